@@ -1,0 +1,33 @@
+name: dim3viz
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Toolchain
+  - cuda-version=13.0
+  - cuda-nvcc=13.0.88
+  - cuda-cudart-dev=13.0.96
+  - gxx_linux-64=14.4
+  - cmake=4.4
+  - ninja=1.13
+  # Libraries
+  - cli11=2.7
+  - fmt=12.2
+  - freetype=2.14
+  - glad=0.1.36
+  - glfw=3.5
+  - glm=1.0.3
+  - imgui=1.92.8
+  - libgl-devel=1.7
+  - libpng=1.6
+  - nlohmann_json=3.12
+  - tbb-devel=2023.1
+  - zlib=1.3
+  # Fonts, embedded in the program
+  - font-ttf-ibm-plex-sans=1.1.0
+  - font-ttf-source-code-pro=2.038
+  # Tests and checks
+  - clang-tools=22.1
+  - doctest=2.5
+  - reproc-cpp=14.2
+  - shellcheck=0.11
