@@ -1,0 +1,127 @@
+#include "app/command_line.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/commands/commands.h"
+#include "app/scene_options.h"
+#include "app/window/application.h"
+#include "export/png_file.h"
+#include "launch/notation.h"
+#include "scene/fields.h"
+
+namespace dim3viz {
+namespace {
+
+/// An option whose text goes through one of our parsers into `value`.
+template <class T, class Parse>
+CLI::Option* add_parsed(CLI::App& command, const std::string& name, T& value, Parse parse,
+                        const std::string& help) {
+  return command.add_option_function<std::string>(
+      name,
+      [=, &value](const std::string& text) { for_option(name, [&] { value = parse(text); }); },
+      help);
+}
+
+void add_field(CLI::App& command, const Field& field, SceneOptions& options) {
+  const std::string name(field.name), help(field.help);
+  if (std::holds_alternative<Toggle>(field.kind)) {
+    command
+        .add_flag_function(
+            fmt::format("--{0},!--no-{0}", name),
+            [name, &options](std::int64_t count) {
+              options.values[name] = count > 0 ? "true" : "false";
+            },
+            help)
+        ->group("Scene");
+    return;
+  }
+  std::string notation;
+  if (const auto* typed = std::get_if<Typed>(&field.kind)) notation = typed->notation;
+  if (const auto* range = std::get_if<Range>(&field.kind))
+    notation = fmt::format("{}..{}", range->min, range->max);
+  if (const auto* choice = std::get_if<Choice>(&field.kind)) {
+    for (const Choice::Option& option : choice->options)
+      notation += (notation.empty() ? "" : "|") + option.name;
+  }
+  command
+      .add_option_function<std::string>(
+          "--" + name, [name, &options](const std::string& text) { options.values[name] = text; },
+          help)
+      ->type_name(notation)
+      ->group("Scene");
+}
+
+void add_scene_options(CLI::App& command, SceneOptions& options) {
+  command.add_option("FILE", options.file, "A NIfTI or raw volume")->type_name("");
+  for (const Field& field : fields()) add_field(command, field, options);
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
+  SceneOptions scene;
+  WindowOptions window;
+  ExportOptions picture;
+  InfoOptions info;
+  RenderPath renderer = RenderPath::automatic;
+  bool json = false;
+
+  CLI::App app("Shows what a CUDA launch does. With no command, opens the window.", "dim3viz");
+  app.set_version_flag("--version", "dim3viz " DIM3VIZ_VERSION);
+  app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+  app.require_subcommand(0, 1);
+  CLI::App& export_command =
+      *app.add_subcommand("export", "Write the figure as a PNG; needs no display");
+  CLI::App& check_command = *app.add_subcommand(
+      "check", "Say whether a launch is legal, what it covers and how it occupies the GPU");
+  CLI::App& info_command = *app.add_subcommand("info", "Describe a volume");
+  CLI::App& doctor_command = *app.add_subcommand(
+      "doctor", "List the GPUs, the OpenGL renderer, and the render path in use");
+
+  add_parsed(app, "--size", window.size, parse_picture_size, "Size of the window")
+      ->type_name("WxH");
+  app.add_option("--pictures", window.pictures,
+                 "Where the S key saves (default: the current folder)")
+      ->type_name("DIR");
+  export_command.add_option("-o,--output", picture.output, "The .png to write")
+      ->required()
+      ->type_name("OUT");
+  add_parsed(export_command, "--size", picture.size, parse_picture_size,
+             "In pixels (default: 1920x1080)")
+      ->type_name("WxH");
+  export_command.add_flag("--transparent", picture.transparent, "Leave the background clear");
+  info_command.add_option("FILE", info.file, "A NIfTI or raw volume")->required()->type_name("");
+  add_parsed(info_command, "--raw", info.raw, parse_raw_format,
+             std::string(field_named("raw").help))
+      ->type_name("D:TYPE");
+  add_parsed(info_command, "--probe", info.probe, parse_index, "Also print this voxel's value")
+      ->type_name("X,Y,Z");
+  for (CLI::App* command : {&app, &export_command, &check_command, &doctor_command}) {
+    add_parsed(*command, "--renderer", renderer, parse_render_path, "How pixels are made")
+        ->type_name("auto|interop|copy|cpu");
+  }
+  for (CLI::App* command : {&export_command, &check_command, &info_command, &doctor_command}) {
+    command->add_flag("--json", json, "Print one JSON object");
+  }
+  for (CLI::App* command : {&app, &export_command, &check_command})
+    add_scene_options(*command, scene);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& done) {
+    return app.exit(done);
+  } catch (const CLI::ParseError& error) {
+    throw std::invalid_argument(std::string(error.what()) + ". See --help.");
+  }
+
+  if (info_command) return run_info(info, json);
+  if (doctor_command) return run_doctor(renderer, json);
+  if (check_command) return run_check(load_subject(scene), json);
+  if (export_command) return run_export(load_subject(scene), picture, renderer, json);
+  Application(load_subject(scene), window, renderer).run();
+  return 0;
+}
+
+}  // namespace dim3viz

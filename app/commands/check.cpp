@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "app/commands/commands.h"
+#include "app/commands/report.h"
+#include "launch/correction.h"
+#include "launch/notation.h"
+#include "launch/occupancy.h"
+
+namespace dim3viz {
+namespace {
+
+void report_json(const Subject& subject) {
+  const Launch& launch = subject.requested;
+  Json report{{"valid", is_legal(launch, subject.scene.arch)},
+              {"arch", subject.scene.arch.name()},
+              {"grid", json_triple(launch.grid)},
+              {"block", json_triple(launch.block)},
+              {"blocks", fmt::to_string(launch.blocks())},
+              {"threads", fmt::to_string(launch.threads())},
+              {"threads_per_block", launch.threads_per_block()},
+              {"warps_per_block", launch.warps_per_block()}};
+  if (subject.data) {
+    const Coverage covered = coverage(launch, *subject.data);
+    report["idle_threads"] = fmt::to_string(covered.idle_threads);
+    report["uncovered_elements"] = fmt::to_string(covered.uncovered_elements);
+  }
+  report["occupancy"] = nullptr;
+  if (const auto held = occupancy(launch, subject.scene.arch)) {
+    report["occupancy"] = {{"blocks_per_sm", held->blocks_per_sm},
+                           {"warps_per_sm", held->warps_per_sm},
+                           {"limiters", held->limiters}};
+  }
+  report["findings"] = json_findings(subject.findings);
+  print_json(report);
+}
+
+void report_text(const Subject& subject) {
+  const Launch& launch = subject.requested;
+  const Arch& arch = subject.scene.arch;
+  const bool legal = is_legal(launch, arch);
+  print_row("Launch", fmt::format("grid {}, block {}: {} on {}", tuple(launch.grid),
+                                  tuple(launch.block), legal ? "legal" : "illegal", arch.name()));
+  print_row("Threads", fmt::format("{} × {} = {}; {} per block", counted(launch.blocks(), "block"),
+                                   grouped(launch.threads_per_block()), grouped(launch.threads()),
+                                   counted(launch.warps_per_block(), "warp")));
+  if (subject.data) {
+    const Coverage covered = coverage(launch, *subject.data);
+    print_row("Data", fmt::format("{}: {}, {}", shape(subject.data->size),
+                                  counted(covered.idle_threads, "idle thread"),
+                                  counted(covered.uncovered_elements, "uncovered element")));
+  }
+  if (const auto held = occupancy(launch, arch); held && legal) {
+    print_row("Occupancy",
+              fmt::format("{} and {} of {} warps per SM, limited by {}",
+                          counted(held->blocks_per_sm, "block"), held->warps_per_sm,
+                          arch.threads_per_sm / warp_size, fmt::join(held->limiters, " and ")));
+  }
+  for (const Finding& finding : subject.findings) print_finding(stdout, finding);
+}
+
+}  // namespace
+
+int run_check(const Subject& subject, bool json) {
+  (json ? report_json : report_text)(subject);
+  return std::ranges::count(subject.findings, Severity::error, &Finding::severity) > 0 ? 1 : 0;
+}
+
+}  // namespace dim3viz

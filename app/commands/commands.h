@@ -1,0 +1,28 @@
+#pragma once
+
+// Each returns the exit status, or throws if it cannot be carried out.
+
+#include "gpu/render_path.h"
+#include "views/subject.h"
+
+namespace dim3viz {
+
+struct ExportOptions {
+  std::string output;
+  glm::ivec2 size{1920, 1080};
+  bool transparent = false;
+};
+
+struct InfoOptions {
+  std::string file;
+  std::optional<RawFormat> raw;
+  std::optional<Dim3> probe;
+};
+
+int run_check(const Subject& subject, bool json);
+int run_export(const Subject& subject, const ExportOptions& options, RenderPath renderer,
+               bool json);
+int run_info(const InfoOptions& options, bool json);
+int run_doctor(RenderPath renderer, bool json);
+
+}  // namespace dim3viz

@@ -1,0 +1,30 @@
+#include "app/commands/report.h"
+
+#include <fmt/format.h>
+
+namespace dim3viz {
+
+Json json_findings(const std::vector<Finding>& findings) {
+  Json list = Json::array();
+  for (const Finding& finding : findings) {
+    list.push_back({{"severity", name_of(finding.severity)},
+                    {"code", finding.code},
+                    {"message", finding.message()}});
+  }
+  return list;
+}
+
+void print_json(const Json& object) {
+  // A file's name need not be UTF-8.
+  fmt::print("{}\n", object.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+void print_row(std::string_view label, std::string_view value) {
+  fmt::print("{:<12}{}\n", label, value);
+}
+
+void print_finding(std::FILE* to, const Finding& finding) {
+  fmt::print(to, "{} [{}]: {}\n", name_of(finding.severity), finding.code, finding.message());
+}
+
+}  // namespace dim3viz

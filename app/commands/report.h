@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdio>
+#include <nlohmann/json.hpp>
+
+#include "launch/findings.h"
+
+namespace dim3viz {
+
+using Json = nlohmann::ordered_json;
+
+template <class Vector>
+Json json_triple(const Vector& v) {
+  return Json::array({v.x, v.y, v.z});
+}
+
+Json json_findings(const std::vector<Finding>& findings);
+
+void print_json(const Json& object);
+
+/// "Label       value"
+void print_row(std::string_view label, std::string_view value);
+
+void print_finding(std::FILE* to, const Finding& finding);
+
+}  // namespace dim3viz

@@ -1,0 +1,217 @@
+#include "app/window/application.h"
+
+#include <GLFW/glfw3.h>
+#include <fmt/format.h>
+#include <glad/glad.h>
+
+#include "app/window/figure_input.h"
+#include "app/window/status_bar.h"
+#include "app/window/widgets.h"
+#include "display/window_path.h"
+#include "launch/notation.h"
+#include "views/framing.h"
+#include "views/views.h"
+
+namespace dim3viz {
+namespace {
+
+/// ImGui sizes a window from the frame before, so it needs a few after each event.
+constexpr int settling_frames = 3;
+
+constexpr double spin_degrees_per_second = 20;
+
+void begin_fixed(const char* name, const Box& box, ImGuiWindowFlags flags) {
+  ImGui::SetNextWindowPos(to_imgui(box.min));
+  ImGui::SetNextWindowSize(to_imgui(box.size()));
+  ImGui::Begin(name, nullptr,
+               flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
+}
+
+std::string window_title(const Subject& subject) {
+  return fmt::format("dim3viz: {}grid {}, block {}",
+                     subject.scene.view == View::volume ? subject.volume->name + ", " : "",
+                     join(subject.requested.grid, 3, "x"), join(subject.requested.block, 3, "x"));
+}
+
+}  // namespace
+
+Application::Application(Subject subject, const WindowOptions& options, RenderPath renderer)
+    : window_(options.size, true),
+      canvas_(choose_window_path(renderer)),
+      workspace_(std::move(subject), glfwPostEmptyEvent),
+      screenshots_(options.pictures, glfwPostEmptyEvent),
+      frames_to_settle_(settling_frames) {
+  glfwSetWindowSizeLimits(window_.get(), 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowUserPointer(window_.get(), this);
+  glfwSetDropCallback(window_.get(), [](GLFWwindow* window, int count, const char** paths) {
+    if (count > 0)
+      static_cast<Application*>(glfwGetWindowUserPointer(window))
+          ->workspace_.open({.file = paths[0]});
+  });
+}
+
+void Application::run() {
+  while (glfwWindowShouldClose(window_.get()) == GLFW_FALSE) {
+    wait_for_work();
+    frame();
+  }
+  screenshots_.collect(status_, true);
+}
+
+void Application::wait_for_work() {
+  const bool visible = window_.pixels().x > 0;
+  const bool spinning = view_panel_.spinning && picture_.figure().viewport.orbits;
+  const auto refining = picture_.until_refining();
+  if (visible && (frames_to_settle_ > 0 || spinning || refining == Milliseconds(0))) {
+    glfwPollEvents();
+  } else if (visible && (refining || workspace_.loading())) {
+    glfwWaitEventsTimeout(refining.value_or(Milliseconds(100)).count() / 1000);
+  } else {
+    glfwWaitEvents();
+    frames_to_settle_ = settling_frames;
+  }
+  frames_to_settle_ = Gui::has_input() ? settling_frames : std::max(frames_to_settle_ - 1, 0);
+}
+
+void Application::frame() {
+  const glm::ivec2 pixels = window_.pixels();
+  if (pixels.x == 0 || pixels.y == 0) return;
+  gui_.begin_frame(scene().theme);
+  const glm::vec2 size = to_glm(ImGui::GetIO().DisplaySize);
+  const Box panel{{0, 0}, {std::round(std::min(em(16), size.x / 2)), size.y - status_bar_height()}};
+  const Box figure{{panel.max.x, 0}, {size.x, panel.max.y}};
+
+  handle_keys();
+  draw_panel(panel);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  begin_fixed("figure", figure,
+              ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
+                  ImGuiWindowFlags_NoScrollWithMouse);
+  ImGui::PopStyleVar();
+  handle_figure_input(scene(), workspace_.subject(), picture_.figure());
+  ImGui::End();
+  if (const auto source = open_dialog_.draw()) workspace_.open(*source);
+
+  const glm::ivec2 figure_pixels =
+      max(glm::ivec2(round(figure.size() * glm::vec2(pixels) / size)), 1);
+  update_picture(figure_pixels);
+  collect_results();
+  draw_status_bar(canvas_.choice(), picture_.paint_time().count());
+  draw_news(status_, style_of(scene().theme), figure.min.x);
+
+  glClear(GL_COLOR_BUFFER_BIT);
+  if (const auto& texture = canvas_.texture()) presenter_.draw(*texture, pixels - figure_pixels);
+  Gui::render();
+  glfwSwapBuffers(window_.get());
+}
+
+void Application::update_picture(glm::ivec2 pixels) {
+  if (view_panel_.spinning && picture_.figure().viewport.orbits) {
+    orbit(scene().camera, {spin_degrees_per_second * std::min(ImGui::GetIO().DeltaTime, 0.1F), 0});
+  }
+  if (!workspace_.update() && pixels == picture_.pixels()) {
+    picture_.refine();
+    return;
+  }
+  picture_.show(draw(workspace_.subject(), pixels), pixels);
+  frames_to_settle_ = std::max(frames_to_settle_, 2);  // The panel was drawn before the change.
+  if (const std::string title = window_title(workspace_.subject()); title != title_) {
+    title_ = title;
+    glfwSetWindowTitle(window_.get(), title.c_str());
+    // News is about the launch that it was given for.
+    status_ = {};
+  }
+}
+
+void Application::collect_results() {
+  screenshots_.collect(status_);
+  const auto failure = workspace_.take_failure();
+  if (!failure) return;
+  frames_to_settle_ = settling_frames;
+  if (failure->needs_format) {
+    open_dialog_.show(failure->source.file,
+                      "This file has no header that dim3viz knows. If it holds raw voxels, give "
+                      "their size and type.");
+  } else {
+    status_.complain(failure->message);
+  }
+}
+
+void Application::handle_keys() {
+  if (ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) return;
+  const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false); };
+  launch_panel_.handle_arrow_keys(scene(), status_);
+  if (pressed(ImGuiKey_S)) screenshots_.save(workspace_.subject(), canvas_.choice(), status_);
+  if (pressed(ImGuiKey_O)) open_dialog_.show();
+  if (pressed(ImGuiKey_F)) scene().camera.focus = Focus::grid;
+  if (pressed(ImGuiKey_T))
+    scene().theme = scene().theme == Theme::light ? Theme::dark : Theme::light;
+  if (pressed(ImGuiKey_Space)) view_panel_.spinning = !view_panel_.spinning;
+  if (pressed(ImGuiKey_Q) && ImGui::GetIO().KeyCtrl)
+    glfwSetWindowShouldClose(window_.get(), GLFW_TRUE);
+  if (pressed(ImGuiKey_Escape)) {
+    if (workspace_.loading()) {
+      workspace_.cancel_loading();
+    } else if (!status_.text.empty()) {
+      status_ = {};
+    } else {
+      release(scene().camera, picture_.figure().viewport);
+      scene().selected.reset();
+    }
+  }
+}
+
+void Application::draw_view_buttons() {
+  struct Tab {
+    const char* label;
+    View view;
+    bool solid;
+  };
+  const ImVec2 third{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3,
+                     em(1.5F)};
+  const Style& style = style_of(scene().theme);
+  const WithFace bold(Face::bold);
+  for (const Tab& tab : {Tab{"Flat", View::layout, false}, Tab{"3D", View::layout, true},
+                         Tab{"Volume", View::volume, scene().solid}}) {
+    const bool current = scene().view == tab.view && scene().solid == tab.solid;
+    if (current) {
+      for (const ImGuiCol slot : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
+        ImGui::PushStyleColor(slot, to_imgui(style.accent));
+      ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(ink_on(style.accent)));
+    }
+    if (ImGui::Button(tab.label, third) && !current) {
+      switch_view(scene(), tab.view);
+      scene().solid = tab.solid;
+      if (scene().camera.focus == Focus::free) scene().camera.focus = Focus::grid;
+    }
+    if (current) ImGui::PopStyleColor(4);
+    ImGui::SameLine();
+  }
+  ImGui::NewLine();
+}
+
+void Application::draw_panel(const Box& box) {
+  begin_fixed("panel", box, ImGuiWindowFlags_AlwaysVerticalScrollbar);
+  draw_view_buttons();
+  const ImVec2 half{(ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2, 0};
+  if (const auto fraction = workspace_.loading()) {
+    ImGui::ProgressBar(static_cast<float>(*fraction), half, "Loading (Esc stops)");
+  } else if (ImGui::Button("Open… (O)", half)) {
+    open_dialog_.show();
+  }
+  ImGui::SameLine();
+  if (ImGui::Button("Save picture (S)", half))
+    screenshots_.save(workspace_.subject(), canvas_.choice(), status_);
+
+  launch_panel_.draw(scene(), workspace_.subject(), status_);
+  view_panel_.draw(scene(), workspace_.subject(), picture_.figure().viewport, status_);
+  if (ImGui::CollapsingHeader("GPU and kernel")) limit_controls(scene(), status_);
+  if (ImGui::CollapsingHeader("Picture")) {
+    section_widgets(Section::figure, scene(), status_);
+    screenshots_.draw_controls(status_);
+  }
+  ImGui::End();
+}
+
+}  // namespace dim3viz

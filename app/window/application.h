@@ -1,0 +1,56 @@
+#pragma once
+
+#include "app/window/gui.h"
+#include "app/window/launch_panel.h"
+#include "app/window/open_dialog.h"
+#include "app/window/screenshots.h"
+#include "app/window/view_panel.h"
+#include "display/live_picture.h"
+#include "display/presenter.h"
+#include "workspace/workspace.h"
+
+namespace dim3viz {
+
+struct WindowOptions {
+  glm::ivec2 size{1280, 720};
+  std::string pictures = ".";
+};
+
+/// The window and its frame loop.
+class Application {
+ public:
+  Application(Subject subject, const WindowOptions& options, RenderPath renderer);
+
+  /// Until the window is closed. It sleeps whenever nothing is changing.
+  void run();
+
+  /// Takes the input, brings the picture up to date and shows it.
+  void frame();
+
+  Scene& scene() { return workspace_.scene(); }
+  const LivePicture& picture() const { return picture_; }
+
+ private:
+  void wait_for_work();
+  void handle_keys();
+  void collect_results();
+  void draw_panel(const Box& box);
+  void draw_view_buttons();
+  void update_picture(glm::ivec2 pixels);
+
+  GlWindow window_;
+  Canvas canvas_;
+  LivePicture picture_{canvas_};
+  Presenter presenter_;
+  Gui gui_{window_};
+  Workspace workspace_;
+  Screenshots screenshots_;
+  LaunchPanel launch_panel_;
+  ViewPanel view_panel_;
+  OpenDialog open_dialog_;
+  Status status_;
+  std::string title_;
+  int frames_to_settle_ = 0;
+};
+
+}  // namespace dim3viz

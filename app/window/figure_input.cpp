@@ -1,0 +1,80 @@
+#include "app/window/figure_input.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "app/window/gui.h"
+#include "app/window/widgets.h"
+#include "launch/code.h"
+#include "launch/notation.h"
+#include "raster/pick.h"
+#include "views/framing.h"
+
+namespace dim3viz {
+namespace {
+
+void describe(const Pick& found, const Launch& launch) {
+  if (!ImGui::BeginTooltip()) return;
+  if (found.voxel) text("voxel " + tuple(*found.voxel));
+  if (found.thread) {
+    heading(thread_identity(launch, *found.thread).c_str());
+    const WithFace mono(Face::mono, 0.9F);
+    for (const std::string& formula : index_formulas(launch, found.thread)) text(formula);
+    text(id_formula(launch, found.thread));
+  } else {
+    text(found.voxel ? "No thread reaches it."
+                     : "An unused lane: the warp has 32, but the block has no more threads.");
+  }
+  ImGui::EndTooltip();
+}
+
+}  // namespace
+
+void handle_figure_input(Scene& scene, const Subject& subject, const Figure& figure) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const glm::vec2 corner = to_glm(ImGui::GetCursorScreenPos());
+  const glm::vec2 size = max(to_glm(ImGui::GetContentRegionAvail()), 1.0F);
+  ImGui::InvisibleButton("figure", to_imgui(size),
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                             ImGuiButtonFlags_MouseButtonMiddle);
+  if (figure.items.empty()) return;
+  const Viewport& viewport = figure.viewport;
+  const glm::vec2 to_units = figure.size / size;
+  const glm::vec2 point = (to_glm(io.MousePos) - corner) * to_units;
+  const glm::vec2 moved = to_glm(io.MouseDelta) * to_units;
+
+  if (ImGui::IsItemActive()) {
+    const bool left = ImGui::IsMouseDragging(ImGuiMouseButton_Left);
+    const bool other =
+        ImGui::IsMouseDown(ImGuiMouseButton_Right) || ImGui::IsMouseDown(ImGuiMouseButton_Middle);
+    if (left && viewport.orbits && !io.KeyShift) {
+      orbit(scene.camera, glm::dvec2(moved) * 0.3);
+    } else if ((left || other) && moved != glm::vec2(0)) {
+      pan(scene.camera, viewport, moved);
+    }
+    if (left || other) return;
+  }
+  if (!ImGui::IsItemHovered()) return;
+
+  const std::optional<Pick> found = pick(figure, point);
+  const bool clicked = ImGui::IsItemDeactivated() &&
+                       ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
+                       io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] <
+                           io.MouseDragThreshold * io.MouseDragThreshold;
+  if (io.MouseWheel != 0) {
+    const bool inside = viewport.area.contains(point);
+    zoom(scene.camera, viewport, std::pow(io.KeyShift ? 4.0 : 1.3, io.MouseWheel),
+         inside ? point : viewport.area.centre(),
+         found && inside ? std::optional(found->position) : std::nullopt);
+  } else if (clicked && found && found->thread) {
+    release(scene.camera, viewport);
+    scene.selected = found->thread;
+    if (io.MouseClickedLastCount[ImGuiMouseButton_Left] == 2 && scene.view == View::layout)
+      scene.camera.focus = Focus::block;
+  } else if (found) {
+    describe(*found, subject.launch);
+  }
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "figure/figure.h"
+#include "views/subject.h"
+
+namespace dim3viz {
+
+/// The mouse over the figure, which fills the current ImGui window: pan, orbit, zoom, hover and
+/// click.
+void handle_figure_input(Scene& scene, const Subject& subject, const Figure& figure);
+
+}  // namespace dim3viz

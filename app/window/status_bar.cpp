@@ -1,0 +1,65 @@
+#include "app/window/status_bar.h"
+
+#include <fmt/format.h>
+
+#include "app/window/gui.h"
+#include "app/window/widgets.h"
+
+namespace dim3viz {
+namespace {
+
+constexpr ImGuiWindowFlags fixed =
+    ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing;
+
+std::string describe(const PathChoice& choice) {
+  if (!choice.device) return "CPU threads: " + choice.reason;
+  return fmt::format(
+      "{} on {}: {}",
+      choice.path == RenderPath::interop ? "CUDA-OpenGL interop" : "CUDA with a copy",
+      choice.device->name, choice.reason);
+}
+
+}  // namespace
+
+float status_bar_height() { return std::round(em(1.4F)); }
+
+void draw_status_bar(const PathChoice& choice, double paint_milliseconds) {
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({0, window.y - status_bar_height()});
+  ImGui::SetNextWindowSize({window.x, status_bar_height()});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.6F), em(0.2F)});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+  ImGui::Begin("status", nullptr, fixed);
+  ImGui::PopStyleVar(2);
+  ImGui::TextDisabled("%5.1f ms", paint_milliseconds);
+  ImGui::SameLine(em(4.2F));
+  const std::string path = describe(choice);
+  text(path);
+  if (ImGui::GetItemRectMax().x > window.x) tooltip(path);
+
+  const char* hint = "Wheel: zoom    Drag: move    Click: select    F: fit    S: save";
+  const float hint_at = window.x - ImGui::CalcTextSize(hint).x - em(0.6F);
+  if (hint_at > ImGui::GetItemRectMax().x + em(1)) {
+    ImGui::SameLine(hint_at);
+    ImGui::TextDisabled("%s", hint);
+  }
+  ImGui::End();
+}
+
+void draw_news(Status& status, const Style& style, float left) {
+  if (status.text.empty()) return;
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({left, window.y - status_bar_height()}, ImGuiCond_Always, {0, 1});
+  ImGui::SetNextWindowSize({window.x - left, 0});
+  ImGui::PushStyleColor(
+      ImGuiCol_WindowBg,
+      to_imgui(status.is_error ? style.error_surface : mix(style.background, style.accent, 0.15F)));
+  ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(status.is_error ? style.error : style.ink));
+  ImGui::Begin("news", nullptr, fixed);
+  ImGui::TextWrapped("%s", status.text.c_str());
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) status = {};
+  ImGui::End();
+  ImGui::PopStyleColor(2);
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,101 @@
+#include "app/window/view_panel.h"
+
+#include <fmt/format.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include "app/window/gui.h"
+#include "app/window/widgets.h"
+#include "launch/notation.h"
+#include "views/framing.h"
+
+namespace dim3viz {
+namespace {
+
+void cut_sliders(Camera& camera, const Viewport& viewport) {
+  const bool following = camera.focus == Focus::block || camera.focus == Focus::thread;
+  for (int axis = 0; axis < 3; ++axis) {
+    double cut = following ? viewport.cut[axis] : camera.cut[axis];
+    if (!real_slider(fmt::format("Cut away {}", axis_name(axis)), cut, 0, 1)) continue;
+    release(camera, viewport);
+    camera.cut[axis] = cut;
+  }
+}
+
+void volume_controls(Scene& scene, const Subject& subject, Status& status) {
+  double threshold = scene.threshold.value_or(subject.volume ? subject.volume->threshold : 0);
+  if (real_slider("Threshold", threshold, 0, 1)) scene.threshold = threshold;
+  section_widgets(Section::volume, scene, status);
+}
+
+}  // namespace
+
+void ViewPanel::go_to_controls(Scene& scene, const Subject& subject, Status& status) {
+  if (subject.selected && subject.selected != shown_selection_) {
+    block_ = join(subject.selected->block, subject.launch.dimensions(), ", ");
+    thread_ = join(subject.selected->thread, subject.launch.dimensions(), ", ");
+  }
+  shown_selection_ = subject.selected;
+  labelled("blockIdx");
+  bool to_block = ImGui::InputTextWithHint(
+      "##block", "x, y, z", &block_,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  labelled("threadIdx");
+  bool to_thread = ImGui::InputTextWithHint(
+      "##thread", "x, y, z", &thread_,
+      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+
+  const ImVec2 third{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3,
+                     0};
+  if (ImGui::Button("Whole grid", third)) scene.camera.focus = Focus::grid;
+  ImGui::SameLine();
+  to_block = ImGui::Button("Block", third) || to_block;
+  ImGui::SameLine();
+  to_thread = ImGui::Button("Thread", third) || to_thread;
+  if (!to_block && !to_thread) return;
+  status.attempt([&] {
+    const auto index = [](const std::string& typed) {
+      return folded(typed).empty() ? Dim3(0) : parse_index(typed);
+    };
+    Thread thread{index(block_), index(thread_)};
+    if (to_block) thread.thread = min(thread.thread, subject.launch.block - 1U);
+    require_thread(subject.launch, thread);
+    go_to(scene, thread, to_thread ? Focus::thread : Focus::block);
+  });
+}
+
+void ViewPanel::draw(Scene& scene, const Subject& subject, const Viewport& viewport,
+                     Status& status) {
+  if (ImGui::CollapsingHeader("Show", ImGuiTreeNodeFlags_DefaultOpen)) {
+    if (scene.view == View::volume) {
+      volume_controls(scene, subject, status);
+    } else {
+      section_widgets(Section::layout, scene, status);
+      if (scene.solid) section_widgets(Section::solid, scene, status);
+    }
+    if (viewport.orbits) {
+      cut_sliders(scene.camera, viewport);
+      ImGui::Checkbox("Spin (Space)", &spinning);
+    }
+  }
+  if (ImGui::CollapsingHeader("Go to", ImGuiTreeNodeFlags_DefaultOpen))
+    go_to_controls(scene, subject, status);
+}
+
+void limit_controls(Scene& scene, Status& status) {
+  const auto label = [](const Arch& arch) {
+    return fmt::format("{} ({})", arch.name(), arch.family);
+  };
+  labelled("GPU");
+  if (ImGui::BeginCombo("##arch", label(scene.arch).c_str(), ImGuiComboFlags_HeightLarge)) {
+    for (const Arch& arch : architectures()) {
+      const bool current = arch == scene.arch;
+      if (ImGui::Selectable(label(arch).c_str(), current)) scene.arch = arch;
+      if (current) ImGui::SetItemDefaultFocus();
+    }
+    ImGui::EndCombo();
+  }
+  section_widgets(Section::limits, scene, status);
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "raster/frame.h"
+
+namespace dim3viz {
+
+/// What shaders read, on the GPU.
+struct DeviceResources {
+  const std::byte* tables = nullptr;
+  const std::uint16_t* peaks = nullptr;
+  cudaTextureObject_t voxels = 0;
+};
+
+/// An RGBA8 surface whose first row is row `top` of the frame.
+struct SurfaceTarget {
+  cudaSurfaceObject_t surface = 0;
+  int top = 0;
+};
+
+// These queue a kernel on `stream`, and return the launch's status.
+cudaError_t launch_fill(Pixel colour, const Region& region, SurfaceTarget target,
+                        cudaStream_t stream);
+cudaError_t launch_pass(const Pass& pass, const Region& region, const DeviceResources& resources,
+                        SurfaceTarget target, cudaStream_t stream);
+
+/// Fails if this build has no code that the current device can run.
+cudaError_t probe_kernels();
+
+}  // namespace dim3viz

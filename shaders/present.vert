@@ -1,0 +1,10 @@
+#version 330 core
+
+out vec2 position;
+
+// One triangle that covers the viewport. The picture's first row is its top, and OpenGL's is its bottom.
+void main() {
+  vec2 corner = vec2((gl_VertexID & 1) * 2, gl_VertexID & 2);
+  position = vec2(corner.x, 1.0 - corner.y);
+  gl_Position = vec4(corner * 2.0 - 1.0, 0.0, 1.0);
+}

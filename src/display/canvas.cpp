@@ -1,0 +1,55 @@
+#include "display/canvas.h"
+
+namespace dim3viz {
+
+Canvas::Canvas(PathChoice choice, std::unique_ptr<Painter> painter)
+    : choice_(std::move(choice)), painter_(std::move(painter)) {
+  try {
+    if (choice_.path == RenderPath::interop && choice_.device) {
+      renderer_.emplace(*choice_.device);
+    } else if (!painter_) {
+      painter_ = make_painter(choice_);
+    }
+  } catch (const DeviceFailure& failure) {
+    fall_back(failure);
+  }
+}
+
+void Canvas::load(Frame frame) {
+  frame_ = std::move(frame);
+  loaded_ = false;
+}
+
+bool Canvas::paint(const Region& rows) {
+  if (!texture_ || texture_->size() != frame_.size) {
+    shared_.reset();
+    texture_.emplace(frame_.size);
+  }
+  try {
+    if (renderer_) {
+      if (!loaded_) renderer_->load(frame_);
+      if (!shared_) shared_.emplace(texture_->name());
+      shared_->paint(*renderer_, rows);
+    } else {
+      if (!loaded_) painter_->load(frame_);
+      texture_->write(rows, painter_->paint(rows));
+    }
+  } catch (const DeviceFailure& failure) {
+    fall_back(failure);
+    return false;
+  }
+  loaded_ = true;
+  return true;
+}
+
+void Canvas::fall_back(const DeviceFailure& failure) {
+  choice_ = {RenderPath::cpu, std::string("the GPU failed: ") + failure.what()};
+  // The texture may be stuck in its mapped state, so it goes too.
+  shared_.reset();
+  texture_.reset();
+  renderer_.reset();
+  painter_ = std::make_unique<CpuPainter>();
+  loaded_ = false;
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,62 @@
+#include "display/gl_window.h"
+
+#include <GLFW/glfw3.h>
+#include <fmt/format.h>
+#include <glad/glad.h>
+
+#include <stdexcept>
+
+namespace dim3viz {
+namespace {
+
+std::string last_error() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  return description != nullptr ? description : "GLFW gives no reason";
+}
+
+}  // namespace
+
+GlWindow::GlWindow(glm::ivec2 size, bool visible) {
+  if (glfwInit() == GLFW_FALSE) {
+    throw std::runtime_error(
+        fmt::format("There is no display ({}). Run this on a desktop or over ssh -X, or write a "
+                    "picture with: dim3viz export -o out.png",
+                    last_error()));
+  }
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_DEPTH_BITS, 0);
+  glfwWindowHint(GLFW_STENCIL_BITS, 0);
+  glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+  glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
+  window_ = glfwCreateWindow(size.x, size.y, "dim3viz", nullptr, nullptr);
+  if (window_ != nullptr) glfwMakeContextCurrent(window_);
+  if (window_ == nullptr ||
+      gladLoadGLLoader(reinterpret_cast<GLADloadproc>(glfwGetProcAddress)) == 0) {
+    const std::string why = last_error();
+    glfwTerminate();
+    throw std::runtime_error(
+        fmt::format("The display has no OpenGL 3.3 ({}). Install your GPU's driver or Mesa, or "
+                    "write a picture with: dim3viz export -o out.png",
+                    why));
+  }
+  glfwSwapInterval(1);
+}
+
+GlWindow::~GlWindow() { glfwTerminate(); }
+
+glm::ivec2 GlWindow::pixels() const {
+  glm::ivec2 size{0};
+  if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_FALSE)
+    glfwGetFramebufferSize(window_, &size.x, &size.y);
+  return size;
+}
+
+std::string gl_renderer() {
+  const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
+  return fmt::format("{}, OpenGL {}", text(GL_RENDERER), text(GL_VERSION));
+}
+
+}  // namespace dim3viz

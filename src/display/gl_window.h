@@ -1,0 +1,31 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <string>
+
+struct GLFWwindow;
+
+namespace dim3viz {
+
+/// GLFW and one window, whose OpenGL 3.3 context is current. There is one at a time.
+class GlWindow {
+ public:
+  /// Throws std::runtime_error, with the cause and the fix, if there is no display or no OpenGL.
+  GlWindow(glm::ivec2 size, bool visible);
+  GlWindow(const GlWindow&) = delete;
+  GlWindow& operator=(const GlWindow&) = delete;
+  ~GlWindow();
+
+  GLFWwindow* get() const { return window_; }
+
+  /// Zero while minimised.
+  glm::ivec2 pixels() const;
+
+ private:
+  GLFWwindow* window_ = nullptr;
+};
+
+/// Of the current context: "NVIDIA H100/PCIe/SSE2, OpenGL 3.3.0".
+std::string gl_renderer();
+
+}  // namespace dim3viz

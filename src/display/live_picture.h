@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "display/canvas.h"
+#include "raster/bands.h"
+
+namespace dim3viz {
+
+/// Keeps a canvas up with a changing figure: as finely as a frame's time allows while it moves, and
+/// then in full, a few bands at a time, once it rests.
+class LivePicture {
+ public:
+  explicit LivePicture(Canvas& canvas) : canvas_(&canvas) {}
+
+  void show(Figure figure, glm::ivec2 pixels);
+
+  /// How long until `refine` has work to do; empty if the picture is as good as it gets.
+  std::optional<Milliseconds> until_refining() const;
+
+  /// Works for about a frame's time, if the figure has rested.
+  void refine();
+
+  const Figure& figure() const { return figure_; }
+  glm::ivec2 pixels() const { return pixels_; }
+  Sampling sampling() const { return sampling_; }
+
+  /// What the last call of `show` took.
+  Milliseconds paint_time() const { return paint_time_; }
+
+ private:
+  void paint_quickly();
+  double samples(Sampling sampling) const { return sampling.per_pixel() * pixels_.x * pixels_.y; }
+  std::pair<RenderPath, std::size_t> kind() const;
+
+  Canvas* canvas_;
+  Figure figure_;
+  glm::ivec2 pixels_{0};
+  Sampling sampling_ = best_sampling;
+  Clock::time_point shown_at_;
+  Milliseconds paint_time_{0};
+  std::optional<Bands> bands_;
+  std::map<std::pair<RenderPath, std::size_t>, Milliseconds> time_per_sample_;
+};
+
+}  // namespace dim3viz

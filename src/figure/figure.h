@@ -1,0 +1,82 @@
+#pragma once
+
+// A picture as data. Views make figures; back ends draw them without knowing the view.
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "figure/font.h"
+#include "figure/lattice.h"
+#include "figure/solid.h"
+#include "figure/volume_picture.h"
+
+namespace dim3viz {
+
+struct Rect {
+  Box box;
+  Colour colour{0};
+  float radius = 0;
+  float stroke = 0;  ///< The width of an outline centred on the edge; 0 fills the box.
+  float opacity = 1;
+};
+
+/// Straight pieces with round ends.
+struct Path {
+  std::vector<glm::vec2> points;
+  Colour colour{0};
+  float width = 1;
+};
+
+struct Text {
+  std::string text;
+  glm::vec2 pen{0};  ///< Where the baseline starts.
+  Font font;
+  Colour colour{0};
+  bool upward = false;
+
+  /// From the baseline to the top of the capitals.
+  Box box() const {
+    const float length = width(text, font);
+    if (upward) return {pen - glm::vec2(font.cap_height(), length), pen};
+    return {pen - glm::vec2(0, font.cap_height()), pen + glm::vec2(length, 0)};
+  }
+};
+
+using Primitive = std::variant<Rect, Path, Text, Lattice, Solid, VolumePicture>;
+
+/// How the main picture is framed: what panning and zooming start from.
+struct Viewport {
+  Box area;
+  Projection projection;
+  glm::dvec3 extent{1};  ///< Of the whole model.
+  glm::dvec3 cut{0};
+  double fit_scale = 1;  ///< `projection.scale` at a zoom of 1.
+  double min_scale = 1;
+  double max_scale = 1;
+  bool orbits = false;
+};
+
+struct Figure {
+  struct Item {
+    Primitive primitive;
+    Box clip;
+  };
+
+  glm::vec2 size{0};
+  Colour background{1};
+  std::vector<Item> items;  ///< Back to front.
+  Viewport viewport;
+};
+
+/// Pixels per figure unit. A figure is never under 960 x 720 units, so its text grows with the
+/// picture.
+inline float pixels_per_unit(glm::ivec2 pixels) {
+  return glm::min(static_cast<float>(pixels.x) / 960, static_cast<float>(pixels.y) / 720);
+}
+
+inline glm::vec2 figure_size(glm::ivec2 pixels) {
+  return glm::vec2(pixels) / pixels_per_unit(pixels);
+}
+
+}  // namespace dim3viz

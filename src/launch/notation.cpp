@@ -1,0 +1,145 @@
+#include "launch/notation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <limits>
+#include <regex>
+#include <stdexcept>
+#include <vector>
+
+namespace dim3viz {
+namespace {
+
+constexpr std::uint64_t largest_unsigned = std::numeric_limits<unsigned>::max();
+constexpr std::uint64_t most_elements = std::uint64_t{1} << 63U;
+constexpr std::size_t longest_text = 200;
+
+[[noreturn]] void refuse(std::string_view text, std::string_view why) {
+  throw std::invalid_argument(fmt::format("\"{}\" {}", text, why));
+}
+
+std::uint64_t parse_component(std::string_view text, const std::string& word, std::uint64_t most) {
+  static const std::regex whole(R"(\+?(\d+)u?)");
+  static const std::regex negative(R"((-|−)\s*[\d.]+)");
+  static const std::regex fractional(R"(\d*\.\d+|\d+\.)");
+  if (std::regex_match(word, negative)) refuse(text, "has a negative number. Use 0 or more.");
+  if (std::regex_match(word, fractional)) {
+    refuse(text, "has a decimal point. Use whole numbers, rounding a grid's size up.");
+  }
+  std::smatch match;
+  if (!std::regex_match(word, match, whole)) {
+    refuse(text, "is not made of whole numbers. Write digits, such as 256, 16,16 or 8x8x4.");
+  }
+  const std::string digits = match[1];
+  if (digits.size() > 1 && digits.front() == '0') {
+    refuse(text, "is ambiguous. Leave out thousands separators and leading zeros: 1024 or 1,24.");
+  }
+  std::uint64_t value = 0;
+  const auto result = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (result.ec != std::errc{} || value > most) {
+    refuse(text, fmt::format("is too large. Use numbers up to {}.", most));
+  }
+  return value;
+}
+
+std::vector<std::uint64_t> parse_components(std::string_view text, std::uint64_t most) {
+  if (text.size() > longest_text) {
+    refuse(text.substr(0, 20), "and what follows is too long. Give one to three whole numbers.");
+  }
+  // Slides and web pages put no-break and thin spaces into pasted text.
+  static const std::regex odd_space("\u00a0|\u2009|\u202f");
+  static const std::regex wrapped(
+      R"((?:(?:dim3|uint3)\s*\w*\s*)?(?:\((.*)\)|\[(.*)\]|\{(.*)\})\s*;?)");
+  static const std::regex hexadecimal(R"((^|[^\dx])0x\w)");
+  static const std::regex separator(R"(\s*(?:[,;x*]|×)\s*|\s+)");
+  std::string list = folded(std::regex_replace(std::string(text), odd_space, " "));
+  if (std::smatch match; std::regex_match(list, match, wrapped)) {
+    list = folded(match.str(1) + match.str(2) + match.str(3));
+  }
+  if (std::regex_search(list, hexadecimal)) {
+    refuse(text, "is ambiguous. Write hexadecimal numbers in decimal, or use commas: 0,16.");
+  }
+  // The splitter drops an empty last word. The added comma makes it keep that of "16x".
+  list += ',';
+  std::vector<std::uint64_t> values;
+  for (std::sregex_token_iterator word(list.begin(), list.end(), separator, -1), end; word != end;
+       ++word) {
+    values.push_back(parse_component(text, *word, most));
+  }
+  return values;
+}
+
+Size3 parse_triple(std::string_view text, std::uint64_t most, std::uint64_t missing) {
+  auto values = parse_components(text, most);
+  if (values.size() > 3) refuse(text, "has more than three numbers. Give x, x,y or x,y,z.");
+  values.resize(3, missing);
+  return {values[0], values[1], values[2]};
+}
+
+}  // namespace
+
+Dim3 parse_dim3(std::string_view text) { return parse_triple(text, largest_unsigned, 1); }
+
+Dim3 parse_block(std::string_view text) {
+  const Dim3 block = parse_dim3(text);
+  if (product(glm::max(block, 1U)) > largest_unsigned) {
+    refuse(text, "is too large: over 4294967295 threads, where a block holds at most 1024.");
+  }
+  return block;
+}
+
+Dim3 parse_index(std::string_view text) { return parse_triple(text, largest_unsigned, 0); }
+
+Size3 parse_size(std::string_view text) {
+  const Size3 size = parse_triple(text, most_elements, 1);
+  if (size.x == 0 || size.y == 0 || size.z == 0) refuse(text, "has a zero. Use sizes from 1 up.");
+  if (Count{size.x} * size.y > most_elements || product(size) > most_elements) {
+    refuse(text, "is too large. Use at most 2^63 elements in all.");
+  }
+  return size;
+}
+
+unsigned parse_unsigned(std::string_view text) {
+  const auto values = parse_components(text, largest_unsigned);
+  if (values.size() != 1) refuse(text, "is not one number. Write it without separators.");
+  return static_cast<unsigned>(values.front());
+}
+
+std::string join(Size3 value, int components, std::string_view separator) {
+  std::string text = std::to_string(value.x);
+  for (int axis = 1; axis < components; ++axis) {
+    text += separator;
+    text += std::to_string(value[axis]);
+  }
+  return text;
+}
+
+std::string shape(Size3 size) { return join(size, rank(size), " × "); }
+
+std::string tuple(Size3 value, int components) {
+  const std::string list = join(value, components, ", ");
+  return components == 1 ? list : "(" + list + ")";
+}
+
+std::string grouped(Count count) {
+  std::string text = fmt::format("{}", count);
+  for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(text.begin() + at, ',');
+  return text;
+}
+
+std::string counted(Count count, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+}
+
+std::string folded(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
+  std::string result(text.substr(0, text.find_last_not_of(space) + 1));
+  std::ranges::transform(result, result.begin(), [](unsigned char c) { return std::tolower(c); });
+  return result;
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,42 @@
+#include "raster/frame.h"
+
+namespace dim3viz {
+
+Frame prepare_frame(const Figure& figure, glm::ivec2 size, Sampling sampling, bool transparent) {
+  Frame frame{.size = size, .background = transparent ? 0 : pack({figure.background, 1})};
+  const float scale = pixels_per_unit(size);
+  MarkList marks(scale, frame.tables);
+  const auto flush_marks = [&] {
+    if (marks.empty()) return;
+    const MarkShader shader = marks.take();
+    frame.passes.push_back({.shader = shader, .region = shader.region});
+  };
+
+  for (const Figure::Item& item : figure.items) {
+    const Region clip =
+        Region{round(item.clip.min * scale), round(item.clip.max * scale)}.within(frame.whole());
+    if (clip.empty()) continue;
+    std::visit(
+        [&]<class P>(const P& primitive) {
+          if constexpr (requires { marks.add(primitive, clip); }) {
+            marks.add(primitive, clip);
+          } else {
+            flush_marks();
+            const Region area = patches(clip, sampling);
+            const Resolution resolution{
+                .units_per_pixel = 1 / scale,
+                .units_per_sample = 1 / scale * static_cast<float>(sampling.coarse) /
+                                    static_cast<float>(sampling.fine),
+                .samples = {area.min * sampling.fine, area.max * sampling.fine}};
+            frame.passes.push_back({prepare(primitive, resolution, frame.tables), clip, sampling});
+            if constexpr (std::is_same_v<P, VolumePicture>)
+              frame.passes.back().voxels = primitive.voxels;
+          }
+        },
+        item.primitive);
+  }
+  flush_marks();
+  return frame;
+}
+
+}  // namespace dim3viz

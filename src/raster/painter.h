@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <stdexcept>
+
+#include "raster/frame.h"
+
+namespace dim3viz {
+
+/// The GPU cannot go on. Whoever catches this carries on with a `CpuPainter`.
+struct DeviceFailure : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Paints frames into host memory.
+class Painter {
+ public:
+  Painter() = default;
+  Painter(const Painter&) = delete;
+  Painter& operator=(const Painter&) = delete;
+  virtual ~Painter() = default;
+
+  /// The frame must outlive the calls to `paint` that follow.
+  virtual void load(const Frame& frame) = 0;
+
+  /// Whole rows of the loaded frame, top first. They are valid until the next call.
+  virtual std::span<const Pixel> paint(const Region& rows) = 0;
+};
+
+class CpuPainter final : public Painter {
+ public:
+  void load(const Frame& frame) override { frame_ = &frame; }
+  std::span<const Pixel> paint(const Region& rows) override;
+
+ private:
+  const Frame* frame_ = nullptr;
+  std::vector<Pixel> pixels_;
+};
+
+}  // namespace dim3viz

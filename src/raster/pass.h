@@ -1,0 +1,48 @@
+#pragma once
+
+// The loop body that the CPU's threads and the GPU's kernels share.
+
+#include "raster/pixel.h"
+
+namespace dim3viz {
+
+/// How densely a shader is sampled. One of the two is 1.
+struct Sampling {
+  int fine = 1;    ///< Samples along each side of a pixel.
+  int coarse = 1;  ///< Pixels along each side of a sample.
+
+  double per_pixel() const { return static_cast<double>(fine * fine) / (coarse * coarse); }
+  bool operator==(const Sampling&) const = default;
+};
+
+inline constexpr Sampling best_sampling{.fine = 2};
+
+/// A patch is what one thread paints: a pixel, or a square of them when sampling is coarse.
+HOST_DEVICE inline Region patches(const Region& region, Sampling sampling) {
+  return {region.min / sampling.coarse, (region.max + sampling.coarse - 1) / sampling.coarse};
+}
+
+/// `Target` has `load(pixel)` and `store(pixel, value)`.
+template <class Shader, class Resources, class Target>
+HOST_DEVICE void paint_patch(const Shader& shader, const Resources& resources, const Target& target,
+                             const Region& region, Sampling sampling, glm::ivec2 patch) {
+  Shade shade(0);
+  for (int y = 0; y < sampling.fine; ++y) {
+    for (int x = 0; x < sampling.fine; ++x) {
+      shade += shader.shade(patch * sampling.fine + glm::ivec2(x, y), resources);
+    }
+  }
+  if (shade.w == 0) return;
+  shade *= 1.0F / static_cast<float>(sampling.fine * sampling.fine);
+
+  const Pixel packed = pack(shade);
+  const Region pixels =
+      Region{patch * sampling.coarse, (patch + 1) * sampling.coarse}.within(region);
+  for (int y = pixels.min.y; y < pixels.max.y; ++y) {
+    for (int x = pixels.min.x; x < pixels.max.x; ++x) {
+      target.store({x, y}, shade.w >= 1 ? packed : pack(over(shade, unpack(target.load({x, y})))));
+    }
+  }
+}
+
+}  // namespace dim3viz

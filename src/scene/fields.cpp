@@ -1,0 +1,244 @@
+#include "scene/fields.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <ranges>
+
+#include "launch/notation.h"
+
+namespace dim3viz {
+namespace {
+
+double parse_real(std::string_view text, double min, double max) {
+  const std::string word = folded(text);
+  const char* end = word.data() + word.size();
+  double value = 0;
+  const auto result = std::from_chars(word.data(), end, value);
+  if (result.ec != std::errc{} || result.ptr != end || !(value >= min && value <= max)) {
+    throw std::invalid_argument(fmt::format(
+        "\"{}\" is not a number from {} to {}. Write it with a decimal point.", text, min, max));
+  }
+  return value;
+}
+
+glm::dvec3 parse_fractions(std::string_view text) {
+  if (std::ranges::count(text, ',') != 2) {
+    throw std::invalid_argument(
+        fmt::format("\"{}\" is not three fractions. Write x,y,z, such as 0,0.25,0.5.", text));
+  }
+  glm::dvec3 value{0};
+  int axis = 0;
+  for (const auto word : std::views::split(text, ',')) {
+    value[axis++] = parse_real({word.begin(), word.end()}, 0, 1);
+  }
+  return value;
+}
+
+std::string print_fractions(glm::dvec3 v) { return fmt::format("{},{},{}", v.x, v.y, v.z); }
+
+std::size_t parse_choice(std::string_view text, const Choice& choice) {
+  std::string names;
+  for (std::size_t i = 0; i < choice.options.size(); ++i) {
+    if (folded(choice.options[i].name) == folded(text)) return i;
+    names += (i == 0 ? "" : ", ") + choice.options[i].name;
+  }
+  throw std::invalid_argument(fmt::format("\"{}\" is not a choice. Use one of {}.", text, names));
+}
+
+/// `options` are in the order of the enumeration that `member` refers to.
+template <class Member>
+Choice choice(Member member, std::vector<Choice::Option> options) {
+  return {.options = std::move(options),
+          .get = [=](const Scene& s) { return static_cast<std::size_t>(member(s)); },
+          .set =
+              [=](Scene& s, std::size_t i) {
+                member(s) = static_cast<std::remove_reference_t<decltype(member(s))>>(i);
+              }};
+}
+
+template <class Member>
+Typed whole_number(std::string_view notation, Member member) {
+  return {notation, [=](Scene& s, std::string_view text) { member(s) = parse_unsigned(text); },
+          [=](const Scene& s) { return std::to_string(member(s)); }};
+}
+
+Choice builtin_choice() {
+  return {
+      .options = {{"orbital", "Hydrogen orbital"}, {"phantom", "Shepp-Logan phantom"}},
+      .get = [](const Scene& s) { return static_cast<std::size_t>(s.source.builtin); },
+      .set = [](Scene& s, std::size_t i) { show_volume(s, {.builtin = static_cast<Builtin>(i)}); }};
+}
+
+Choice view_choice() {
+  return {.options = {{"layout", "Layout"}, {"volume", "Volume"}},
+          .get = [](const Scene& s) { return static_cast<std::size_t>(s.view); },
+          .set = [](Scene& s, std::size_t i) { switch_view(s, static_cast<View>(i)); }};
+}
+
+void parse_grid(Scene& s, std::string_view text) {
+  s.auto_grid = folded(text) == "auto";
+  if (!s.auto_grid) s.launch.grid = parse_dim3(text);
+}
+
+void parse_selection(Scene& s, std::string_view text) {
+  if (folded(text) == "none") {
+    s.selected.reset();
+    return;
+  }
+  const auto colon = text.find(':');
+  s.selected = Thread{
+      .block = parse_index(text.substr(0, colon)),
+      .thread = colon == std::string_view::npos ? Dim3(0) : parse_index(text.substr(colon + 1))};
+}
+
+std::string print_selection(const Scene& s) {
+  return s.selected ? join(s.selected->block, 3, ",") + ":" + join(s.selected->thread, 3, ",")
+                    : "none";
+}
+
+#define MEMBER(path) [](auto& scene) -> auto& { return scene.path; }
+
+std::vector<Field> describe() {
+  using Text = std::string_view;
+  return {
+      {"volume", "Built-in", Section::custom, "Show a built-in volume", builtin_choice()},
+      {"view", "View", Section::custom, "What to draw", view_choice()},
+      {"raw", "Size and type", Section::custom,
+       "Size and type of a headerless volume: 32,32,32:uint8",
+       Typed{"D:TYPE", [](Scene& s, Text t) { s.source.raw = parse_raw_format(t); },
+             [](const Scene& s) {
+               const auto& raw = s.source.raw;
+               return raw ? fmt::format("{}:{}", join(raw->size, 3, ","), name_of(raw->type)) : "";
+             }}},
+      {"grid", "Grid", Section::custom,
+       "Blocks in the grid: 256, 16,16, 8x8x4, or auto to cover the data",
+       Typed{"D", parse_grid,
+             [](const Scene& s) { return s.auto_grid ? "auto" : join(s.launch.grid, 3, ","); }}},
+      {"block", "Block", Section::custom, "Threads in a block",
+       Typed{"D", [](Scene& s, Text t) { s.launch.block = parse_block(t); },
+             [](const Scene& s) { return join(s.launch.block, 3, ","); }}},
+      {"arch", "GPU", Section::custom,
+       "Whose limits apply, sm_10 to sm_121 (default: the GPU present, else sm_90)",
+       Typed{"NAME", [](Scene& s, Text t) { s.arch = parse_arch(t); },
+             [](const Scene& s) { return s.arch.name(); }}},
+      {"data", "Data size", Section::limits, "Size of the data, x first, or none",
+       Typed{"D",
+             [](Scene& s, Text t) {
+               s.data = folded(t) == "none" ? std::nullopt : std::optional(parse_size(t));
+             },
+             [](const Scene& s) { return s.data ? join(*s.data, rank(*s.data), ",") : "none"; }}},
+      {"mapping", "Mapping", Section::limits, "How threads take elements",
+       choice(MEMBER(mapping), {{"direct", "One each"}, {"grid-stride", "Grid-stride loop"}})},
+      {"shared", "Shared bytes", Section::limits, "Dynamic shared memory per block",
+       whole_number("BYTES", MEMBER(launch.shared))},
+      {"regs", "Registers", Section::limits, "Registers per thread (0: not stated)",
+       whole_number("N", MEMBER(launch.regs))},
+      {"opt-in", "Opted in above 48 KiB", Section::limits,
+       "The kernel has raised its limit of dynamic shared memory", Toggle{MEMBER(launch.opt_in)}},
+
+      {"3d", "In 3D", Section::custom, "Draw the layout in 3D", Toggle{MEMBER(solid)}},
+      {"colour", "Colour by", Section::layout, "What the threads' colours show",
+       choice(MEMBER(colour), {{"block", "Block"},
+                               {"warp", "Warp"},
+                               {"lane", "Lane"},
+                               {"threadIdx.x", "threadIdx.x"},
+                               {"threadIdx.y", "threadIdx.y"},
+                               {"threadIdx.z", "threadIdx.z"},
+                               {"blockIdx.x", "blockIdx.x"},
+                               {"blockIdx.y", "blockIdx.y"},
+                               {"blockIdx.z", "blockIdx.z"},
+                               {"global-id", "Global id"}})},
+      {"labels", "Labels", Section::layout, "What is written on each thread, once it fits",
+       choice(MEMBER(labels), {{"auto", "Automatic"},
+                               {"threadIdx", "threadIdx"},
+                               {"global-index", "Global index"},
+                               {"global-id", "Global id"},
+                               {"lane", "Lane"},
+                               {"none", "None"}})},
+      {"unused-lanes", "Show unused lanes", Section::layout,
+       "Draw the lanes that a partial warp leaves empty", Toggle{MEMBER(unused_lanes)}},
+      {"explode", "Explode", Section::solid, "In 3D, part the blocks; above 0.5, the threads too",
+       Range{MEMBER(explode)}},
+
+      {"colour-map", "Colours", Section::volume, "Colours of the volume's values",
+       choice(MEMBER(colour_map),
+              {{"viridis", "Viridis"}, {"inferno", "Inferno"}, {"grey", "Grey"}})},
+      {"threshold", "Threshold", Section::custom,
+       "Values below this fraction of the volume's range are clear, or auto",
+       Typed{
+           "0..1",
+           [](Scene& s, Text t) {
+             s.threshold = folded(t) == "auto" ? std::nullopt : std::optional(parse_real(t, 0, 1));
+           },
+           [](const Scene& s) { return s.threshold ? fmt::format("{}", *s.threshold) : "auto"; }}},
+      {"opacity", "Opacity", Section::volume, "From haze to solid", Range{MEMBER(opacity)}},
+      {"tint", "Tint by block", Section::volume,
+       "How strongly each block's colour shows on the data", Range{MEMBER(tint)}},
+      {"boundaries", "Block boundaries", Section::volume, "Draw the blocks' edges on the data",
+       Toggle{MEMBER(boundaries)}},
+
+      {"select", "Selected", Section::custom, "A block, or a block and a thread: 2,1:5,3",
+       Typed{"BLOCK[:THREAD]", parse_selection, print_selection}},
+      {"focus", "Focus", Section::custom,
+       "Frame the whole grid, or go to the selected block or thread",
+       choice(MEMBER(camera.focus),
+              {{"grid", "Grid"}, {"block", "Block"}, {"thread", "Thread"}, {"free", "Free"}})},
+      {"zoom", "Zoom", Section::custom, "Magnification; 1 fits the whole grid",
+       Typed{"FACTOR",
+             [](Scene& s, Text t) {
+               s.camera.zoom = parse_real(t, 0.1, 1e15);
+               s.camera.focus = Focus::free;
+             },
+             [](const Scene& s) { return fmt::format("{}", s.camera.zoom); }}},
+      {"centre", "Centre", Section::custom,
+       "With --zoom, the point in the middle, as fractions of each axis",
+       Typed{"X,Y,Z", [](Scene& s, Text t) { s.camera.centre = parse_fractions(t); },
+             [](const Scene& s) { return print_fractions(s.camera.centre); }}},
+      {"yaw", "Yaw", Section::custom, "In 3D, degrees around the vertical",
+       Range{MEMBER(camera.yaw), -360, 360}},
+      {"pitch", "Pitch", Section::custom, "In 3D, degrees above the horizon",
+       Range{MEMBER(camera.pitch), -90, 90}},
+      {"cut", "Cut away", Section::custom, "In 3D, the fraction of each axis to cut away",
+       Typed{"X,Y,Z", [](Scene& s, Text t) { s.camera.cut = parse_fractions(t); },
+             [](const Scene& s) { return print_fractions(s.camera.cut); }}},
+
+      {"theme", "Theme", Section::figure, "Colours of the page",
+       choice(MEMBER(theme), {{"light", "Light"}, {"dark", "Dark"}})},
+      {"formulas", "Show formulas", Section::figure, "Write the index arithmetic under the picture",
+       Toggle{MEMBER(formulas)}},
+  };
+}
+
+#undef MEMBER
+
+}  // namespace
+
+std::span<const Field> fields() {
+  static const std::vector<Field> all = describe();
+  return all;
+}
+
+const Field& field_named(std::string_view name) {
+  const auto all = fields();
+  const auto found = std::ranges::find(all, name, &Field::name);
+  if (found == all.end()) throw std::logic_error(fmt::format("no field is named {}", name));
+  return *found;
+}
+
+void assign(Scene& scene, const Field& field, std::string_view text) {
+  Scene changed = scene;
+  if (const auto* toggle = std::get_if<Toggle>(&field.kind)) {
+    toggle->value(changed) = parse_choice(text, {.options = {{"false", ""}, {"true", ""}}}) == 1;
+  } else if (const auto* range = std::get_if<Range>(&field.kind)) {
+    range->value(changed) = parse_real(text, range->min, range->max);
+  } else if (const auto* options = std::get_if<Choice>(&field.kind)) {
+    options->set(changed, parse_choice(text, *options));
+  } else {
+    std::get<Typed>(field.kind).parse(changed, text);
+  }
+  scene = std::move(changed);
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,62 @@
+#pragma once
+
+// Each field of a Scene, described once. The command line and the panel are both built from this.
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "scene/scene.h"
+
+namespace dim3viz {
+
+struct Toggle {
+  std::function<bool&(Scene&)> value;
+};
+
+struct Range {
+  std::function<double&(Scene&)> value;
+  double min = 0;
+  double max = 1;
+};
+
+struct Choice {
+  struct Option {
+    std::string name;   ///< On the command line.
+    std::string label;  ///< In the panel.
+  };
+  std::vector<Option> options;
+  std::function<std::size_t(const Scene&)> get;
+  std::function<void(Scene&, std::size_t)> set;
+};
+
+/// A value with a notation of its own.
+struct Typed {
+  std::string_view notation;
+  std::function<void(Scene&, std::string_view)> parse;
+  std::function<std::string(const Scene&)> print;
+};
+
+/// The part of the panel that shows a field. `custom` fields have controls of their own.
+enum class Section : std::uint8_t { custom, limits, solid, layout, volume, figure };
+
+struct Field {
+  std::string_view name;  ///< The flag, without its dashes.
+  std::string_view label;
+  Section section = Section::custom;
+  std::string_view help;
+  std::variant<Toggle, Range, Choice, Typed> kind;
+};
+
+/// In the order in which they must be applied: some reset others.
+std::span<const Field> fields();
+
+const Field& field_named(std::string_view name);
+
+/// Sets a field from text. Throws std::invalid_argument, leaving the scene as it was.
+void assign(Scene& scene, const Field& field, std::string_view text);
+
+}  // namespace dim3viz

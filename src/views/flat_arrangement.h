@@ -1,0 +1,12 @@
+#pragma once
+
+#include "figure/lattice.h"
+
+namespace dim3viz {
+
+/// Sets a launch out on a page: z-slices side by side, long lines wrapped. The result has its
+/// folds and levels, but no camera or colours. It depends on nothing else, so that a position in it
+/// means the same in the window and in an export.
+Lattice arrange_flat(const Launch& launch, bool with_unused_lanes);
+
+}  // namespace dim3viz

@@ -1,0 +1,74 @@
+#include "views/loaded_volume.h"
+
+#include <array>
+#include <cmath>
+
+#include "volume/generators.h"
+#include "volume/open.h"
+
+namespace dim3viz {
+namespace {
+
+/// Otsu's method: the cut that leaves the two sides' means furthest apart, weighted by their sizes.
+double otsu_threshold(const std::vector<std::uint16_t>& values) {
+  std::array<double, 256> histogram{};
+  for (const std::uint16_t value : values) ++histogram[value >> 8U];
+  double total = 0;
+  for (std::size_t i = 0; i < histogram.size(); ++i) total += static_cast<double>(i) * histogram[i];
+
+  double best = 0, best_cut = 0, below = 0, below_sum = 0;
+  for (std::size_t i = 0; i < histogram.size(); ++i) {
+    below += histogram[i];
+    below_sum += static_cast<double>(i) * histogram[i];
+    const double above = static_cast<double>(values.size()) - below;
+    if (below == 0 || above == 0) continue;
+    const double apart = below_sum / below - (total - below_sum) / above;
+    if (below * above * apart * apart > best) {
+      best = below * above * apart * apart;
+      best_cut = static_cast<double>(i + 1) / histogram.size();
+    }
+  }
+  return best_cut;
+}
+
+}  // namespace
+
+std::shared_ptr<const LoadedVolume> prepare_volume(const Volume& volume, std::string name) {
+  LoadedVolume loaded{
+      .name = std::move(name),
+      .spacing = volume.spacing /
+                 glm::min(volume.spacing.x, glm::min(volume.spacing.y, volume.spacing.z))};
+  if (const Statistics range = statistics(volume); std::isfinite(range.max)) {
+    // A constant volume is drawn as a solid, at the top of the range.
+    loaded.min = range.min < range.max ? range.min : range.max - std::max(1.0, std::abs(range.max));
+    loaded.max = range.max;
+  }
+  std::vector<std::uint16_t> values;
+  values.reserve(volume.voxel_count());
+  const double scale = 65535 / (loaded.max - loaded.min);
+  volume.for_each(0, volume.voxel_count(), [&](double value) {
+    const double scaled = (value - loaded.min) * scale + 0.5;
+    values.push_back(scaled >= 0 ? static_cast<std::uint16_t>(std::min(scaled, 65535.0))
+                                 : 0);  // NaN is clear
+  });
+  // Opacity rises over the first part of the range above the threshold, so start short of the cut.
+  loaded.threshold = 0.6 * otsu_threshold(values);
+  loaded.voxels = std::make_shared<Voxels>(volume.size, std::move(values));
+  return std::make_shared<LoadedVolume>(std::move(loaded));
+}
+
+std::shared_ptr<const LoadedVolume> load_volume(const Source& source, Progress& progress) {
+  if (!source.file.empty()) {
+    return prepare_volume(open_volume(source.file, source.raw, progress),
+                          source.file.filename().string());
+  }
+  if (source.builtin == Builtin::orbital) {
+    return prepare_volume(hydrogen_orbital({112, 112, 144}), "Hydrogen 3d orbital");
+  }
+  auto phantom = *prepare_volume(shepp_logan_phantom({128, 160, 160}), "Shepp-Logan phantom");
+  phantom.threshold =
+      0.04;  // Between the ventricles and the brain, as the skull would hide neither.
+  return std::make_shared<LoadedVolume>(std::move(phantom));
+}
+
+}  // namespace dim3viz

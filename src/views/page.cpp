@@ -1,0 +1,93 @@
+#include "views/page.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace dim3viz {
+
+Text placed(std::string text, glm::vec2 at, glm::vec2 anchor, Font font, Colour colour,
+            bool upward) {
+  Text result{.text = std::move(text), .font = font, .colour = colour, .upward = upward};
+  const Box box = result.box();
+  result.pen = at - mix(box.min, box.max, anchor);
+  return result;
+}
+
+std::vector<std::string> wrapped(std::string_view text, Font font, float most) {
+  std::vector<std::string> lines;
+  for (const auto piece : std::views::split(text, ' ')) {
+    const std::string word(piece.begin(), piece.end());
+    if (!lines.empty() && width(lines.back() + " " + word, font) <= most) {
+      lines.back() += " " + word;
+    } else if (!word.empty()) {
+      lines.push_back(shortened(word, font, most));
+    }
+  }
+  return lines;
+}
+
+std::string shortened(std::string text, Font font, float most) {
+  if (width(text, font) <= most) return text;
+  while (!text.empty() && width(text + "…", font) > most) {
+    while (text.size() > 1 && (static_cast<unsigned char>(text.back()) & 0xc0U) == 0x80)
+      text.pop_back();
+    text.pop_back();
+  }
+  return text + "…";
+}
+
+std::uint64_t round_step(double least) {
+  for (std::uint64_t power = 1;; power *= 10) {
+    for (const std::uint64_t step : {power, 2 * power, 5 * power}) {
+      if (static_cast<double>(step) >= std::min(least, 1e18)) return step;
+    }
+  }
+}
+
+Page::Page(glm::vec2 size, Theme theme)
+    : style_(&style_of(theme)),
+      figure_{.size = size, .background = style_->background},
+      remaining_(Box{{0, 0}, size}.grown(glm::vec2(-24, -14))) {}
+
+Box Page::take_top(float height) {
+  const Box strip{remaining_.min, {remaining_.max.x, remaining_.min.y + height}};
+  remaining_.min.y = strip.max.y;
+  return strip;
+}
+
+Box Page::take_bottom(float height) {
+  const Box strip{{remaining_.min.x, remaining_.max.y - height}, remaining_.max};
+  remaining_.max.y = strip.min.y;
+  return strip;
+}
+
+Box Page::take_right(float width) {
+  const Box strip{{remaining_.max.x - width, remaining_.min.y}, remaining_.max};
+  remaining_.max.x = strip.min.x;
+  return strip;
+}
+
+bool Page::add_if_clear(Text text, const Box& area) {
+  const Box box = text.box();
+  const Box padded = box.grown(5);
+  if (!area.contains(box) ||
+      std::ranges::any_of(taken_, [&](const Box& other) { return other.overlaps(padded); })) {
+    return false;
+  }
+  taken_.push_back(box);
+  add(std::move(text));
+  return true;
+}
+
+void Page::add_highlight(const Box& box, float width, const Box& clip) {
+  add(Rect{.box = box, .colour = style_->background, .radius = 1, .stroke = width + 2}, clip);
+  add(Rect{.box = box, .colour = style_->ink, .radius = 1, .stroke = width}, clip);
+}
+
+Figure Page::finish(const Viewport& viewport) && {
+  figure_.viewport = viewport;
+  return std::move(figure_);
+}
+
+}  // namespace dim3viz

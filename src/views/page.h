@@ -1,0 +1,61 @@
+#pragma once
+
+#include "figure/figure.h"
+#include "views/style.h"
+
+namespace dim3viz {
+
+/// No text in a figure is smaller than this, so that it can be read from the back row.
+inline constexpr float smallest_text = 14;
+
+namespace anchor {
+// The point of a text's box that is put in place, as fractions of that box.
+inline constexpr glm::vec2 left{0, 0.5}, centre{0.5, 0.5}, right{1, 0.5};
+}  // namespace anchor
+
+Text placed(std::string text, glm::vec2 at, glm::vec2 anchor, Font font, Colour colour,
+            bool upward = false);
+
+/// Lines no wider than `most`, broken at spaces where there are any.
+std::vector<std::string> wrapped(std::string_view text, Font font, float most);
+
+/// The text, or as much of its start as fits with an ellipsis.
+std::string shortened(std::string text, Font font, float most);
+
+/// The smallest of 1, 2, 5, 10, 20, ... that is at least `least`.
+std::uint64_t round_step(double least);
+
+/// A figure in the making. Headings and legends take strips from its edges, and the picture gets
+/// what is left.
+class Page {
+ public:
+  Page(glm::vec2 size, Theme theme);
+
+  const Style& style() const { return *style_; }
+  const Box& remaining() const { return remaining_; }
+
+  Box take_top(float height);
+  Box take_bottom(float height);
+  Box take_right(float width);
+
+  void add(Primitive primitive) { add(std::move(primitive), {{0, 0}, figure_.size}); }
+  void add(Primitive primitive, const Box& clip) {
+    figure_.items.push_back({std::move(primitive), clip});
+  }
+
+  /// Adds the text if it lies inside `area` and clear of all other text that was added this way.
+  bool add_if_clear(Text text, const Box& area);
+
+  /// An outline that shows on any colour: ink with a rim of background.
+  void add_highlight(const Box& box, float width, const Box& clip);
+
+  Figure finish(const Viewport& viewport) &&;
+
+ private:
+  const Style* style_;
+  Figure figure_;
+  Box remaining_;
+  std::vector<Box> taken_;
+};
+
+}  // namespace dim3viz

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "figure/figure.h"
+#include "views/subject.h"
+
+namespace dim3viz {
+
+/// The figure of the scene's view, laid out for a picture of this many pixels.
+Figure draw(const Subject& subject, glm::ivec2 pixels);
+
+}  // namespace dim3viz

@@ -1,0 +1,83 @@
+#include "volume/generators.h"
+
+#include <tbb/parallel_for.h>
+
+#include <array>
+#include <cmath>
+
+namespace dim3viz {
+namespace {
+
+/// Samples `field` at voxel centres. The volume is centred on 0 and its longest axis spans -1 to 1.
+template <class Field>
+Volume sample(Dim3 size, const Field& field) {
+  Volume volume = plan_volume(size, VoxelType::float32);
+  volume.bytes.resize(volume.voxel_count() * sizeof(float));
+  const auto longest = static_cast<float>(std::max({size.x, size.y, size.z}));
+  tbb::parallel_for(0U, size.z, [&](unsigned z) {
+    for (unsigned y = 0; y < size.y; ++y) {
+      for (unsigned x = 0; x < size.x; ++x) {
+        const float value = field((glm::vec3(x, y, z) * 2.0F + 1.0F - glm::vec3(size)) / longest);
+        std::memcpy(&volume.bytes[linear<std::size_t>({x, y, z}, size) * sizeof value], &value,
+                    sizeof value);
+      }
+    }
+  });
+  return volume;
+}
+
+struct Ellipsoid {
+  float density;
+  glm::vec3 radii;
+  glm::vec3 centre;
+  glm::vec2 x_axis;
+};
+
+Ellipsoid ellipsoid(float density, glm::vec3 radii, glm::vec3 centre, float degrees_about_z) {
+  const float angle = glm::radians(degrees_about_z);
+  return {density, radii, centre, {std::cos(angle), std::sin(angle)}};
+}
+
+}  // namespace
+
+Volume shepp_logan_phantom(Dim3 size) {
+  // The geometry of Kak and Slaney, Principles of Computerized Tomographic Imaging.
+  const std::array parts{
+      ellipsoid(1.0F, {0.69, 0.92, 0.9}, {0, 0, 0}, 0),
+      ellipsoid(-0.8F, {0.6624, 0.874, 0.88}, {0, 0, 0}, 0),
+      ellipsoid(-0.2F, {0.41, 0.16, 0.21}, {-0.22, 0, -0.25}, 108),
+      ellipsoid(-0.2F, {0.31, 0.11, 0.22}, {0.22, 0, -0.25}, 72),
+      ellipsoid(0.2F, {0.21, 0.25, 0.5}, {0, 0.35, -0.25}, 0),
+      ellipsoid(0.2F, {0.046, 0.046, 0.046}, {0, 0.1, -0.25}, 0),
+      ellipsoid(0.1F, {0.046, 0.023, 0.02}, {-0.08, -0.65, -0.25}, 0),
+      ellipsoid(0.1F, {0.046, 0.023, 0.02}, {0.06, -0.65, -0.25}, 90),
+      ellipsoid(0.2F, {0.056, 0.04, 0.1}, {0.06, -0.105, 0.625}, 90),
+      ellipsoid(-0.2F, {0.056, 0.056, 0.1}, {0, 0.1, 0.625}, 0),
+  };
+  // Edges are blurred over two voxels, as a scanner would, so that lit surfaces show no steps.
+  const float blur = 4.0F / static_cast<float>(std::max({size.x, size.y, size.z}));
+  return sample(size, [&](glm::vec3 point) {
+    float density = 0;
+    for (const Ellipsoid& e : parts) {
+      const glm::vec3 d = point - e.centre;
+      const glm::vec3 p =
+          glm::vec3(d.x * e.x_axis.x + d.y * e.x_axis.y, d.y * e.x_axis.x - d.x * e.x_axis.y, d.z) /
+          e.radii;
+      const float r = length(p);
+      const float outside = r < 0.1F ? -1 : r * (r - 1) / length(p / e.radii);
+      density += e.density * glm::clamp(0.5F - outside / blur, 0.0F, 1.0F);
+    }
+    return std::max(density, 0.0F);
+  });
+}
+
+Volume hydrogen_orbital(Dim3 size) {
+  constexpr float half_width = 22;                       // Bohr radii
+  const float peak = 2 * 6.0F * 6.0F * std::exp(-2.0F);  // on the z axis at r = 6
+  return sample(size, [&](glm::vec3 point) {
+    const glm::vec3 p = point * half_width;
+    return std::abs(3 * p.z * p.z - dot(p, p)) * std::exp(-length(p) / 3) / peak;
+  });
+}
+
+}  // namespace dim3viz
