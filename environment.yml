@@ -31,3 +31,5 @@ dependencies:
   - doctest=2.5
   - reproc-cpp=14.2
   - shellcheck=0.11
+  - xorg-libx11=1.8
+  - xorg-xorgproto=2025.1

@@ -101,7 +101,7 @@ void Application::frame() {
   draw_news(status_, style_of(scene().theme), figure.min.x);
 
   glClear(GL_COLOR_BUFFER_BIT);
-  if (const auto& texture = canvas_.texture()) presenter_.draw(*texture, pixels - figure_pixels);
+  presenter_.draw(canvas_.texture(), pixels - figure_pixels);
   Gui::render();
   glfwSwapBuffers(window_.get());
 }

@@ -28,6 +28,7 @@ class Application {
   void frame();
 
   Scene& scene() { return workspace_.scene(); }
+  const Subject& subject() const { return workspace_.subject(); }
   const LivePicture& picture() const { return picture_; }
 
  private:

@@ -20,8 +20,9 @@ void set_colours(ImGuiStyle& gui, const Style& style) {
       {ImGuiCol_TextDisabled, ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
   set(panel, {ImGuiCol_WindowBg, ImGuiCol_PopupBg, ImGuiCol_ScrollbarBg});
   set(style.background, {ImGuiCol_ChildBg});
-  set(mix(panel, style.rule, 0.25F), {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Header,
-                                      ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+  set(mix(panel, style.rule, 0.25F),
+      {ImGuiCol_FrameBg, ImGuiCol_CheckboxSelectedBg, ImGuiCol_Button, ImGuiCol_Header,
+       ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
   set(mix(panel, style.accent, 0.22F),
       {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered});
   set(mix(panel, style.accent, 0.35F),
@@ -77,7 +78,7 @@ void Gui::begin_frame(Theme theme) {
     set_colours(style, style_of(theme));
     style.WindowPadding = {12, 10};
     style.FramePadding = {7, 2};
-    style.ItemSpacing = {6, 5};
+    style.ItemSpacing = {6, 4};
     style.FrameRounding = style.GrabRounding = style.PopupRounding = style.ChildRounding = 4;
     style.ScrollbarSize = 11;
     style.ScaleAllSizes(wanted.second);

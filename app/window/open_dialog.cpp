@@ -96,7 +96,8 @@ std::optional<Source> OpenDialog::accept() {
 }
 
 std::optional<Source> OpenDialog::draw() {
-  if (std::exchange(opening_, false)) ImGui::OpenPopup(title);
+  const bool opening = std::exchange(opening_, false);
+  if (opening) ImGui::OpenPopup(title);
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSize({std::min(em(34), ImGui::GetIO().DisplaySize.x), 0});
   if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
@@ -106,11 +107,11 @@ std::optional<Source> OpenDialog::draw() {
   constexpr ImGuiInputTextFlags flags =
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll;
   labelled("File");
-  if (ImGui::IsWindowAppearing() && !needs_format) ImGui::SetKeyboardFocusHere();
+  if (opening && !needs_format) ImGui::SetKeyboardFocusHere();
   bool accepted = ImGui::InputText("##path", &path_, flags | ImGuiInputTextFlags_ElideLeft);
   accepted = draw_entries() || accepted;
   labelled("If raw");
-  if (ImGui::IsWindowAppearing() && needs_format) ImGui::SetKeyboardFocusHere();
+  if (opening && needs_format) ImGui::SetKeyboardFocusHere();
   accepted =
       ImGui::InputTextWithHint("##raw", "size and type, such as 32,32,32:uint8", &raw_, flags) ||
       accepted;

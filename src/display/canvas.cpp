@@ -21,10 +21,7 @@ void Canvas::load(Frame frame) {
 }
 
 bool Canvas::paint(const Region& rows) {
-  if (!texture_ || texture_->size() != frame_.size) {
-    shared_.reset();
-    texture_.emplace(frame_.size);
-  }
+  if (texture_->size() != frame_.size) replace_texture(frame_.size);
   try {
     if (renderer_) {
       if (!loaded_) renderer_->load(frame_);
@@ -42,11 +39,15 @@ bool Canvas::paint(const Region& rows) {
   return true;
 }
 
+void Canvas::replace_texture(glm::ivec2 size) {
+  shared_.reset();
+  texture_ = std::make_unique<Texture>(size);
+}
+
 void Canvas::fall_back(const DeviceFailure& failure) {
   choice_ = {RenderPath::cpu, std::string("the GPU failed: ") + failure.what()};
   // The texture may be stuck in its mapped state, so it goes too.
-  shared_.reset();
-  texture_.reset();
+  replace_texture(texture_->size());
   renderer_.reset();
   painter_ = std::make_unique<CpuPainter>();
   loaded_ = false;

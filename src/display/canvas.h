@@ -17,8 +17,7 @@ class Canvas {
 
   const PathChoice& choice() const { return choice_; }
 
-  /// Empty until something has been painted.
-  const std::optional<Texture>& texture() const { return texture_; }
+  const Texture& texture() const { return *texture_; }
 
   /// The texture takes the frame's size. If that is unchanged, it keeps its pixels.
   void load(Frame frame);
@@ -27,13 +26,14 @@ class Canvas {
   bool paint(const Region& rows);
 
  private:
+  void replace_texture(glm::ivec2 size);
   void fall_back(const DeviceFailure& failure);
 
   PathChoice choice_;
   Frame frame_;
   std::unique_ptr<Painter> painter_;  ///< The copy and CPU paths.
   std::optional<Renderer> renderer_;  ///< The interop path.
-  std::optional<Texture> texture_;
+  std::unique_ptr<Texture> texture_ = std::make_unique<Texture>(glm::ivec2(1));
   std::optional<SharedTexture> shared_;  ///< After `texture_`, so that it is unregistered first.
   bool loaded_ = false;
 };

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <glad/glad.h>
 
+#include <cstdlib>
 #include <stdexcept>
 
 namespace dim3viz {
@@ -18,6 +19,8 @@ std::string last_error() {
 }  // namespace
 
 GlWindow::GlWindow(glm::ivec2 size, bool visible) {
+  // Left to probe for Wayland, GLFW makes its library print an error where there is none.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
   if (glfwInit() == GLFW_FALSE) {
     throw std::runtime_error(
         fmt::format("There is no display ({}). Run this on a desktop or over ssh -X, or write a "

@@ -33,7 +33,9 @@ struct SolidAxis {
 struct Solid {
   std::array<SolidAxis, 3> axes;
   BlockCells cells;
-  Bounds bounds;  ///< Of what is not cut away.
+  Bounds bounds;         ///< Of what is not cut away.
+  Bounds hull;           ///< Where that is drawn: `bounds`, stretched on any axis too thin to see.
+  glm::dvec3 shrink{1};  ///< From the size of `hull` to that of `bounds`.
   Projection projection;
   Colouring colouring;
   Colour unused_colour{0};
@@ -46,7 +48,7 @@ struct Solid {
     CellKind kind = CellKind::absent;
     int face = 0;         ///< The axis that the face is square to.
     glm::vec3 inside{0};  ///< Where in the cell, from 0 to 1.
-    float depth = 0;      ///< From where the ray met `bounds`.
+    float depth = 0;      ///< From where the ray met `hull`.
     double distance = 0;  ///< From the plane of the camera's target.
   };
 
@@ -81,11 +83,12 @@ class AxisWalk {
     const double block = floor((position + slack_) / axis.block_pitch);
     block_ = static_cast<std::int64_t>(block);
     local_ = static_cast<float>(position - block * axis.block_pitch);
-    advance(axis, 0);
+    advance(axis, 0, false);
   }
 
-  HOST_DEVICE void advance(const SolidAxis& axis, float distance) {
-    local_ += distance * direction_;
+  /// With `crossing`, the move ends on an edge, and a nudge keeps rounding from leaving it short.
+  HOST_DEVICE void advance(const SolidAxis& axis, float distance, bool crossing) {
+    local_ += distance * direction_ + (crossing ? copysignf(nudge, direction_) : 0);
     const float blocks = floorf((local_ + slack_) / axis.block_pitch);
     block_ += static_cast<int>(blocks);
     local_ -= blocks * axis.block_pitch;
@@ -99,12 +102,12 @@ class AxisWalk {
     if (!before && local_ <= high(axis)) return 0;
     const bool approaching = before == (direction_ > 0);
     if (!approaching) return to_next_cell(axis);
-    return ((before ? low(axis) + nudge : high(axis) - nudge) - local_) / direction_;
+    return ((before ? low(axis) : high(axis)) - local_) / direction_;
   }
 
   HOST_DEVICE float to_next_cell(const SolidAxis& axis) const {
     const bool at_end = cell_ == (direction_ > 0 ? axis.cells - 1 : 0);
-    const float gap = 2 * axis.margin + (at_end ? 2 * (slack_ - axis.overhang) : 0) + nudge;
+    const float gap = 2 * axis.margin + (at_end ? 2 * (slack_ - axis.overhang) : 0);
     return ((direction_ > 0 ? high(axis) + gap : low(axis) - gap) - local_) / direction_;
   }
 
@@ -148,8 +151,8 @@ HOST_DEVICE inline Solid::Hit Solid::cell_at(glm::vec2 point) const {
   Hit hit;
   const glm::dvec3 origin = projection.unproject(point);
   const glm::dvec3 inverse = 1.0 / projection.forward;
-  const glm::dvec3 to_low = (bounds.low - origin) * inverse;
-  const glm::dvec3 to_high = (bounds.high - origin) * inverse;
+  const glm::dvec3 to_low = (hull.low - origin) * inverse;
+  const glm::dvec3 to_high = (hull.high - origin) * inverse;
   const glm::dvec3 nearest = min(to_low, to_high);
   const glm::dvec3 furthest = max(to_low, to_high);
   const double enter = glm::max(nearest.x, glm::max(nearest.y, nearest.z));
@@ -157,8 +160,9 @@ HOST_DEVICE inline Solid::Hit Solid::cell_at(glm::vec2 point) const {
       static_cast<float>(glm::min(furthest.x, glm::min(furthest.y, furthest.z)) - enter);
   if (length <= 0) return hit;
 
+  const glm::dvec3 in_hull = origin + enter * projection.forward - hull.low;
   const glm::dvec3 start =
-      clamp(origin + enter * projection.forward, bounds.low + double{AxisWalk::nudge},
+      clamp(bounds.low + in_hull * shrink, bounds.low + double{AxisWalk::nudge},
             bounds.high - double{AxisWalk::nudge});
   std::array<AxisWalk, 3> walks;
   for (int a = 0; a < 3; ++a) {
@@ -193,7 +197,7 @@ HOST_DEVICE inline Solid::Hit Solid::cell_at(glm::vec2 point) const {
     }
     hit.depth += leap;
     if (hit.depth > length) break;
-    for (int a = 0; a < 3; ++a) walks[a].advance(axes[a], leap);
+    for (int a = 0; a < 3; ++a) walks[a].advance(axes[a], leap, a == hit.face);
   }
   return hit;
 }

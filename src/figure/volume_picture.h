@@ -17,8 +17,9 @@ struct VolumeLook {
   Bounds shown;  ///< In voxels. Its far walls are drawn; it may reach past the data.
   Bounds hole;   ///< Left out.
 
-  Ramp colours;         ///< From `threshold` to the largest value.
+  Ramp colours;         ///< From `threshold` to `ceiling`.
   float threshold = 0;  ///< Fraction of the range below which voxels are clear.
+  float ceiling = 1;
   float opacity = 1;
 
   Launch launch;

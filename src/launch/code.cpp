@@ -21,7 +21,7 @@ std::string launch_code(const Launch& launch) {
 
 std::string thread_identity(const Launch& launch, const Thread& thread) {
   return fmt::format(
-      "blockIdx {}  threadIdx {}  warp {}  lane {}", tuple(thread.block, launch.dimensions()),
+      "blockIdx {} · threadIdx {} · warp {} · lane {}", tuple(thread.block, launch.dimensions()),
       tuple(thread.thread, launch.dimensions()), warp_of(launch, thread), lane_of(launch, thread));
 }
 

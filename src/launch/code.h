@@ -13,7 +13,7 @@ namespace dim3viz {
 /// The `dim3` declarations and the `<<<...>>>` call, a statement to a line.
 std::string launch_code(const Launch& launch);
 
-/// "blockIdx (2, 1)  threadIdx (5, 3)  warp 1  lane 3"
+/// "blockIdx (2, 1) · threadIdx (5, 3) · warp 1 · lane 3"
 std::string thread_identity(const Launch& launch, const Thread& thread);
 
 /// The global-index formula of each axis in use, with the thread's numbers filled in.

@@ -8,7 +8,7 @@ SolidShader prepare(const Solid& solid, const Resolution& resolution, Tables& /*
   const glm::dvec3 light = normalize(-0.75 * p.forward - 0.6 * p.down - 0.3 * p.right);
   for (int face = 0; face < 3; ++face) {
     const double facing = p.forward[face] > 0 ? -light[face] : light[face];
-    shader.brightness[face] = static_cast<float>(std::min(1.0, 0.66 + 0.44 * facing));
+    shader.brightness[face] = static_cast<float>(std::min(1.0, 0.76 + 0.36 * facing));
     for (int across = 0; across < 3; ++across) {
       if (across == face) continue;
       // A face's area on the page, over the length of the edge there.

@@ -32,7 +32,7 @@ struct SolidShader {
         hit.kind == CellKind::thread ? solid.colouring.of(hit.index) : solid.unused_colour;
     // Deeper cubes are dimmer, which parts one layer of blocks from the next.
     const float depth = hit.depth * depth_scale;
-    colour *= brightness[hit.face] * (1 - 0.35F * depth / (1 + depth)) *
+    colour *= brightness[hit.face] * (1 - 0.3F * depth / (1 + depth)) *
               (1 - edge_strength * on_edge(0.6F));
     if (solid.has_mark && hit.index.block == solid.marked.block &&
         hit.index.thread == solid.marked.thread) {

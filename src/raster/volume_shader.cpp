@@ -12,7 +12,7 @@ std::vector<glm::vec4> transfer_table(const VolumeLook& look, float step) {
   std::vector<glm::vec4> table;
   for (int i = 0; i < VolumeShader::transfer_size; ++i) {
     const float fraction = static_cast<float>(i) / (VolumeShader::transfer_size - 1);
-    const float extinction = densest * glm::smoothstep(0.0F, 0.12F, fraction);
+    const float extinction = densest * glm::smoothstep(0.0F, 0.2F, fraction);
     table.emplace_back(look.colours.at(fraction), 1 - std::exp(-extinction * step));
   }
   return table;

@@ -136,7 +136,7 @@ struct VolumeShader {
     const float value = resources.value(position);
     if (value <= look.threshold) return;
     const float entry =
-        saturate((value - look.threshold) / (1 - look.threshold)) * (transfer_size - 1);
+        saturate((value - look.threshold) / (look.ceiling - look.threshold)) * (transfer_size - 1);
     const int below = glm::min(static_cast<int>(entry), transfer_size - 2);
     const glm::vec4* table = transfer.in(resources.tables);
     const glm::vec4 material =
@@ -153,7 +153,7 @@ struct VolumeShader {
       definite = saturate(steepness * 100);
       normal /= steepness + 1e-12F;
     }
-    const float diffuse = glm::mix(0.85F, 0.38F + 0.7F * fabsf(dot(normal, light)), definite);
+    const float diffuse = glm::mix(0.95F, 0.48F + 0.64F * fabsf(dot(normal, light)), definite);
     float gloss = dot(normal, halfway);
     for (int i = 0; i < 5; ++i) gloss *= gloss;
 

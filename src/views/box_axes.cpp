@@ -98,6 +98,7 @@ void add_box_axes(Page& page, const Projection& projection, const Bounds& box,
     Edge edge = edge_of(projection, box, a, corner);
     if (!edge.clip(area)) continue;
     planned.push_back(plan_ticks(edge, axes[a], outward));
+    if (planned.back().steps.empty()) continue;
     // Titles first: a tick gives way to a title. One that is crowded out steps further away.
     for (const float further : {0.0F, 22.0F, 44.0F}) {
       const glm::vec2 at = edge.point((edge.low + edge.high) / 2) +

@@ -94,7 +94,7 @@ void add_formulas(Page& page, const Subject& subject) {
   std::vector<Line> lines;
   if (subject.selected) {
     append(lines,
-           fmt::format("{}  global id {}", thread_identity(subject.launch, *subject.selected),
+           fmt::format("{} · global id {}", thread_identity(subject.launch, *subject.selected),
                        global_id(subject.launch, *subject.selected)),
            {16, Face::bold}, style.ink, most);
   }

@@ -40,7 +40,8 @@ Fold sliced(Dim3 size, glm::dvec2 slice, double aspect) {
 Fold fold_threads(Dim3 cells, Dim3 grid) {
   if (cells.z > 1) {
     const double aspect = grid.y == 1 && grid.x > 4 ? 1.5 : page_aspect * grid.y / grid.x;
-    return sliced(cells, glm::dvec2(cells) + 1.0, std::clamp(aspect, 0.7, 4.0));
+    // Wider than the room itself, since the block's heading goes on top.
+    return sliced(cells, glm::dvec2(cells) + 1.0, std::clamp(1.4 * aspect, 0.7, 4.0));
   }
   // A row is then a warp.
   if (cells.y == 1) return wrapped(cells, 0, warp_size);

@@ -101,7 +101,7 @@ void add_flat_axes(Page& page, const Lattice& lattice, const Launch& launch, con
     // Far enough in, no block's own heading is in sight.
     const Lattice::Cell middle = lattice.cell_at(area.centre());
     if (side == 0 && middle.in_grid &&
-        lattice.box(middle.index, block_depth, area).min.y < area.min.y) {
+        lattice.box(middle.index, block_depth, area).min.y < area.min.y - 20) {
       scale.title += fmt::format(" (block {} is in the middle)",
                                  tuple(middle.index.block, launch.dimensions()));
     }

@@ -82,6 +82,14 @@ void close_fine_gaps(Solid& solid) {
   solid.bounds = kept_bounds(solid);
 }
 
+/// A grid can be 30,000 times longer than it is wide, and would fall between the pixels.
+void stretch_thin_axes(Solid& solid) {
+  const glm::dvec3 size = solid.bounds.size();
+  const glm::dvec3 extra = max(6 / solid.projection.scale - size, 0.0);
+  solid.hull = {solid.bounds.low - extra / 2.0, solid.bounds.high + extra / 2.0};
+  solid.shrink = size / (size + extra);
+}
+
 std::array<BoxAxis, 3> axes_of(const Solid& solid, const Launch& launch) {
   std::array<BoxAxis, 3> axes;
   for (int a = 0; a < 3; ++a) {
@@ -115,6 +123,7 @@ LayoutPicture add_solid_layout(Page& page, const Subject& subject) {
   const Viewport viewport = frame(subject.scene.camera, stage);
   solid.projection = viewport.projection;
   close_fine_gaps(solid);
+  stretch_thin_axes(solid);
 
   const double scale = solid.projection.scale;
   Grain grain{.thread = scale, .block = 1e9, .slice = 1e9};
@@ -132,7 +141,7 @@ LayoutPicture add_solid_layout(Page& page, const Subject& subject) {
   add_box_edges(page, solid.projection, solid.bounds, Edges::far,
                 mix(page.style().rule, page.style().background, 0.4F), 1, stage.area);
   page.add(solid, stage.area);
-  add_box_axes(page, solid.projection, solid.bounds, axes_of(solid, launch),
+  add_box_axes(page, solid.projection, solid.hull, axes_of(solid, launch),
                stage.area.grown(glm::vec2(16, 8)));
   return {viewport, solid.colouring, add_solid_labels(page, subject, solid, stage.area)};
 }

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cmath>
+#include <numeric>
+#include <span>
 
 #include "volume/generators.h"
 #include "volume/open.h"
@@ -9,10 +11,12 @@
 namespace dim3viz {
 namespace {
 
+/// Counts of values in equal parts of the range.
+using Histogram = std::array<double, 256>;
+
 /// Otsu's method: the cut that leaves the two sides' means furthest apart, weighted by their sizes.
-double otsu_threshold(const std::vector<std::uint16_t>& values) {
-  std::array<double, 256> histogram{};
-  for (const std::uint16_t value : values) ++histogram[value >> 8U];
+double otsu_threshold(const Histogram& histogram) {
+  const double count = std::reduce(histogram.begin(), histogram.end());
   double total = 0;
   for (std::size_t i = 0; i < histogram.size(); ++i) total += static_cast<double>(i) * histogram[i];
 
@@ -20,7 +24,7 @@ double otsu_threshold(const std::vector<std::uint16_t>& values) {
   for (std::size_t i = 0; i < histogram.size(); ++i) {
     below += histogram[i];
     below_sum += static_cast<double>(i) * histogram[i];
-    const double above = static_cast<double>(values.size()) - below;
+    const double above = count - below;
     if (below == 0 || above == 0) continue;
     const double apart = below_sum / below - (total - below_sum) / above;
     if (below * above * apart * apart > best) {
@@ -29,6 +33,16 @@ double otsu_threshold(const std::vector<std::uint16_t>& values) {
     }
   }
   return best_cut;
+}
+
+/// The fraction of the range that 95% of the values above `threshold` stay below.
+double ceiling_above(const Histogram& histogram, double threshold) {
+  const auto first = static_cast<std::size_t>(threshold * Histogram().size());
+  const auto subject = std::span(histogram).subspan(first);
+  double left = 0.95 * std::reduce(subject.begin(), subject.end());
+  std::size_t end = first;
+  while (end < histogram.size() && left > 0) left -= histogram[end++];
+  return static_cast<double>(end) / Histogram().size();
 }
 
 }  // namespace
@@ -51,8 +65,11 @@ std::shared_ptr<const LoadedVolume> prepare_volume(const Volume& volume, std::st
     values.push_back(scaled >= 0 ? static_cast<std::uint16_t>(std::min(scaled, 65535.0))
                                  : 0);  // NaN is clear
   });
+  Histogram histogram{};
+  for (const std::uint16_t value : values) ++histogram[value >> 8U];
   // Opacity rises over the first part of the range above the threshold, so start short of the cut.
-  loaded.threshold = 0.6 * otsu_threshold(values);
+  loaded.threshold = 0.6 * otsu_threshold(histogram);
+  loaded.ceiling = ceiling_above(histogram, loaded.threshold);
   loaded.voxels = std::make_shared<Voxels>(volume.size, std::move(values));
   return std::make_shared<LoadedVolume>(std::move(loaded));
 }
@@ -66,8 +83,9 @@ std::shared_ptr<const LoadedVolume> load_volume(const Source& source, Progress& 
     return prepare_volume(hydrogen_orbital({112, 112, 144}), "Hydrogen 3d orbital");
   }
   auto phantom = *prepare_volume(shepp_logan_phantom({128, 160, 160}), "Shepp-Logan phantom");
-  phantom.threshold =
-      0.04;  // Between the ventricles and the brain, as the skull would hide neither.
+  // What is worth seeing is the soft tissue, between the ventricles at 0 and the tumours at 0.4.
+  phantom.threshold = 0.04;
+  phantom.ceiling = 0.55;
   return std::make_shared<LoadedVolume>(std::move(phantom));
 }
 

@@ -17,7 +17,8 @@ struct LoadedVolume {
   double min = 0;  ///< The values that 0 and 65535 in `voxels` stand for.
   double max = 1;
   double threshold =
-      0;  ///< The fraction of that range which parts the subject from its background.
+      0;               ///< The fraction of that range which parts the subject from its background.
+  double ceiling = 1;  ///< The fraction that nearly all of the subject stays below.
   std::shared_ptr<const Voxels> voxels;
 
   double value_at(double fraction) const { return min + (max - min) * fraction; }

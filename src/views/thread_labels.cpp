@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "launch/notation.h"
 
 namespace dim3viz {
@@ -26,10 +28,11 @@ ThreadLabels::ThreadLabels(Labels wanted, const Launch& launch, const Thread& fu
     font_.size = size_that_fits();
   }
   if (font_.size < smallest_text) kind_ = Labels::none;
-  detailed_ = wanted == Labels::automatic && side > 110 &&
-              std::ranges::all_of(details(last), [&](const std::string& line) {
-                return width(line, detail_font) < 0.92F * side;
-              });
+  if (wanted != Labels::automatic || side < 110) return;
+  for (const std::string& line : details(last)) {
+    if (width(line, detail_font) > 0.92F * side) break;
+    ++detail_lines_;
+  }
 }
 
 std::string ThreadLabels::label(const Thread& thread) const {
@@ -58,11 +61,11 @@ std::string ThreadLabels::note() const {
 std::vector<Text> ThreadLabels::texts(const Thread& thread, glm::vec2 centre,
                                       Colour background) const {
   const Colour ink = ink_on(background);
-  if (detailed_) centre.y -= 22;
+  centre.y -= 11 * static_cast<float>(detail_lines_);
   std::vector<Text> lines{placed(label(thread), centre, anchor::centre, font_, ink)};
-  if (detailed_) {
+  if (detail_lines_ > 0) {
     centre.y += 10;
-    for (std::string& line : details(thread)) {
+    for (std::string& line : details(thread) | std::views::take(detail_lines_)) {
       centre.y += detail_font.line_height();
       lines.push_back(placed(std::move(line), centre, anchor::centre, detail_font, ink));
     }

@@ -24,7 +24,7 @@ class ThreadLabels {
   Labels kind_;
   Launch launch_;
   Font font_;
-  bool detailed_ = false;
+  int detail_lines_ = 0;
 };
 
 }  // namespace dim3viz

@@ -38,17 +38,19 @@ Ramp lit_ramp(ColourMap map) {
   const Ramp whole = ramp_of(map);
   Ramp part;
   for (unsigned i = 0; i < Ramp::size; ++i)
-    part.stops[i] = whole.at(0.4F + 0.6F * static_cast<float>(i) / (Ramp::size - 1));
+    part.stops[i] = whole.at(0.5F + 0.5F * static_cast<float>(i) / (Ramp::size - 1));
   return part;
 }
 
 VolumeLook look_of(const Subject& subject, const Style& style) {
   const Scene& scene = subject.scene;
+  const double threshold = std::min(scene.threshold.value_or(subject.volume->threshold), 0.999);
   return {.spacing = subject.volume->spacing,
           .shown = after_cut(subject.volume->voxels->size, scene.camera.cut),
           .colours = lit_ramp(scene.colour_map),
-          .threshold = static_cast<float>(
-              std::min(scene.threshold.value_or(subject.volume->threshold), 0.999)),
+          .threshold = static_cast<float>(threshold),
+          .ceiling =
+              static_cast<float>(std::max(subject.volume->ceiling, glm::mix(threshold, 1.0, 0.2))),
           .opacity = static_cast<float>(scene.opacity),
           .launch = subject.launch,
           .mapping = scene.mapping,
@@ -79,9 +81,23 @@ std::array<BoxAxis, 3> axes_of(const VolumeLook& look, glm::dvec3 pitch, glm::dv
 }
 
 void add_picture(Page& page, const Subject& subject, const VolumeLook& look, const Box& area) {
-  page.add(VolumePicture{look, subject.volume->voxels}, area);
   add_box_edges(page, look.projection, scaled(look.shown, look.spacing), Edges::far,
-                page.style().rule, 1.25F, area);
+                page.style().rule, 2.5F, area);
+  page.add(VolumePicture{look, subject.volume->voxels}, area);
+}
+
+/// Which block it is and how many of its threads have a voxel, in two lines from `corner` down.
+void add_block_caption(Page& page, const Subject& subject, Dim3 block, const Bounds& voxels,
+                       glm::vec2 corner, const Box& area) {
+  const Bounds working = overlap(voxels, {{0, 0, 0}, subject.volume->voxels->size});
+  const Count busy = has_room(working) ? product(working.size()) : 0;
+  const std::string remark = fmt::format("{} of {} on the data", grouped(busy),
+                                         counted(subject.launch.threads_per_block(), "thread"));
+  page.add_if_clear(
+      placed("block " + tuple(block), corner, anchor::left, {18, Face::bold}, page.style().ink),
+      area);
+  page.add_if_clear(
+      placed(remark, corner + glm::vec2(0, 22), anchor::left, {15}, page.style().muted), area);
 }
 
 /// The selected block, magnified in `area`, with a line to the hole that it leaves in `whole`.
@@ -91,6 +107,7 @@ void add_lifted_block(Page& page, const Subject& subject, const Thread& selected
   VolumeLook look = whole;
   look.shown = std::exchange(look.hole, {});
   look.ruled = Dim3(1);
+  look.opacity += 0.25F;  // Magnified, the same opacity would look like fog.
   const Bounds box = scaled(look.shown, look.spacing);
   Camera camera = subject.scene.camera;
   camera.focus = Focus::grid;
@@ -112,6 +129,8 @@ void add_lifted_block(Page& page, const Subject& subject, const Thread& selected
                     1.5F});
     }
   }
+  add_block_caption(page, subject, selected.block, look.shown, picture.min + glm::vec2(14, -26),
+                    area);
   add_picture(page, subject, look, picture);
   const glm::dvec3 voxel = look.shown.low + glm::dvec3(selected.thread);
   add_box_edges(page, look.projection, scaled({voxel, voxel + 1.0}, look.spacing), Edges::all,
@@ -119,16 +138,6 @@ void add_lifted_block(Page& page, const Subject& subject, const Thread& selected
   add_box_axes(page, look.projection, box,
                axes_of(look, glm::dvec3(1), look.shown.low, subject.launch.block, "threadIdx"),
                area.grown(glm::vec2(16, 0)));
-
-  const Bounds working = overlap(look.shown, {{0, 0, 0}, subject.volume->voxels->size});
-  const Count busy = has_room(working) ? product(working.size()) : 0;
-  const float room = area.size().x - 14;
-  constexpr Font name{18, Face::bold}, remark{15};
-  page.add(placed(shortened("block " + tuple(selected.block), name, room),
-                  picture.min + glm::vec2(14, -26), anchor::left, name, style.ink));
-  page.add(placed(fmt::format("{} of {} on the data", grouped(busy),
-                              counted(subject.launch.threads_per_block(), "thread")),
-                  picture.min + glm::vec2(14, -5), anchor::left, remark, style.muted));
 }
 
 void fill_legend(Legend& legend, const Subject& subject, const Data& data, const VolumeLook& look) {
@@ -141,7 +150,8 @@ void fill_legend(Legend& legend, const Subject& subject, const Data& data, const
       return std::abs(v) >= 100 && std::abs(v) < 1e7 ? fmt::format("{:.0f}", v)
                                                      : fmt::format("{:.3g}", v);
     };
-    legend.add_ramp("Value", look.colours, value(look.threshold), value(1));
+    legend.add_ramp("Value", look.colours, value(look.threshold),
+                    value(look.ceiling) + (look.ceiling < 1 ? " and up" : ""));
   }
   if (look.ruled.x > 0) legend.add_note("Lines: block boundaries");
 }

@@ -24,7 +24,7 @@ std::size_t Input::read(std::span<std::byte> into) {
   gzerror(file_.get(), &status);
   if (status == Z_ERRNO) throw std::runtime_error(std::generic_category().message(errno) + ".");
   if (count < 0) throw std::runtime_error("its gzip data is damaged. Copy or download it again.");
-  cut_short_ = status == Z_BUF_ERROR;
+  if (status == Z_BUF_ERROR) cut_short_ = true;  // zlib forgets this at the next read.
   position_ += static_cast<unsigned>(count);
   return static_cast<std::size_t>(count);
 }

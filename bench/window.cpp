@@ -1,0 +1,89 @@
+#include <GLFW/glfw3.h>
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include <ctime>
+#include <numeric>
+#include <thread>
+
+#include "app/window/application.h"
+#include "bench/benchmarks.h"
+
+namespace dim3viz {
+namespace {
+
+using namespace std::chrono_literals;
+
+long peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss * 1024 / 1000000;
+}
+
+/// Changes the scene before every frame, as a drag does.
+void time_drag(Application& app, std::string_view name, const Scene& start,
+               void (*drag)(Scene&, unsigned)) {
+  constexpr unsigned warm_up = 10, frames = 300;
+  app.scene() = start;
+  while (app.subject().scene.view != start.view) app.frame();
+  std::vector<double> times;
+  double samples = 0;
+  for (unsigned frame = 0; frame < warm_up + frames; ++frame) {
+    const auto begin = Clock::now();
+    drag(app.scene(), frame);
+    glfwPollEvents();
+    app.frame();
+    if (frame < warm_up) continue;
+    times.push_back(Milliseconds(Clock::now() - begin).count());
+    samples += app.picture().sampling().per_pixel() / frames;
+  }
+  const auto rest = Clock::now();
+  while (app.picture().until_refining()) app.frame();
+  const double refined = Milliseconds(Clock::now() - rest).count();
+  std::ranges::sort(times);
+  fmt::print("| {} | {:.0f} | {:.1f} | {:.2f} | {:.0f} | {} |\n", name,
+             1000 * frames / std::reduce(times.begin(), times.end()), times[frames * 95 / 100],
+             samples, refined, peak_megabytes());
+}
+
+void drag_block(Scene& scene, unsigned frame) { scene.launch.block.x = 2 + frame % 30; }
+void drag_grid(Scene& scene, unsigned frame) { scene.launch.grid.x = 1U << (frame % 31); }
+void drag_camera(Scene& scene, unsigned frame) { scene.camera.yaw = frame * 1.2; }
+
+void time_idle(Application& app) {
+  GLFWwindow* window = glfwGetCurrentContext();
+  const std::jthread watcher([window] {
+    std::this_thread::sleep_for(1s);
+    const std::clock_t start = std::clock();
+    std::this_thread::sleep_for(5s);
+    fmt::print("\nIdle for 5 s: {:.1f} ms of CPU time\n",
+               1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+    glfwSetWindowShouldClose(window, GLFW_TRUE);
+    glfwPostEmptyEvent();
+  });
+  app.run();
+}
+
+}  // namespace
+
+void benchmark_window(RenderPath renderer, const std::string& volume) {
+  Application app(examine(welcome_scene()), {}, renderer);
+  glfwSwapInterval(0);
+  fmt::print(
+      "{}; {} threads\n\n| Drag | Frames/s | 95th percentile, ms | Samples per pixel | Refined "
+      "after, ms | Peak memory, MB |\n"
+      "| --- | --: | --: | --: | --: | --: |\n",
+      gl_renderer(), std::thread::hardware_concurrency());
+  Scene scene = welcome_scene();
+  time_drag(app, "Flat, blockDim.x from 2 to 31", scene, drag_block);
+  time_drag(app, "Flat, gridDim.x from 1 to 2^30",
+            {.launch = {.grid = {1, 300, 20}, .block = {16, 8, 8}}}, drag_grid);
+  scene = {.launch = {.grid = {4, 3, 3}, .block = {8, 4, 4}}, .solid = true};
+  time_drag(app, "3D, blockDim.x from 2 to 31", scene, drag_block);
+  time_drag(app, "3D, orbit", scene, drag_camera);
+  show_volume(scene, {.file = volume});
+  time_drag(app, "Volume, orbit", scene, drag_camera);
+  time_idle(app);
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,147 @@
+#include "tests/support/desktop.h"
+#include "tests/support/needs.h"
+#include "views/views.h"
+
+namespace dim3viz::test {
+namespace {
+
+// Where things are in a window of 1280 x 720.
+constexpr int panel_width = 320, bar_height = 28;
+constexpr int grid_x_row = 113, block_x_row = 225, block_y_row = 253, slider_start = 40,
+              slider_end = 228, entry_column = 280;
+constexpr glm::ivec2 tab_3d{155, 25}, powers_of_two{175, 197}, go_to_block{200, 553},
+    go_to_thread{200, 581};
+
+/// What `export` writes for these options, at the size of a screenshot.
+Image exported(const Words& options) {
+  const Scratch scratch;
+  REQUIRE(run_headless(Words{"export", "-o", scratch / "a.png"} + options).status == 0);
+  return read_png(scratch / "a.png");
+}
+
+/// Waits until the part of the window beside the panel is this scene's figure, fully refined.
+bool comes_to_show(const App& app, const Scene& scene, glm::ivec2 window = {1280, 720}) {
+  const glm::ivec2 size = window - glm::ivec2(panel_width, bar_height);
+  const Image expected = paint_on_cpu(prepare_frame(draw(examine(scene), size), size));
+  return eventually([&] {
+    const Image screen = app.screen();
+    if (screen.size != window) return false;
+    Image figure{.size = size};
+    for (int i = 0; i < size.x * size.y; ++i)
+      figure.pixels.push_back(screen.at({panel_width + i % size.x, i / size.x}));
+    return psnr(figure, expected) > 55;
+  });
+}
+
+TEST_SUITE("window") {
+  TEST_CASE("window: sliders follow drags and keys and typing") {
+    NEEDS(has_desktop());
+    const Desktop desktop;
+    App app({"--grid", "3,2", "--block", "10,6"});
+    app.drag({slider_end / 2, block_y_row}, {slider_start - 20, block_y_row});
+    CHECK(app.title_becomes("grid 3x2x1, block 10x1x1"));
+    app.send({"key", "Right", "Right", "Up", "Left"});
+    CHECK(app.title_becomes("block 9x3x1"));
+    app.click(powers_of_two);
+    app.send({"key", "Right"});
+    CHECK(app.title_becomes("block 16x3x1"));
+    app.enter({entry_column, grid_x_row}, "7");
+    CHECK(app.title_becomes("grid 7x2x1"));
+    CHECK(comes_to_show(app, {.launch = {.grid = {7, 2, 1}, .block = {16, 3, 1}}}));
+
+    app.enter({entry_column, grid_x_row}, "-2.5");
+    app.drag({slider_start, block_x_row}, {slider_end + 20, block_x_row});
+    CHECK(app.title_becomes("grid 7x2x1, block 4096x3x1"));
+    CHECK(app.quit() == 0);
+  }
+
+  TEST_CASE("window: one key saves the figure and never overwrites") {
+    NEEDS(has_desktop());
+    const Desktop desktop;
+    App app;
+    const Image first = app.screenshot();
+    CHECK(first == exported({}));
+    app.send({"key", "t"});
+    app.click(tab_3d);
+    CHECK(app.screenshot() == exported({"--3d", "--theme", "dark"}));
+    CHECK(read_png(app.pictures / "dim3viz-grid-3x2-block-10x6.png") == first);
+    CHECK(app.pictures.names().size() == 2);
+  }
+
+  TEST_CASE("window: a click selects the thread under it and Go to finds another") {
+    NEEDS(has_desktop());
+    const Desktop desktop;
+    App app;
+    Scene scene = welcome_scene();
+    const glm::ivec2 size(1280 - panel_width, 720 - bar_height);
+    const Figure figure = draw(examine(scene), size);
+    scene.selected = Thread{{1, 0, 0}, {7, 4, 0}};
+    const glm::vec2 point =
+        first<Lattice>(figure).box(*scene.selected, thread_depth, figure.viewport.area).centre();
+    app.click(glm::ivec2(point * pixels_per_unit(size)) + glm::ivec2(panel_width, 0));
+    app.move_to({800, 5});
+    CHECK(comes_to_show(app, scene));
+
+    app.enter(go_to_block, "0, 1");
+    app.enter(go_to_thread, "[9,5,0]");
+    go_to(scene, {{0, 1, 0}, {9, 5, 0}}, Focus::thread);
+    CHECK(comes_to_show(app, scene));
+
+    app.move_to({800, 300});
+    app.send({"click", "--repeat", "20", "--delay", "20", "5"});  // The wheel, all the way out.
+    app.move_to({800, 5});
+    scene.camera.focus = Focus::grid;
+    CHECK(comes_to_show(app, scene));
+  }
+
+  TEST_CASE("window: the figure follows a resize") {
+    NEEDS(has_desktop());
+    const Desktop desktop;
+    App app;
+    for (const glm::ivec2 size : {glm::ivec2(1500, 850), glm::ivec2(701, 433)}) {
+      app.send({"windowsize", "%w", "1", "1", "sleep", "0.2", "windowsize", "%w",
+                std::to_string(size.x), std::to_string(size.y)});
+      CHECK(comes_to_show(app, welcome_scene(), size));
+    }
+  }
+
+  TEST_CASE("window: it comes back from being minimised") {
+    NEEDS(has_desktop() && has_program("openbox"));
+    const Desktop desktop;
+    const Scratch scratch;
+    const reproc::process manager = start({"openbox", "--sm-disable"}, scratch / "log");
+    REQUIRE(eventually([] { return run({"xdotool", "get_num_desktops"}).status == 0; }));
+    App app;
+    app.send({"windowminimize", "--sync", "%w", "sleep", "0.3", "windowactivate", "--sync", "%w",
+              "sleep", "0.3", "key", "Right"});
+    Scene scene = welcome_scene();
+    scene.launch.grid.x = 4;
+    CHECK(comes_to_show(app, scene));
+    CHECK(app.quit() == 0);
+  }
+
+  TEST_CASE("window: volumes open by drop and by dialog and a bad one changes nothing") {
+    NEEDS(has_desktop());
+    const Desktop desktop;
+    const Scratch files;
+    const std::string bytes(std::size_t{20} * 20 * 20, 'a');
+    App app;
+    app.drop(files.write("cube_20x20x20_uint8.raw", bytes));
+    CHECK(app.title_becomes("cube_20x20x20_uint8.raw, grid 2x3x3"));
+    const Image good = app.screenshot();
+    app.drop(files.write("bad.nii", "not a volume"));
+    app.send({"sleep", "0.5"});
+    CHECK(app.screenshot() == good);
+
+    app.drag({700, 300}, {800, 300});
+    CHECK(app.screenshot() != good);
+
+    // The dialog comes back to ask for the size of a file that does not say.
+    app.send({"key", "o", "sleep", "0.5", "type", files.write("plain.bin", bytes) + "\n"});
+    app.send({"sleep", "1.5", "type", "40,20,10:uint8\n"});
+    CHECK(app.title_becomes("plain.bin, grid 3x3x2"));
+  }
+}
+
+}  // namespace
+}  // namespace dim3viz::test

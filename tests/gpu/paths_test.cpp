@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <fstream>
+
+#include "display/canvas.h"
+#include "display/gl_window.h"
+#include "display/window_path.h"
+#include "tests/support/desktop.h"
+#include "tests/support/needs.h"
+#include "tests/support/random.h"
+#include "views/views.h"
+
+namespace dim3viz::test {
+namespace {
+
+std::vector<Subject> gallery() {
+  const std::string largest = "2147483647,65535,65535", last = "2147483646,65534,65534:15,7,7";
+  return {examine(welcome_scene()),
+          subject_of({{"grid", "4096"}, {"block", "250"}, {"theme", "dark"}}),
+          subject_of({{"grid", largest}, {"block", "16,8,8"}}),
+          subject_of({{"grid", largest},
+                      {"block", "16,8,8"},
+                      {"select", last},
+                      {"focus", "block"},
+                      {"colour", "lane"}}),
+          subject_of({{"grid", "3,2,2"},
+                      {"block", "7,5,3"},
+                      {"3d", "true"},
+                      {"explode", "0.8"},
+                      {"cut", "0.2,0,0.1"}}),
+          subject_of({{"grid", largest},
+                      {"block", "16,8,8"},
+                      {"3d", "true"},
+                      {"select", last},
+                      {"focus", "thread"}}),
+          subject_of({{"volume", "phantom"}, {"grid", "6,15,20"}}),
+          subject_of({{"volume", "orbital"}, {"tint", "0.8"}, {"select", "3,4,13"}})};
+}
+
+Image paint_through(Canvas& canvas, const Frame& frame, int bands = 1) {
+  canvas.load(frame);
+  for (int band = 0; band < bands; ++band) {
+    REQUIRE_MESSAGE(
+        canvas.paint(frame.rows(frame.size.y * band / bands, frame.size.y * (band + 1) / bands)),
+        canvas.choice().reason);
+  }
+  return {frame.size, canvas.texture().read()};
+}
+
+std::int64_t resident_bytes() {
+  std::int64_t total = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> total >> resident;
+  return resident * sysconf(_SC_PAGE_SIZE);
+}
+
+std::int64_t free_gpu_bytes() {
+  std::size_t free = 0, total = 0;
+  check_cuda(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
+  return static_cast<std::int64_t>(free);
+}
+
+TEST_SUITE("gpu") {
+  TEST_CASE("CUDA paints what the CPU paints") {
+    NEEDS(has_gpu());
+    const auto painter = make_painter(choose_host_path(RenderPath::copy));
+    for (const Subject& subject : gallery()) {
+      for (const Sampling sampling : {best_sampling, Sampling{.coarse = 3}}) {
+        const Frame frame = prepare_frame(draw(subject, {1283, 719}), {1283, 719}, sampling,
+                                          sampling != best_sampling);
+        painter->load(frame);
+        const auto pixels = painter->paint(frame.whole());
+        const double agreement =
+            psnr({frame.size, {pixels.begin(), pixels.end()}}, paint_on_cpu(frame));
+        fmt::print("{:.1f} dB\n", agreement);
+        // The GPU's texture filter keeps only 8 bits of a position's fraction.
+        CHECK(agreement > (subject.scene.view == View::volume ? 45 : 55));
+      }
+    }
+  }
+
+  TEST_CASE("a volume larger than one upload slab arrives whole") {
+    NEEDS(has_gpu());
+    Volume volume = plan_volume({301, 300, 500}, VoxelType::uint8);
+    for (std::size_t i = 0; i < volume.voxel_count(); ++i)
+      volume.bytes.push_back(
+          static_cast<std::byte>(i % 301 / 4 + i / (std::size_t{301} * 300) / 3));
+    const Frame frame = prepare_frame(
+        draw(examine({.view = View::volume, .auto_grid = true}, prepare_volume(volume, "ramp")),
+             {640, 480}),
+        {640, 480});
+    const auto painter = make_painter(choose_host_path(RenderPath::copy));
+    painter->load(frame);
+    const auto pixels = painter->paint(frame.whole());
+    CHECK(psnr({frame.size, {pixels.begin(), pixels.end()}}, paint_on_cpu(frame)) > 45);
+  }
+
+  TEST_CASE("interop and the copy put the same pixels in the texture") {
+    NEEDS(has_gpu() && has_desktop());
+    const Desktop desktop;
+    const GlWindow window({64, 64}, false);
+    NEEDS(has_interop());
+    Canvas interop(choose_window_path(RenderPath::interop)),
+        copy(choose_window_path(RenderPath::copy));
+    for (const Subject& subject : gallery()) {
+      const Frame frame = prepare_frame(draw(subject, {1283, 719}), {1283, 719});
+      CHECK(paint_through(interop, frame, 5) == paint_through(copy, frame, 3));
+    }
+  }
+
+  TEST_CASE("a thousand resizes leak nothing") {
+    NEEDS(has_gpu() && has_desktop());
+    const Desktop desktop;
+    const GlWindow window({64, 64}, false);
+    NEEDS(has_interop());
+    const Subject subject = subject_of({{"volume", "orbital"}});
+    for (const RenderPath path : {RenderPath::interop, RenderPath::copy}) {
+      Canvas canvas(choose_window_path(path));
+      const auto resize = [&](glm::ivec2 size) {
+        paint_through(canvas, prepare_frame(draw(subject, size), size));
+      };
+      Random random(15);
+      const auto resize_often = [&] {
+        // The height sets the size of the text, so holding it keeps the glyph cache out of the
+        // count.
+        for (int i = 0; i < 1000; ++i) resize({random.between(640, 900), 480});
+        resize({900, 480});
+      };
+      resize_often();  // Lets the drivers' own pools fill.
+      const std::int64_t host = resident_bytes(), gpu = free_gpu_bytes();
+      resize_often();
+      const std::int64_t host_growth = resident_bytes() - host, gpu_growth = gpu - free_gpu_bytes();
+      fmt::print("{}: host grew {} bytes, GPU {}\n", name_of(path), host_growth, gpu_growth);
+      // A texture is over 1 MB, so leaking even one in a hundred would show.
+      CHECK(host_growth < 8 << 20);
+      CHECK(gpu_growth < 8 << 20);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace dim3viz::test

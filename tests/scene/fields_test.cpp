@@ -1,0 +1,54 @@
+#include "scene/fields.h"
+
+#include <doctest/doctest.h>
+
+#include <ostream>
+
+namespace dim3viz::test {
+namespace {
+
+TEST_CASE("a typed field reads back what it prints") {
+  Scene scene = welcome_scene();
+  scene.source.raw = RawFormat{{4, 5, 6}, VoxelType::int16};
+  scene.data = Size3(76, 62, 1);
+  scene.threshold = 0.3;
+  scene.camera = {
+      .focus = Focus::free, .zoom = 1e10 / 3, .centre = {1.0 / 3, 0.1, 1}, .cut = {0, 0.7, 0}};
+  for (const Field& field : fields()) {
+    if (const auto* typed = std::get_if<Typed>(&field.kind)) {
+      CAPTURE(field.name);
+      Scene other;
+      assign(other, field, typed->print(scene));
+      CHECK(typed->print(other) == typed->print(scene));
+    }
+  }
+}
+
+TEST_CASE("every choice can be made by its name in any case") {
+  for (const Field& field : fields()) {
+    const auto* choice = std::get_if<Choice>(&field.kind);
+    for (std::size_t i = 0; choice != nullptr && i < choice->options.size(); ++i) {
+      Scene scene;
+      std::string name = choice->options[i].name;
+      name[0] = static_cast<char>(std::toupper(name[0]));
+      assign(scene, field, " " + name);
+      CHECK(choice->get(scene) == i);
+    }
+  }
+}
+
+TEST_CASE("a refused value leaves the scene as it was") {
+  for (const Field& field : fields()) {
+    for (const char* text : {"nonsense", "", "nan", "1e999", "-1000"}) {
+      CAPTURE(field.name);
+      Scene scene = welcome_scene();
+      scene.auto_grid = true;
+      const Scene before = scene;
+      CHECK_THROWS_AS(assign(scene, field, text), std::invalid_argument);
+      CHECK(scene == before);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace dim3viz::test

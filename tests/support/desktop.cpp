@@ -1,0 +1,118 @@
+#include "tests/support/desktop.h"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+#include "launch/notation.h"
+#include "tests/support/x11.h"
+
+namespace dim3viz::test {
+
+using namespace std::chrono_literals;
+
+reproc::process start(const Words& command, const std::string& log) {
+  reproc::options options;
+  options.redirect.path = log.c_str();
+  options.stop = {{reproc::stop::terminate, 5000ms}, {reproc::stop::kill, 5000ms}, {}};
+  reproc::process process;
+  if (const std::error_code error = process.start(command, options))
+    throw std::system_error(error, command.front());
+  return process;
+}
+
+bool eventually(const std::function<bool()>& condition) {
+  for (const auto end = std::chrono::steady_clock::now() + 60s;
+       std::chrono::steady_clock::now() < end; std::this_thread::sleep_for(30ms)) {
+    if (condition()) return true;
+  }
+  return false;
+}
+
+Desktop::Desktop() {
+  unsetenv("WAYLAND_DISPLAY");
+  if (const char* given = std::getenv("DIM3VIZ_TEST_DISPLAY")) {
+    setenv("DISPLAY", given, 1);
+    return;
+  }
+  const std::string number = scratch_ / "number";
+  server_ = start(
+      {"sh", "-c", "exec Xvfb -displayfd 3 -nolisten tcp -noreset -screen 0 1920x1200x24 3>\"$0\"",
+       number},
+      scratch_ / "log");
+  REQUIRE(eventually([&] { return read_file(number).ends_with('\n'); }));
+  setenv("DISPLAY", (":" + folded(read_file(number))).c_str(), 1);
+}
+
+App::App(const Words& arguments)
+    : process_(start(program(arguments + Words{"--pictures", pictures.path()}), scratch_ / "log")) {
+  const bool appeared = eventually([&] {
+    window_ = folded(run({"xdotool", "search", "--onlyvisible", "--name", "^dim3viz: "}).out);
+    return !window_.empty();
+  });
+  REQUIRE_MESSAGE(appeared, read_file(scratch_ / "log"));
+  send({"windowfocus", "--sync", "%w"});
+  move_to({800, 5});
+}
+
+void App::send(Words words) const {
+  std::ranges::replace(words, std::string("%w"), window_);
+  const Outcome outcome = run(Words{"xdotool"} + words);
+  REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+}
+
+void App::move_to(glm::ivec2 point) const {
+  send({"mousemove", "--window", "%w", std::to_string(point.x), std::to_string(point.y), "sleep",
+        "0.1"});
+}
+
+void App::click(glm::ivec2 point) const {
+  move_to(point);
+  send({"click", "1", "sleep", "0.1"});
+}
+
+void App::drag(glm::ivec2 from, glm::ivec2 to) const {
+  move_to(from);
+  send({"mousedown", "1", "sleep", "0.1"});
+  for (int step = 1; step <= 4; ++step) move_to(from + (to - from) * step / 4);
+  send({"mouseup", "1"});
+}
+
+void App::enter(glm::ivec2 field, const std::string& text) const {
+  click(field);
+  send({"type", "--", text});
+  send({"key", "Return", "sleep", "0.1"});
+}
+
+void App::drop(const std::string& path) const { drop_file(std::stoul(window_), path); }
+
+std::string App::title() const { return run({"xdotool", "getwindowname", window_}).out; }
+
+bool App::title_becomes(const std::string& part) const {
+  const bool found = eventually([&] { return mentions(title(), part); });
+  if (!found) MESSAGE("The title is ", title());
+  return found;
+}
+
+Image App::screenshot() const {
+  const std::size_t before = read_file(scratch_ / "log").size();
+  send({"key", "s"});
+  std::string said;
+  REQUIRE(eventually([&] {
+    said = read_file(scratch_ / "log").substr(before);
+    return said.ends_with('\n');
+  }));
+  REQUIRE_MESSAGE(said.starts_with("Saved "), said);
+  return read_png(said.substr(6, said.size() - 7));
+}
+
+Image App::screen() const { return capture(std::stoul(window_)); }
+
+int App::quit() {
+  send({"key", "ctrl+q"});
+  return process_.wait(60000ms).first;
+}
+
+}  // namespace dim3viz::test

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <reproc++/reproc.hpp>
+
+#include "tests/support/files.h"
+#include "tests/support/image.h"
+#include "tests/support/process.h"
+
+namespace dim3viz::test {
+
+/// Starts a process that is ended when the object goes.
+reproc::process start(const Words& command, const std::string& log);
+
+/// Polls for up to a minute.
+bool eventually(const std::function<bool()>& condition);
+
+/// Points DISPLAY at an X server of our own, or at $DIM3VIZ_TEST_DISPLAY, which can have a GPU
+/// behind it.
+class Desktop {
+ public:
+  Desktop();
+
+ private:
+  Scratch scratch_;
+  reproc::process server_;
+};
+
+/// The real program in a real window, 1280 x 720, driven by X events.
+class App {
+ public:
+  explicit App(const Words& arguments = {});
+
+  /// Runs xdotool. "%w" stands for the window.
+  void send(Words words) const;
+  void move_to(glm::ivec2 point) const;
+  void click(glm::ivec2 point) const;
+  void drag(glm::ivec2 from, glm::ivec2 to) const;
+  void enter(glm::ivec2 field, const std::string& text) const;
+
+  /// Drops a file on the window, as a file manager would.
+  void drop(const std::string& path) const;
+
+  std::string title() const;
+  bool title_becomes(const std::string& part) const;
+
+  /// Presses S, and returns the picture once the program has said where it is.
+  Image screenshot() const;
+
+  /// What is on the screen in the window.
+  Image screen() const;
+
+  /// Presses Ctrl+Q, and returns the exit status.
+  int quit();
+
+  Scratch pictures;
+
+ private:
+  Scratch scratch_;
+  reproc::process process_;
+  std::string window_;
+};
+
+}  // namespace dim3viz::test
