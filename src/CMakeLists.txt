@@ -47,3 +47,7 @@ layer(export
 layer(workspace
   SOURCES workspace
   PUBLIC views)
+
+# The pixel loops are where the time goes on the CPU path, and they call floor() a lot.
+set_source_files_properties(raster/painter.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
+  "-fno-trapping-math;$<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-msse4.1>")

@@ -5,11 +5,17 @@
 namespace dim3viz {
 namespace {
 
-constexpr Milliseconds frame_budget{15};
+constexpr Milliseconds frame_budget{16};
 constexpr Milliseconds rest{120};
 
-constexpr auto ladder = std::to_array<Sampling>(
-    {best_sampling, {}, {.coarse = 2}, {.coarse = 3}, {.coarse = 4}, {.coarse = 6}, {.coarse = 8}});
+constexpr auto ladder = std::to_array<Sampling>({best_sampling,
+                                                 {},
+                                                 {.coarse = 2},
+                                                 {.coarse = 3},
+                                                 {.coarse = 4},
+                                                 {.coarse = 5},
+                                                 {.coarse = 6},
+                                                 {.coarse = 8}});
 
 }  // namespace
 

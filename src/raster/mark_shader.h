@@ -33,6 +33,14 @@ struct alignas(16) Mark {
         length(max(outside, 0.0F)) + glm::min(glm::max(outside.x, outside.y), 0.0F) - radius;
     return stroke > 0 ? fabsf(to_edge) - stroke / 2 : to_edge;
   }
+
+  /// How much of a pixel of `region` the mark covers.
+  HOST_DEVICE float covers(glm::ivec2 pixel, const std::byte* tables) const {
+    if (kind != Kind::glyph) return saturate(0.5F - distance(glm::vec2(pixel) + 0.5F));
+    const glm::ivec2 at = pixel - glm::ivec2(a);
+    return static_cast<float>(coverage.in(tables)[at.y * static_cast<int>(b.x) + at.x]) *
+           (1.0F / 255);
+  }
 };
 
 /// Draws a run of rectangles, paths and text. They are sorted into tiles, so a pixel looks only at
@@ -46,25 +54,22 @@ struct MarkShader {
   Region region;
   int tiles_across = 0;
 
+  /// Calls `visit(mark)`, back to front, for the marks near the tile that holds `pixel`.
+  template <class Visit>
+  HOST_DEVICE void for_marks_near(glm::ivec2 pixel, const std::byte* tables,
+                                  const Visit& visit) const {
+    const glm::ivec2 index = (pixel - region.min) / int{tile};
+    const unsigned* start = starts.in(tables) + (index.y * tiles_across + index.x);
+    for (unsigned i = start[0]; i < start[1]; ++i) visit(marks.in(tables)[lists.in(tables)[i]]);
+  }
+
   template <class Resources>
   HOST_DEVICE Shade shade(glm::ivec2 pixel, const Resources& resources) const {
-    const glm::ivec2 index = (pixel - region.min) / int{tile};
-    const unsigned* start = starts.in(resources.tables) + (index.y * tiles_across + index.x);
     Shade result(0);
-    for (unsigned i = start[0]; i < start[1]; ++i) {
-      const Mark& mark = marks.in(resources.tables)[lists.in(resources.tables)[i]];
-      if (!mark.region.contains(pixel)) continue;
-      float covered = 0;
-      if (mark.kind == Mark::Kind::glyph) {
-        const glm::ivec2 at = pixel - glm::ivec2(mark.a);
-        covered = static_cast<float>(mark.coverage.in(
-                      resources.tables)[at.y * static_cast<int>(mark.b.x) + at.x]) /
-                  255;
-      } else {
-        covered = saturate(0.5F - mark.distance(glm::vec2(pixel) + 0.5F));
-      }
-      result = over(unpack(mark.colour) * covered, result);
-    }
+    for_marks_near(pixel, resources.tables, [&](const Mark& mark) {
+      if (mark.region.contains(pixel))
+        result = over(unpack(mark.colour) * mark.covers(pixel, resources.tables), result);
+    });
     return result;
   }
 };

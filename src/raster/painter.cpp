@@ -18,6 +18,45 @@ struct HostTarget {
   void store(glm::ivec2 p, Pixel value) const { at(p) = value; }
 };
 
+template <class S>
+void run(const S& shader, const Pass& pass, const Region& region, const HostResources& resources,
+         const HostTarget& target) {
+  const Region area = patches(region, pass.sampling);
+  tbb::parallel_for(area.min.y, area.max.y, [&](int y) {
+    for (int x = area.min.x; x < area.max.x; ++x)
+      paint_patch(shader, resources, target, region, pass.sampling, {x, y});
+  });
+}
+
+void paint_mark(const Mark& mark, const Region& pixels, const std::byte* tables,
+                const HostTarget& target) {
+  const Shade colour = unpack(mark.colour);
+  for (int y = pixels.min.y; y < pixels.max.y; ++y) {
+    for (int x = pixels.min.x; x < pixels.max.x; ++x) {
+      const float covered = mark.covers({x, y}, tables);
+      if (covered == 0) continue;
+      const bool hides = covered == 1 && mark.colour >> 24U == 255;
+      target.store({x, y},
+                   hides ? mark.colour : pack(over(colour * covered, unpack(target.load({x, y})))));
+    }
+  }
+}
+
+// Marks touch few of the pixels. A GPU has a thread to spare for each of the others; a CPU has not.
+void run(const MarkShader& shader, const Pass& /*pass*/, const Region& region,
+         const HostResources& resources, const HostTarget& target) {
+  constexpr int tile = MarkShader::tile;
+  const int top = region.min.y - (region.min.y - shader.region.min.y) % tile;
+  tbb::parallel_for(top, region.max.y, tile, [&](int y) {
+    for (int x = shader.region.min.x; x < region.max.x; x += tile) {
+      const Region pixels = region.within({{x, y}, {x + tile, y + tile}});
+      shader.for_marks_near({x, y}, resources.tables, [&](const Mark& mark) {
+        paint_mark(mark, mark.region.within(pixels), resources.tables, target);
+      });
+    }
+  });
+}
+
 }  // namespace
 
 std::span<const Pixel> CpuPainter::paint(const Region& rows) {
@@ -26,17 +65,9 @@ std::span<const Pixel> CpuPainter::paint(const Region& rows) {
   for (const Pass& pass : frame_->passes) {
     const Region region = pass.region.within(rows);
     if (region.empty()) continue;
-    const Region area = patches(region, pass.sampling);
     const HostResources resources(frame_->tables, pass.voxels.get());
-    std::visit(
-        [&](const auto& shader) {
-          tbb::parallel_for(area.min.y, area.max.y, [&](int y) {
-            for (int x = area.min.x; x < area.max.x; ++x) {
-              paint_patch(shader, resources, target, region, pass.sampling, {x, y});
-            }
-          });
-        },
-        pass.shader);
+    std::visit([&](const auto& shader) { run(shader, pass, region, resources, target); },
+               pass.shader);
   }
   return pixels_;
 }

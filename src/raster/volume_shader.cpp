@@ -47,6 +47,7 @@ VolumeShader prepare(const VolumePicture& picture, const Resolution& resolution,
   shader.rule_strength =
       smoothstep(3.0F, 9.0F, shader.voxel_units * glm::vec3(look.ruled) / std::max(sample, 1.0F));
   shader.units_per_sample = sample;
+  shader.hurried = coarse;
   shader.jittered = sample < resolution.units_per_pixel;
   shader.transfer = tables.add(transfer_table(look, static_cast<float>(step)));
   return shader;

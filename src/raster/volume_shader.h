@@ -43,6 +43,7 @@ struct VolumeShader {
   glm::vec3 rule_strength{0};  ///< Fades as the lines of an axis crowd together.
   float units_per_sample = 1;
   bool jittered = false;
+  bool hurried = false;       ///< Longer steps and one-sided gradients, for a coarse picture.
   Table<glm::vec4> transfer;  ///< Colour, and the opacity of one step, from the threshold up.
 
   template <class Resources>
@@ -146,7 +147,8 @@ struct VolumeShader {
     float definite = 1;  // Flat regions have no direction to light them by.
     if (face < 0) {
       for (int a = 0; a < 3; ++a) {
-        normal[a] = (resources.value(position + unit(a)) - resources.value(position - unit(a))) /
+        const float ahead = resources.value(position + unit(a));
+        normal[a] = (hurried ? 2 * (ahead - value) : ahead - resources.value(position - unit(a))) /
                     spacing[a];
       }
       const float steepness = length(normal);

@@ -137,8 +137,9 @@ TEST_SUITE("window") {
     CHECK(app.screenshot() != good);
 
     // The dialog comes back to ask for the size of a file that does not say.
-    app.send({"key", "o", "sleep", "0.5", "type", files.write("plain.bin", bytes) + "\n"});
-    app.send({"sleep", "1.5", "type", "40,20,10:uint8\n"});
+    app.send({"key", "o", "sleep", "0.5", "type", files.write("plain.bin", bytes)});
+    app.send({"key", "Return", "sleep", "1.5", "type", "40,20,10:uint8"});
+    app.send({"key", "Return"});
     CHECK(app.title_becomes("plain.bin, grid 3x3x2"));
   }
 }
