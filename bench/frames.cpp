@@ -70,6 +70,9 @@ void benchmark_frames(const std::string& volume) {
                copied / shared);
   };
 
+  const Frame blank{.size = size};
+  fmt::print("| Blank: map, clear, unmap | | {:.2f} | {:.1f} | |\n", paint_time(interop, blank),
+             paint_time(copy, blank));
   constexpr Dim3 small{40, 40, 40}, largest{2147483647, 65535, 65535};
   for (const bool solid : {false, true}) {
     const std::string view = solid ? "3D" : "Flat";

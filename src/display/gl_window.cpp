@@ -34,6 +34,8 @@ GlWindow::GlWindow(glm::ivec2 size, bool visible) {
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
   glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "dim3viz");
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "dim3viz");
   window_ = glfwCreateWindow(size.x, size.y, "dim3viz", nullptr, nullptr);
   if (window_ != nullptr) glfwMakeContextCurrent(window_);
   if (window_ == nullptr ||

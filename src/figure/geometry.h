@@ -5,8 +5,6 @@
 
 #include <glm/glm.hpp>
 
-#include "launch/host_device.h"
-
 namespace dim3viz {
 
 struct Box {
@@ -57,7 +55,7 @@ struct Projection {
   }
 
   /// The model point at the target's depth that is shown at `point`.
-  HOST_DEVICE glm::dvec3 unproject(glm::dvec2 point) const {
+  glm::dvec3 unproject(glm::dvec2 point) const {
     const glm::dvec2 offset = (point - centre) * (1 / scale);
     return target + (right * offset.x + down * offset.y);
   }

@@ -33,9 +33,8 @@ struct SolidAxis {
 struct Solid {
   std::array<SolidAxis, 3> axes;
   BlockCells cells;
-  Bounds bounds;         ///< Of what is not cut away.
-  Bounds hull;           ///< Where that is drawn: `bounds`, stretched on any axis too thin to see.
-  glm::dvec3 shrink{1};  ///< From the size of `hull` to that of `bounds`.
+  Bounds bounds;  ///< Of what is not cut away.
+  Bounds hull;    ///< Where that is drawn: `bounds`, stretched on any axis too thin to see.
   Projection projection;
   Colouring colouring;
   Colour unused_colour{0};
@@ -51,6 +50,27 @@ struct Solid {
     float depth = 0;      ///< From where the ray met `hull`.
     double distance = 0;  ///< From the plane of the camera's target.
   };
+
+  /// Call this once `axes`, `bounds`, `hull` and `projection` are set. It does the rays' divisions
+  /// ahead of time: most GPUs are very slow to divide doubles.
+  void aim() {
+    rays.right = projection.right / projection.scale;
+    rays.down = projection.down / projection.scale;
+    rays.inverse = 1.0 / projection.forward;
+    const glm::bvec3 ascending = greaterThan(projection.forward, glm::dvec3(0));
+    rays.near_side = mix(hull.high, hull.low, ascending);
+    rays.thickness = abs(hull.size() * rays.inverse);
+    rays.shrink = bounds.size() / hull.size();
+    for (int a = 0; a < 3; ++a) rays.per_block[a] = 1.0 / axes[a].block_pitch;
+  }
+
+  struct Rays {
+    glm::dvec3 right{0}, down{0};  ///< Per figure unit.
+    glm::dvec3 inverse{0};
+    glm::dvec3 near_side{0}, thickness{0};  ///< Of `hull`, along a ray.
+    glm::dvec3 shrink{1};                   ///< From the size of `hull` to that of `bounds`.
+    glm::dvec3 per_block{1};
+  } rays;
 
   /// The first cell along the line of sight through a point of the figure.
   HOST_DEVICE Hit cell_at(glm::vec2 point) const;
@@ -77,10 +97,10 @@ class AxisWalk {
   static constexpr float nudge = 1.0F / 256;
 
   AxisWalk() = default;
-  HOST_DEVICE AxisWalk(const SolidAxis& axis, double position, float direction)
+  HOST_DEVICE AxisWalk(const SolidAxis& axis, double position, double per_block, float direction)
       : direction_(direction),
         slack_((axis.block_pitch - static_cast<float>(axis.cells) * axis.cell_pitch) / 2) {
-    const double block = floor((position + slack_) / axis.block_pitch);
+    const double block = floor((position + slack_) * per_block);
     block_ = static_cast<std::int64_t>(block);
     local_ = static_cast<float>(position - block * axis.block_pitch);
     advance(axis, 0, false);
@@ -149,12 +169,10 @@ HOST_DEVICE inline Solid::Hit Solid::cell_at(glm::vec2 point) const {
   constexpr int most_leaps = 96;
 
   Hit hit;
-  const glm::dvec3 origin = projection.unproject(point);
-  const glm::dvec3 inverse = 1.0 / projection.forward;
-  const glm::dvec3 to_low = (hull.low - origin) * inverse;
-  const glm::dvec3 to_high = (hull.high - origin) * inverse;
-  const glm::dvec3 nearest = min(to_low, to_high);
-  const glm::dvec3 furthest = max(to_low, to_high);
+  const glm::dvec2 offset = glm::dvec2(point) - projection.centre;
+  const glm::dvec3 origin = projection.target + (rays.right * offset.x + rays.down * offset.y);
+  const glm::dvec3 nearest = (rays.near_side - origin) * rays.inverse;
+  const glm::dvec3 furthest = nearest + rays.thickness;
   const double enter = glm::max(nearest.x, glm::max(nearest.y, nearest.z));
   const auto length =
       static_cast<float>(glm::min(furthest.x, glm::min(furthest.y, furthest.z)) - enter);
@@ -162,11 +180,12 @@ HOST_DEVICE inline Solid::Hit Solid::cell_at(glm::vec2 point) const {
 
   const glm::dvec3 in_hull = origin + enter * projection.forward - hull.low;
   const glm::dvec3 start =
-      clamp(bounds.low + in_hull * shrink, bounds.low + double{AxisWalk::nudge},
+      clamp(bounds.low + in_hull * rays.shrink, bounds.low + double{AxisWalk::nudge},
             bounds.high - double{AxisWalk::nudge});
   std::array<AxisWalk, 3> walks;
   for (int a = 0; a < 3; ++a) {
-    walks[a] = AxisWalk(axes[a], start[a], static_cast<float>(projection.forward[a]));
+    walks[a] =
+        AxisWalk(axes[a], start[a], rays.per_block[a], static_cast<float>(projection.forward[a]));
     if (nearest[a] == enter) hit.face = a;
   }
 

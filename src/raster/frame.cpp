@@ -1,6 +1,25 @@
 #include "raster/frame.h"
 
 namespace dim3viz {
+namespace {
+
+template <class P>
+Pass prepare_pass(const P& primitive, const Region& clip, float scale, Sampling sampling,
+                  Tables& tables) {
+  if constexpr (std::is_same_v<P, Lattice>) {
+    if (!needs_supersampling(primitive, scale)) sampling.fine = 1;
+  }
+  const Region area = patches(clip, sampling);
+  const Resolution resolution{.units_per_pixel = 1 / scale,
+                              .units_per_sample = 1 / scale * static_cast<float>(sampling.coarse) /
+                                                  static_cast<float>(sampling.fine),
+                              .samples = {area.min * sampling.fine, area.max * sampling.fine}};
+  Pass pass{prepare(primitive, resolution, tables), clip, sampling};
+  if constexpr (std::is_same_v<P, VolumePicture>) pass.voxels = primitive.voxels;
+  return pass;
+}
+
+}  // namespace
 
 Frame prepare_frame(const Figure& figure, glm::ivec2 size, Sampling sampling, bool transparent) {
   Frame frame{.size = size, .background = transparent ? 0 : pack({figure.background, 1})};
@@ -17,20 +36,12 @@ Frame prepare_frame(const Figure& figure, glm::ivec2 size, Sampling sampling, bo
         Region{round(item.clip.min * scale), round(item.clip.max * scale)}.within(frame.whole());
     if (clip.empty()) continue;
     std::visit(
-        [&]<class P>(const P& primitive) {
+        [&](const auto& primitive) {
           if constexpr (requires { marks.add(primitive, clip); }) {
             marks.add(primitive, clip);
           } else {
             flush_marks();
-            const Region area = patches(clip, sampling);
-            const Resolution resolution{
-                .units_per_pixel = 1 / scale,
-                .units_per_sample = 1 / scale * static_cast<float>(sampling.coarse) /
-                                    static_cast<float>(sampling.fine),
-                .samples = {area.min * sampling.fine, area.max * sampling.fine}};
-            frame.passes.push_back({prepare(primitive, resolution, frame.tables), clip, sampling});
-            if constexpr (std::is_same_v<P, VolumePicture>)
-              frame.passes.back().voxels = primitive.voxels;
+            frame.passes.push_back(prepare_pass(primitive, clip, scale, sampling, frame.tables));
           }
         },
         item.primitive);

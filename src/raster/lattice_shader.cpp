@@ -1,7 +1,12 @@
 #include "raster/lattice_shader.h"
 
+#include <algorithm>
+
 namespace dim3viz {
 namespace {
+
+/// The pitch, in hairlines, from which gaps are drawn at full strength.
+constexpr double gaps_in_full = 7;
 
 /// How much of a sample of width `width` at `position` lies between `low` and `high`.
 float coverage(double position, double width, double low, double high) {
@@ -21,7 +26,7 @@ std::vector<LatticeShader::Line> sample_lines(const Ruler& ruler, int first, int
   for (std::size_t d = 0; d < ruler.levels.size(); ++d) {
     const Level& level = ruler.levels[d];
     inset[d] = level.count > 1 ? std::max(0.0, (hairline - (level.pitch - level.size)) / 2) : 0;
-    strength[d] = static_cast<float>(glm::smoothstep(3.0, 7.0, level.pitch / hairline));
+    strength[d] = static_cast<float>(glm::smoothstep(3.0, gaps_in_full, level.pitch / hairline));
   }
   const auto detail =
       static_cast<float>(glm::smoothstep(5.0, 10.0, ruler.levels[block_depth].pitch / hairline));
@@ -53,6 +58,17 @@ std::vector<LatticeShader::Line> sample_lines(const Ruler& ruler, int first, int
 }
 
 }  // namespace
+
+bool needs_supersampling(const Lattice& lattice, float pixels_per_unit) {
+  const Quantity by = lattice.colouring.by;
+  const bool by_thread = by != Quantity::block && by < Quantity::block_x;
+  if (lattice.colouring.period == 0 && !by_thread) return false;  // A smooth ramp.
+  return std::ranges::any_of(lattice.rulers, [&](const Ruler& ruler) {
+    return ruler.levels[by_thread ? thread_depth : block_depth].pitch * ruler.scale *
+               std::min(1.0F, pixels_per_unit) <
+           gaps_in_full;
+  });
+}
 
 LatticeShader prepare(const Lattice& lattice, const Resolution& resolution, Tables& tables) {
   const Region& samples = resolution.samples;

@@ -46,6 +46,9 @@ struct LatticeShader {
   }
 };
 
+/// Whether colours meet inside pixels. Elsewhere, gaps part them, and `Line` covers those exactly.
+bool needs_supersampling(const Lattice& lattice, float pixels_per_unit);
+
 LatticeShader prepare(const Lattice& lattice, const Resolution& resolution, Tables& tables);
 
 }  // namespace dim3viz

@@ -8,7 +8,7 @@ namespace dim3viz {
 
 /// How densely a shader is sampled. One of the two is 1.
 struct Sampling {
-  int fine = 1;    ///< Samples along each side of a pixel.
+  int fine = 1;    ///< Samples along each side of a pixel: 1 or 2.
   int coarse = 1;  ///< Pixels along each side of a sample.
 
   double per_pixel() const { return static_cast<double>(fine * fine) / (coarse * coarse); }
@@ -26,14 +26,19 @@ HOST_DEVICE inline Region patches(const Region& region, Sampling sampling) {
 template <class Shader, class Resources, class Target>
 HOST_DEVICE void paint_patch(const Shader& shader, const Resources& resources, const Target& target,
                              const Region& region, Sampling sampling, glm::ivec2 patch) {
+  // One diagonal of the pixel comes first. Where its two samples agree, the other is not needed.
   Shade shade(0);
-  for (int y = 0; y < sampling.fine; ++y) {
-    for (int x = 0; x < sampling.fine; ++x) {
-      shade += shader.shade(patch * sampling.fine + glm::ivec2(x, y), resources);
-    }
+  int taken = 0;
+  for (bool enough = false; !enough;) {
+    const glm::ivec2 corner(taken & 1, (taken ^ taken >> 1) & 1);
+    const Shade sample = shader.shade(patch * sampling.fine + corner, resources);
+    const Shade apart = sample - shade;
+    shade += sample;
+    ++taken;
+    enough = taken == sampling.fine * sampling.fine || (taken == 2 && dot(apart, apart) < 1e-5F);
   }
   if (shade.w == 0) return;
-  shade *= 1.0F / static_cast<float>(sampling.fine * sampling.fine);
+  shade *= 1.0F / static_cast<float>(taken);
 
   const Pixel packed = pack(shade);
   const Region pixels =

@@ -52,7 +52,7 @@ struct VolumeShader {
     // Four neighbouring samples start a quarter of a step apart, which averages the bands away.
     if (jittered)
       ray.jitter =
-          0.125F + 0.25F * static_cast<float>((sample.x & 1) + 2 * ((sample.x ^ sample.y) & 1));
+          0.125F + 0.25F * static_cast<float>(2 * (sample.x & 1) + ((sample.x ^ sample.y) & 1));
     const Crossing walls = cross(ray, look.shown.low, look.shown.high);
     if (!walls.hits()) return Shade(0);
     trace(ray, resources);

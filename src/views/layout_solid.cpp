@@ -84,10 +84,8 @@ void close_fine_gaps(Solid& solid) {
 
 /// A grid can be 30,000 times longer than it is wide, and would fall between the pixels.
 void stretch_thin_axes(Solid& solid) {
-  const glm::dvec3 size = solid.bounds.size();
-  const glm::dvec3 extra = max(6 / solid.projection.scale - size, 0.0);
+  const glm::dvec3 extra = max(6 / solid.projection.scale - solid.bounds.size(), 0.0);
   solid.hull = {solid.bounds.low - extra / 2.0, solid.bounds.high + extra / 2.0};
-  solid.shrink = size / (size + extra);
 }
 
 std::array<BoxAxis, 3> axes_of(const Solid& solid, const Launch& launch) {
@@ -124,6 +122,7 @@ LayoutPicture add_solid_layout(Page& page, const Subject& subject) {
   solid.projection = viewport.projection;
   close_fine_gaps(solid);
   stretch_thin_axes(solid);
+  solid.aim();
 
   const double scale = solid.projection.scale;
   Grain grain{.thread = scale, .block = 1e9, .slice = 1e9};

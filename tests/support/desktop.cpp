@@ -49,8 +49,8 @@ Desktop::Desktop() {
 App::App(const Words& arguments)
     : process_(start(program(arguments + Words{"--pictures", pictures.path()}), scratch_ / "log")) {
   const bool appeared = eventually([&] {
-    window_ = folded(run({"xdotool", "search", "--onlyvisible", "--name", "^dim3viz: "}).out);
-    return !window_.empty();
+    window_ = folded(run({"xdotool", "search", "--onlyvisible", "--class", "dim3viz"}).out);
+    return !window_.empty() && mentions(title(), "grid");
   });
   REQUIRE_MESSAGE(appeared, read_file(scratch_ / "log"));
   send({"windowfocus", "--sync", "%w"});
