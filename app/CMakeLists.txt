@@ -1,7 +1,7 @@
 add_library(window STATIC
   window/application.cpp window/figure_input.cpp window/gui.cpp window/launch_panel.cpp
   window/open_dialog.cpp window/screenshots.cpp window/status_bar.cpp window/view_panel.cpp
-  window/widgets.cpp)
+  window/view_tabs.cpp window/widgets.cpp)
 target_include_directories(window SYSTEM PUBLIC ${IMGUI_INCLUDE_DIR})
 target_link_libraries(window PUBLIC display export workspace ${IMGUI_LIBRARY})
 

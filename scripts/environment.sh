@@ -30,7 +30,7 @@ in_environment() {
     CUDACXX=$prefix/bin/nvcc env -u LIBRARY_PATH -u CUDA_HOME -u CUDA_PATH "$@"
 }
 
-# build [TARGET...]: configures build/ if need be, and brings the targets up to date.
+# build TARGET...: configures build/ if need be, and brings the targets up to date.
 build() {
   local strict=OFF
   [ -z "${CI:-}" ] || strict=ON

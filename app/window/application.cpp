@@ -6,6 +6,7 @@
 
 #include "app/window/figure_input.h"
 #include "app/window/status_bar.h"
+#include "app/window/view_tabs.h"
 #include "app/window/widgets.h"
 #include "display/window_path.h"
 #include "launch/notation.h"
@@ -97,8 +98,8 @@ void Application::frame() {
       max(glm::ivec2(round(figure.size() * glm::vec2(pixels) / size)), 1);
   update_picture(figure_pixels);
   collect_results();
-  draw_status_bar(canvas_.choice(), picture_.paint_time().count());
-  draw_news(status_, style_of(scene().theme), figure.min.x);
+  draw_status_bar(canvas_.choice(), picture_.paint_time().count(), status_, style_of(scene().theme),
+                  figure.min.x);
 
   glClear(GL_COLOR_BUFFER_BIT);
   presenter_.draw(canvas_.texture(), pixels - figure_pixels);
@@ -145,6 +146,15 @@ void Application::handle_keys() {
   if (pressed(ImGuiKey_S)) screenshots_.save(workspace_.subject(), canvas_.choice(), status_);
   if (pressed(ImGuiKey_O)) open_dialog_.show();
   if (pressed(ImGuiKey_F)) scene().camera.focus = Focus::grid;
+  const auto held = [](ImGuiKey a, ImGuiKey b) {
+    return ImGui::IsKeyPressed(a) || ImGui::IsKeyPressed(b) ? 1 : 0;
+  };
+  if (const int steps =
+          held(ImGuiKey_Equal, ImGuiKey_KeypadAdd) - held(ImGuiKey_Minus, ImGuiKey_KeypadSubtract);
+      steps != 0) {
+    const Viewport& viewport = picture_.figure().viewport;
+    zoom(scene().camera, viewport, std::exp2(steps), viewport.area.centre(), std::nullopt);
+  }
   if (pressed(ImGuiKey_T))
     scene().theme = scene().theme == Theme::light ? Theme::dark : Theme::light;
   if (pressed(ImGuiKey_Space)) view_panel_.spinning = !view_panel_.spinning;
@@ -162,38 +172,9 @@ void Application::handle_keys() {
   }
 }
 
-void Application::draw_view_buttons() {
-  struct Tab {
-    const char* label;
-    View view;
-    bool solid;
-  };
-  const ImVec2 third{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3,
-                     em(1.5F)};
-  const Style& style = style_of(scene().theme);
-  const WithFace bold(Face::bold);
-  for (const Tab& tab : {Tab{"Flat", View::layout, false}, Tab{"3D", View::layout, true},
-                         Tab{"Volume", View::volume, scene().solid}}) {
-    const bool current = scene().view == tab.view && scene().solid == tab.solid;
-    if (current) {
-      for (const ImGuiCol slot : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
-        ImGui::PushStyleColor(slot, to_imgui(style.accent));
-      ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(ink_on(style.accent)));
-    }
-    if (ImGui::Button(tab.label, third) && !current) {
-      switch_view(scene(), tab.view);
-      scene().solid = tab.solid;
-      if (scene().camera.focus == Focus::free) scene().camera.focus = Focus::grid;
-    }
-    if (current) ImGui::PopStyleColor(4);
-    ImGui::SameLine();
-  }
-  ImGui::NewLine();
-}
-
 void Application::draw_panel(const Box& box) {
   begin_fixed("panel", box, ImGuiWindowFlags_AlwaysVerticalScrollbar);
-  draw_view_buttons();
+  draw_view_tabs(scene());
   const ImVec2 half{(ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2, 0};
   if (const auto fraction = workspace_.loading()) {
     ImGui::ProgressBar(static_cast<float>(*fraction), half, "Loading (Esc stops)");

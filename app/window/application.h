@@ -36,7 +36,7 @@ class Application {
   void handle_keys();
   void collect_results();
   void draw_panel(const Box& box);
-  void draw_view_buttons();
+
   void update_picture(glm::ivec2 pixels);
 
   GlWindow window_;

@@ -29,6 +29,19 @@ void describe(const Pick& found, const Launch& launch) {
   ImGui::EndTooltip();
 }
 
+/// Drawn by ImGui, so that moving the pointer never repaints the figure.
+void outline(const Thread& thread, const Figure& figure, glm::vec2 corner, glm::vec2 to_units,
+             Colour colour) {
+  for (const Figure::Item& item : figure.items) {
+    if (const auto* lattice = std::get_if<Lattice>(&item.primitive)) {
+      const Box box = lattice->box(thread, thread_depth, item.clip).within(item.clip).grown(1);
+      ImGui::GetWindowDrawList()->AddRect(to_imgui(corner + box.min / to_units),
+                                          to_imgui(corner + box.max / to_units),
+                                          ImGui::GetColorU32(to_imgui(colour)), 0.0F, em(0.1F));
+    }
+  }
+}
+
 }  // namespace
 
 void handle_figure_input(Scene& scene, const Subject& subject, const Figure& figure) {
@@ -74,6 +87,7 @@ void handle_figure_input(Scene& scene, const Subject& subject, const Figure& fig
       scene.camera.focus = Focus::block;
   } else if (found) {
     describe(*found, subject.launch);
+    if (found->thread) outline(*found->thread, figure, corner, to_units, style_of(scene.theme).ink);
   }
 }
 

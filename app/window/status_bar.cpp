@@ -19,11 +19,36 @@ std::string describe(const PathChoice& choice) {
       choice.device->name, choice.reason);
 }
 
+void draw_notice(Status& status, const Style& style, float left) {
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos({left, window.y - status_bar_height()}, ImGuiCond_Always, {0, 1});
+  ImGui::SetNextWindowSize({window.x - left, 0});
+  ImGui::PushStyleColor(
+      ImGuiCol_WindowBg,
+      to_imgui(status.is_error ? style.error_surface : mix(style.background, style.accent, 0.15F)));
+  ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(status.is_error ? style.error : style.ink));
+  ImGui::Begin("news", nullptr, fixed);
+  ImGui::TextWrapped("%s", status.text.c_str());
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) status = {};
+  ImGui::End();
+  ImGui::PopStyleColor(2);
+}
+
+/// Writes at the right end of the current line, if there is room.
+bool add_to_line(const char* words, Colour colour) {
+  const float at = ImGui::GetIO().DisplaySize.x - ImGui::CalcTextSize(words).x - em(0.6F);
+  if (at < ImGui::GetItemRectMax().x + em(1)) return false;
+  ImGui::SameLine(at);
+  ImGui::TextColored(to_imgui(colour), "%s", words);
+  return true;
+}
+
 }  // namespace
 
 float status_bar_height() { return std::round(em(1.4F)); }
 
-void draw_status_bar(const PathChoice& choice, double paint_milliseconds) {
+void draw_status_bar(const PathChoice& choice, double paint_milliseconds, Status& status,
+                     const Style& style, float left) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({0, window.y - status_bar_height()});
   ImGui::SetNextWindowSize({window.x, status_bar_height()});
@@ -37,29 +62,12 @@ void draw_status_bar(const PathChoice& choice, double paint_milliseconds) {
   text(path);
   if (ImGui::GetItemRectMax().x > window.x) tooltip(path);
 
-  const char* hint = "Wheel: zoom    Drag: move    Click: select    F: fit    S: save";
-  const float hint_at = window.x - ImGui::CalcTextSize(hint).x - em(0.6F);
-  if (hint_at > ImGui::GetItemRectMax().x + em(1)) {
-    ImGui::SameLine(hint_at);
-    ImGui::TextDisabled("%s", hint);
-  }
+  const bool told =
+      status.text.empty() || (!status.is_error && add_to_line(status.text.c_str(), style.accent));
+  if (status.text.empty())
+    add_to_line("Wheel: zoom    Drag: move    Click: select    F: fit    S: save", style.muted);
   ImGui::End();
-}
-
-void draw_news(Status& status, const Style& style, float left) {
-  if (status.text.empty()) return;
-  const ImVec2 window = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos({left, window.y - status_bar_height()}, ImGuiCond_Always, {0, 1});
-  ImGui::SetNextWindowSize({window.x - left, 0});
-  ImGui::PushStyleColor(
-      ImGuiCol_WindowBg,
-      to_imgui(status.is_error ? style.error_surface : mix(style.background, style.accent, 0.15F)));
-  ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(status.is_error ? style.error : style.ink));
-  ImGui::Begin("news", nullptr, fixed);
-  ImGui::TextWrapped("%s", status.text.c_str());
-  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) status = {};
-  ImGui::End();
-  ImGui::PopStyleColor(2);
+  if (!told) draw_notice(status, style, left);
 }
 
 }  // namespace dim3viz

@@ -44,8 +44,12 @@ Launch corrected(Launch launch, const Arch& arch, const std::optional<Data>& dat
   launch.shared = std::min(launch.shared, arch.shared_with_opt_in());
   launch.opt_in = launch.opt_in || launch.shared > arch.shared_per_block();
 
-  const bool misses = data && coverage(launch, *data).uncovered_elements > 0;
-  const Size3 wanted = misses ? data->size : launch.reach();
+  Size3 wanted = launch.reach();
+  if (data && coverage(launch, *data).uncovered_elements > 0) {
+    wanted = data->size;
+  } else if (data && !is_legal(launch, arch)) {
+    wanted = glm::min(wanted, data->size);
+  }
   launch.block =
       shrunk(glm::min(launch.block, arch.max_block()), threads_that_fit(launch.regs, arch));
   launch.grid = glm::min(covering_grid(wanted, launch.block), arch.max_grid());

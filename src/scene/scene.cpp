@@ -10,7 +10,7 @@ Scene welcome_scene() {
 }
 
 void show_volume(Scene& scene, const Source& source) {
-  if (scene.view != View::volume) scene.launch.block = {16, 8, 8};
+  if (scene.view != View::volume && scene.launch.block.z == 1) scene.launch.block = Dim3(8);
   scene.view = View::volume;
   scene.source = source;
   scene.auto_grid = true;

@@ -48,10 +48,9 @@ double ceiling_above(const Histogram& histogram, double threshold) {
 }  // namespace
 
 std::shared_ptr<const LoadedVolume> prepare_volume(const Volume& volume, std::string name) {
-  LoadedVolume loaded{
-      .name = std::move(name),
-      .spacing = volume.spacing /
-                 glm::min(volume.spacing.x, glm::min(volume.spacing.y, volume.spacing.z))};
+  // Only the ratios matter. Past 1000 to 1 a voxel looks flat anyway, and floats would run out.
+  const double longest = std::max({volume.spacing.x, volume.spacing.y, volume.spacing.z});
+  LoadedVolume loaded{.name = std::move(name), .spacing = max(volume.spacing / longest, 1e-3)};
   if (const Statistics range = statistics(volume); std::isfinite(range.max)) {
     // A constant volume is drawn as a solid, at the top of the range.
     loaded.min = range.min < range.max ? range.min : range.max - std::max(1.0, std::abs(range.max));

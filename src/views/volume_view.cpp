@@ -177,7 +177,9 @@ Figure volume_view(const Subject& subject, glm::vec2 size) {
               .cut = subject.scene.camera.cut,
               .max_scale = 150};
   if (subject.selected) {
-    const glm::dvec3 first = glm::dvec3(subject.selected->block) * glm::dvec3(launch.block);
+    // All blocks past the data look alike, and a float could not place a distant one.
+    const Dim3 block = min(subject.selected->block, covering_grid(data.size, launch.block));
+    const glm::dvec3 first = glm::dvec3(block) * glm::dvec3(launch.block);
     look.hole = {first, first + glm::dvec3(launch.block)};
   }
   const Viewport viewport = frame(subject.scene.camera, stage);

@@ -48,12 +48,13 @@ Volume plan_volume(Size3 size, VoxelType type) {
   }
   const Count allowed =
       static_cast<Count>(sysconf(_SC_PHYS_PAGES)) * static_cast<Count>(sysconf(_SC_PAGE_SIZE)) / 2;
-  const Count needed = product(size) * size_of(type);
+  // Drawing takes a 16-bit copy.
+  const Count needed = product(size) * (size_of(type) + sizeof(std::uint16_t));
   if (needed > allowed) {
-    throw std::runtime_error(
-        fmt::format("its {} voxels take {} bytes, but the limit is half of this machine's memory, "
-                    "{} bytes. Crop or downsample it.",
-                    shape(size), grouped(needed), grouped(allowed)));
+    throw std::runtime_error(fmt::format(
+        "its {} voxels take {} bytes to load, but the limit is half of this machine's memory, "
+        "{} bytes. Crop or downsample it.",
+        shape(size), grouped(needed), grouped(allowed)));
   }
   Volume volume;
   volume.size = size;

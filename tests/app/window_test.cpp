@@ -127,7 +127,7 @@ TEST_SUITE("window") {
     const std::string bytes(std::size_t{20} * 20 * 20, 'a');
     App app;
     app.drop(files.write("cube_20x20x20_uint8.raw", bytes));
-    CHECK(app.title_becomes("cube_20x20x20_uint8.raw, grid 2x3x3"));
+    CHECK(app.title_becomes("cube_20x20x20_uint8.raw, grid 3x3x3"));
     const Image good = app.screenshot();
     app.drop(files.write("bad.nii", "not a volume"));
     app.send({"sleep", "0.5"});
@@ -140,7 +140,7 @@ TEST_SUITE("window") {
     app.send({"key", "o", "sleep", "0.5", "type", files.write("plain.bin", bytes)});
     app.send({"key", "Return", "sleep", "1.5", "type", "40,20,10:uint8"});
     app.send({"key", "Return"});
-    CHECK(app.title_becomes("plain.bin, grid 3x3x2"));
+    CHECK(app.title_becomes("plain.bin, grid 5x3x2"));
   }
 }
 

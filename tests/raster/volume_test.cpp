@@ -88,6 +88,30 @@ TEST_CASE("a selected block leaves a hole and appears beside the volume") {
   CHECK(pick(figure, in_inset).value_or(Pick{}).thread == Thread{{2, 0, 1}, {1, 0, 1}});
 }
 
+TEST_CASE("any volume under any launch can be painted and picked") {
+  Random random(19);
+  for (int round = 0; round < 150; ++round) {
+    Volume volume = plan_volume(random.size(Dim3(24)), VoxelType::float64);
+    for (int axis = 0; axis < 3; ++axis)
+      volume.spacing[axis] = std::pow(10, random.real(-30, 30) * random.between(0, 1));
+    for (std::size_t i = 0; i < volume.voxel_count() * sizeof(double); ++i)
+      volume.bytes.push_back(static_cast<std::byte>(random.between(0, 255)));
+    Scene scene{.view = View::volume, .launch = random.launch(largest_grid), .tint = random.real()};
+    scene.selected = random.thread(scene.launch);
+    scene.camera = {.focus = Focus::free,
+                    .zoom = random.real(0.5, 50),
+                    .yaw = 45.0 * random.between(0, 8),
+                    .pitch = 45.0 * random.between(0, 2),
+                    .cut = glm::dvec3(random.real())};
+    const Figure figure = draw(examine(scene, prepare_volume(volume, "noise")), {96, 72});
+    const Image image = paint_on_cpu(prepare_frame(figure, {96, 72}));
+    CHECK(std::ranges::all_of(image.pixels, [](Pixel pixel) { return pixel >> 24U == 255; }));
+    CHECK(all(lessThan(
+        pick(figure, figure.viewport.area.centre()).value_or(Pick{}).voxel.value_or(Dim3(0)),
+        volume.size)));
+  }
+}
+
 TEST_CASE("a volume of NaNs is clear") {
   const Figure figure = draw(examine(front_view({5, 3, 3}), filled_with(NAN)), size);
   CHECK(!pick(figure, figure.viewport.area.centre()));

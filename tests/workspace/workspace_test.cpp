@@ -32,7 +32,7 @@ TEST_CASE("a volume is loaded once and kept when the next one fails") {
   workspace.open(good);
   settle(workspace);
   const Subject shown = workspace.subject();
-  CHECK(shown.launch.grid == Dim3(3, 1, 1));
+  CHECK(shown.launch.grid == Dim3(5, 1, 1));
 
   workspace.scene().launch.block.x = 4;
   CHECK(workspace.update());
