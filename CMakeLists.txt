@@ -50,6 +50,14 @@ target_link_libraries(common_headers PRIVATE options fmt::fmt glm::glm-header-on
 target_precompile_headers(common_headers PRIVATE <fmt/format.h> <glm/glm.hpp> <algorithm> <chrono>
   <filesystem> <functional> <map> <memory> <optional> <ranges> <span> <variant> <vector>)
 
+function(use_common_headers)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    foreach(target ${ARGN})
+      target_precompile_headers(${target} REUSE_FROM common_headers)
+    endforeach()
+  endif()
+endfunction()
+
 add_subdirectory(assets)
 add_subdirectory(src)
 add_subdirectory(kernels)

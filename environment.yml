@@ -27,6 +27,7 @@ dependencies:
   - font-ttf-ibm-plex-sans=1.1.0
   - font-ttf-source-code-pro=2.038
   # Tests and checks
+  - clang-22=22.1  # for the compiler headers that clang-tidy reads
   - clang-tools=22.1
   - doctest=2.5
   - reproc-cpp=14.2

@@ -11,5 +11,4 @@ add_executable(dim3viz
 target_compile_definitions(dim3viz PRIVATE DIM3VIZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dim3viz PRIVATE window CLI11::CLI11 nlohmann_json::nlohmann_json)
 
-target_precompile_headers(window REUSE_FROM common_headers)
-target_precompile_headers(dim3viz REUSE_FROM common_headers)
+use_common_headers(window dim3viz)

@@ -4,7 +4,7 @@ function(layer name)
   list(TRANSFORM arg_SOURCES REPLACE ".+" "${name}/\\0.cpp")
   add_library(${name} STATIC ${arg_SOURCES})
   target_link_libraries(${name} PUBLIC options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  target_precompile_headers(${name} REUSE_FROM common_headers)
+  use_common_headers(${name})
 endfunction()
 
 layer(launch

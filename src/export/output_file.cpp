@@ -18,6 +18,8 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), stream_(nullptr,
     throw std::runtime_error(
         fmt::format("Cannot write {}: it is a folder or a device. Name a file.", path_.string()));
   }
+  // Renaming would replace a read-only file without asking.
+  if (exists(path_, ignored) && access(path_.c_str(), W_OK) != 0) fail();
   draft_ = path_.parent_path() / fmt::format(".dim3viz-{:08x}.part", std::random_device()());
   stream_.reset(std::fopen(draft_.c_str(), "wbx"));
   if (!stream_) fail();
@@ -31,7 +33,7 @@ OutputFile::~OutputFile() {
 void OutputFile::fail() const {
   const std::string cause = std::generic_category().message(errno);
   throw std::runtime_error(
-      fmt::format("Cannot write {}: {}. Choose a folder that exists, has room and lets you write.",
+      fmt::format("Cannot write {}: {}. Choose a place that exists, has room and lets you write.",
                   path_.string(), cause));
 }
 

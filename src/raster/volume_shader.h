@@ -124,16 +124,15 @@ struct VolumeShader {
       const float peak = resources.peaks[linear<std::size_t>(Dim3(index), Dim3(bricks))];
       if (peak <= look.threshold * 65535) step = end;
       for (; step < end && ray.colour.w < opaque; ++step) {
-        add_sample(ray, start + direction * static_cast<float>(step),
-                   step < 2 ? span.enter_face : -1, resources);
+        add_sample(ray, span, first + static_cast<float>(step), resources);
       }
     }
   }
 
-  /// `face` is the axis of the cut that the sample lies on, or negative.
   template <class Resources>
-  HOST_DEVICE void add_sample(Ray& ray, glm::vec3 position, int face,
+  HOST_DEVICE void add_sample(Ray& ray, const Crossing& span, float along,
                               const Resources& resources) const {
+    const glm::vec3 position = ray.origin + direction * along;
     const float value = resources.value(position);
     if (value <= look.threshold) return;
     const float entry =
@@ -143,9 +142,11 @@ struct VolumeShader {
     const glm::vec4 material =
         mix(table[below], table[below + 1], entry - static_cast<float>(below));
 
-    glm::vec3 normal = unit(face);
+    // Where the data is cut open, the cut is the surface, whatever the gradient says.
+    const bool on_cut = along < span.enter + 2;
+    glm::vec3 normal = unit(span.enter_face);
     float definite = 1;  // Flat regions have no direction to light them by.
-    if (face < 0) {
+    if (!on_cut) {
       for (int a = 0; a < 3; ++a) {
         const float ahead = resources.value(position + unit(a));
         normal[a] = (hurried ? 2 * (ahead - value) : ahead - resources.value(position - unit(a))) /
@@ -164,7 +165,8 @@ struct VolumeShader {
     const float weight = material.w * (1 - ray.colour.w);
     if (!ray.has_surface && ray.colour.w + weight > surface_alpha) {
       ray.has_surface = true;
-      const float back = face < 0 ? 1 - (surface_alpha - ray.colour.w) / weight : 0;
+      const float back =
+          on_cut ? along - span.enter - 0.01F : 1 - (surface_alpha - ray.colour.w) / weight;
       ray.surface = position - direction * back;
       ray.normal = normal;
     }

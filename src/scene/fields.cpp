@@ -98,6 +98,7 @@ std::string print_selection(const Scene& s) {
                     : "none";
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `path` follows a dot.
 #define MEMBER(path) [](auto& scene) -> auto& { return scene.path; }
 
 std::vector<Field> describe() {

@@ -64,7 +64,7 @@ struct Scene {
   double explode = 0.3;
 
   Source source;
-  ColourMap colour_map = ColourMap::viridis;
+  ColourMap colour_map = ColourMap::inferno;
   std::optional<double> threshold;  ///< As a fraction of the volume's range; empty for automatic.
   double opacity = 0.8;
   double tint = 0;

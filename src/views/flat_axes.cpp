@@ -95,6 +95,7 @@ void add_flat_axes(Page& page, const Lattice& lattice, const Launch& launch, con
     if (side >= launch.dimensions() && fold.panels[side] == 1) continue;
     Scale scale = close_up ? choose_scale(fold, ruler, block_panel_depth, side, "threadIdx")
                            : choose_scale(fold, ruler, grid_panel_depth, side, "blockIdx");
+    if (scale.relative && ruler.levels[scale.depth].count == 1) continue;
     const float reach =
         add_ticks(page, ruler, scale, close_up ? launch.block : launch.grid, side, picture);
 

@@ -68,14 +68,17 @@ Box Page::take_right(float width) {
   return strip;
 }
 
+bool Page::reserve(const Box& box) {
+  const Box padded = box.grown(5);
+  if (std::ranges::any_of(taken_, [&](const Box& other) { return other.overlaps(padded); }))
+    return false;
+  taken_.push_back(box);
+  return true;
+}
+
 bool Page::add_if_clear(Text text, const Box& area) {
   const Box box = text.box();
-  const Box padded = box.grown(5);
-  if (!area.contains(box) ||
-      std::ranges::any_of(taken_, [&](const Box& other) { return other.overlaps(padded); })) {
-    return false;
-  }
-  taken_.push_back(box);
+  if (!area.contains(box) || !reserve(box)) return false;
   add(std::move(text));
   return true;
 }

@@ -43,7 +43,10 @@ class Page {
     figure_.items.push_back({std::move(primitive), clip});
   }
 
-  /// Adds the text if it lies inside `area` and clear of all other text that was added this way.
+  /// Claims room for a label, unless it would crowd one that has claimed room already.
+  bool reserve(const Box& box);
+
+  /// Adds the text if it lies inside `area` and can `reserve` its room.
   bool add_if_clear(Text text, const Box& area);
 
   /// An outline that shows on any colour: ink with a rim of background.

@@ -14,10 +14,10 @@ int facing_axis(const Projection& p) {
   return facing.x >= facing.y ? 0 : 1;
 }
 
-glm::vec2 face_centre(const Solid& solid, const Bounds& box, int face) {
+glm::dvec3 face_centre(const Solid& solid, const Bounds& box, int face) {
   glm::dvec3 centre = box.centre();
   centre[face] = solid.projection.forward[face] > 0 ? box.low[face] : box.high[face];
-  return solid.projection.project(centre);
+  return centre;
 }
 
 /// The threads found by looking every `spacing` units; one for each block if `by_block`.
@@ -45,8 +45,7 @@ bool unhidden(const Solid& solid, const Box& box, const Box& area, const Belongs
   const auto corners = {box.centre(), box.min, box.max, glm::vec2(box.min.x, box.max.y),
                         glm::vec2(box.max.x, box.min.y)};
   return area.contains(box) && std::ranges::all_of(corners, [&](glm::vec2 corner) {
-           const Solid::Hit hit = solid.cell_at(corner);
-           return hit.kind != CellKind::absent && belongs(hit);
+           return belongs(solid.cell_at(corner));
          });
 }
 
@@ -59,13 +58,18 @@ void add_block_labels(Page& page, const Launch& launch, const Solid& solid, cons
   for (const Thread& thread : in_sight(solid, launch, area, std::min(narrow / 2, 60.0F), true)) {
     Bounds box = solid.bounds_of(thread.block, Dim3(0), launch.block - 1U);
     box = {max(box.low, solid.bounds.low), min(box.high, solid.bounds.high)};
+    const glm::dvec3 centre = face_centre(solid, box, face);
+    const double distance = dot(centre - solid.projection.target, solid.projection.forward);
+    const auto own_or_behind = [&](const Solid::Hit& hit) {
+      return hit.kind == CellKind::absent || hit.index.block == thread.block ||
+             hit.distance > distance;
+    };
     const Text text =
-        placed(tuple(thread.block, launch.dimensions()), face_centre(solid, box, face),
+        placed(tuple(thread.block, launch.dimensions()), solid.projection.project(centre),
                anchor::centre, {15, Face::bold}, page.style().ink);
     const Box pill = text.box().grown(glm::vec2(5, 6));
-    if (!unhidden(solid, pill, area,
-                  [&](const Solid::Hit& hit) { return hit.index.block == thread.block; }))
-      continue;
+    if (!unhidden(solid, pill, area, own_or_behind)) continue;
+    if (!page.reserve(pill)) continue;
     page.add(Rect{.box = pill, .colour = page.style().background, .radius = 6, .opacity = 0.92F});
     page.add(text);
   }
@@ -90,11 +94,11 @@ std::string add_solid_labels(Page& page, const Subject& subject, const Solid& so
   }
 
   for (const Thread& thread : threads) {
-    const glm::vec2 centre =
-        face_centre(solid, solid.bounds_of(thread.block, thread.thread, thread.thread), face);
+    const glm::vec2 centre = p.project(
+        face_centre(solid, solid.bounds_of(thread.block, thread.thread, thread.thread), face));
     const auto texts = labels.texts(thread, centre, solid.colouring.of(thread) * 0.9F);
     const auto on_face = [&](const Solid::Hit& hit) {
-      return hit.index == thread && hit.face == face;
+      return hit.kind == CellKind::thread && hit.index == thread && hit.face == face;
     };
     for (const Text& text : texts) {
       if (unhidden(solid, text.box(), area, on_face)) page.add(text);

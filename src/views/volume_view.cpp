@@ -15,7 +15,10 @@
 namespace dim3viz {
 namespace {
 
-constexpr Colour unreached_colour = hex(0xd7263d);
+/// Far from every colour of the map.
+Colour unreached_colour(ColourMap map) {
+  return hex(map == ColourMap::inferno ? 0x1f6feb : 0xd7263d);
+}
 
 Bounds scaled(const Bounds& voxels, glm::dvec3 spacing) {
   return {voxels.low * spacing, voxels.high * spacing};
@@ -38,7 +41,7 @@ Ramp lit_ramp(ColourMap map) {
   const Ramp whole = ramp_of(map);
   Ramp part;
   for (unsigned i = 0; i < Ramp::size; ++i)
-    part.stops[i] = whole.at(0.5F + 0.5F * static_cast<float>(i) / (Ramp::size - 1));
+    part.stops[i] = whole.at(0.55F + 0.45F * static_cast<float>(i) / (Ramp::size - 1));
   return part;
 }
 
@@ -59,7 +62,7 @@ VolumeLook look_of(const Subject& subject, const Style& style) {
           .ruled = scene.boundaries ? subject.launch.block : Dim3(0),
           .wall_colour = mix(style.surface, style.background, 0.45F),
           .rule_colour = mix(style.rule, style.surface, 0.35F),
-          .unreached_colour = unreached_colour};
+          .unreached_colour = unreached_colour(scene.colour_map)};
 }
 
 std::string summary(const Subject& subject, const Data& data) {
@@ -142,7 +145,7 @@ void add_lifted_block(Page& page, const Subject& subject, const Thread& selected
 
 void fill_legend(Legend& legend, const Subject& subject, const Data& data, const VolumeLook& look) {
   if (coverage(subject.launch, data).uncovered_elements > 0)
-    legend.add_stripes(unreached_colour, "no thread");
+    legend.add_stripes(look.unreached_colour, "no thread");
   if (look.tint_strength > 0) legend.add_colouring(look.tint, subject.launch);
   if (look.tint_strength < 1) {
     const auto value = [&](double fraction) {
@@ -190,7 +193,7 @@ Figure volume_view(const Subject& subject, glm::vec2 size) {
     if (const Bounds reached = overlap(look.shown, {{0, 0, 0}, launch.reach()});
         has_room(reached)) {
       add_box_edges(page, look.projection, scaled(reached, look.spacing), Edges::all,
-                    page.style().accent, 2, stage.area);
+                    page.style().muted, 1.5F, stage.area);
     }
   }
   add_box_axes(page, look.projection, stage.shown,
