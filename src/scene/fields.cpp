@@ -49,8 +49,8 @@ std::size_t parse_choice(std::string_view text, const Choice& choice) {
 
 /// `options` are in the order of the enumeration that `member` refers to.
 template <class Member>
-Choice choice(Member member, std::vector<Choice::Option> options) {
-  return {.options = std::move(options),
+Choice choice(Member member, std::initializer_list<Choice::Option> options) {
+  return {.options = options,
           .get = [=](const Scene& s) { return static_cast<std::size_t>(member(s)); },
           .set =
               [=](Scene& s, std::size_t i) {

@@ -12,7 +12,8 @@ namespace dim3viz {
 namespace {
 
 /// Counts of values in equal parts of the range.
-using Histogram = std::array<double, 256>;
+constexpr int bins = 256;
+using Histogram = std::array<double, bins>;
 
 /// Otsu's method: the cut that leaves the two sides' means furthest apart, weighted by their sizes.
 double otsu_threshold(const Histogram& histogram) {
@@ -29,7 +30,7 @@ double otsu_threshold(const Histogram& histogram) {
     const double apart = below_sum / below - (total - below_sum) / above;
     if (below * above * apart * apart > best) {
       best = below * above * apart * apart;
-      best_cut = static_cast<double>(i + 1) / histogram.size();
+      best_cut = static_cast<double>(i + 1) / bins;
     }
   }
   return best_cut;
@@ -37,12 +38,12 @@ double otsu_threshold(const Histogram& histogram) {
 
 /// The fraction of the range that 95% of the values above `threshold` stay below.
 double ceiling_above(const Histogram& histogram, double threshold) {
-  const auto first = static_cast<std::size_t>(threshold * Histogram().size());
+  const auto first = static_cast<std::size_t>(threshold * bins);
   const auto subject = std::span(histogram).subspan(first);
   double left = 0.95 * std::reduce(subject.begin(), subject.end());
   std::size_t end = first;
   while (end < histogram.size() && left > 0) left -= histogram[end++];
-  return static_cast<double>(end) / Histogram().size();
+  return static_cast<double>(end) / bins;
 }
 
 }  // namespace

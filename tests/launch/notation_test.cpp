@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <stdexcept>
+
 #include "launch/arch.h"
 #include "tests/support/random.h"
 
