@@ -41,7 +41,10 @@ VolumeShader prepare(const VolumePicture& picture, const Resolution& resolution,
   shader.down = p.down * (sample / p.scale) / look.spacing;
   shader.direction = normalize(p.forward / look.spacing) * step;
   shader.inverse = 1.0F / shader.direction;
-  shader.light = normalize(-p.forward - 0.5 * p.down - 0.4 * p.right);
+  shader.page_right = p.right;
+  shader.page_down = p.down;
+  shader.forward = p.forward;
+  shader.light = normalize(-p.forward - 0.8 * p.down - 0.35 * p.right);
   shader.halfway = normalize(glm::dvec3(shader.light) - p.forward);
   shader.voxel_units = look.spacing * p.scale;
   shader.rule_strength =

@@ -38,6 +38,7 @@ struct VolumeShader {
   glm::vec3 reach{0};                      ///< Voxels beyond this have no thread.
   glm::vec3 origin{0}, right{0}, down{0};  ///< The ray of sample (0, 0), and the steps to the next.
   glm::vec3 direction{0}, inverse{0};      ///< One step along a ray, and its reciprocal.
+  glm::vec3 page_right{0}, page_down{0}, forward{0};  ///< The camera's axes.
   glm::vec3 light{0}, halfway{0};
   glm::vec3 voxel_units{1};    ///< The size of a voxel in figure units.
   glm::vec3 rule_strength{0};  ///< Fades as the lines of an axis crowd together.
@@ -108,6 +109,7 @@ struct VolumeShader {
 
   template <class Resources>
   HOST_DEVICE void march(Ray& ray, const Crossing& span, const Resources& resources) const {
+    if (!span.hits()) return;
     constexpr float brick = Voxels::brick;
     const glm::ivec3 bricks(Voxels::bricks(size));
     const float first = span.enter + ray.jitter;
@@ -120,7 +122,8 @@ struct VolumeShader {
       const glm::ivec3 index = clamp(glm::ivec3(here * (1 / brick)), glm::ivec3(0), bricks - 1);
       const glm::vec3 to_exit = ((glm::vec3(index) + ahead) * brick - here) * inverse;
       const float inside = glm::min(to_exit.x, glm::min(to_exit.y, to_exit.z));
-      const int end = glm::min(steps, step + 1 + static_cast<int>(glm::max(inside, 0.0F)));
+      const int end =
+          glm::min(steps, step + 1 + static_cast<int>(glm::clamp(inside, 0.0F, 4 * brick)));
       const float peak = resources.peaks[linear<std::size_t>(Dim3(index), Dim3(bricks))];
       if (peak <= look.threshold * 65535) step = end;
       for (; step < end && ray.colour.w < opaque; ++step) {
@@ -179,11 +182,19 @@ struct VolumeShader {
     if (look.ruled.x == 0 || !reached(position)) return 0;
     const glm::vec3 period(look.ruled);
     const glm::vec3 apart = abs(position - floor(position / period + 0.5F) * period) * voxel_units;
+    // Where a step across the page, and one down it, lead along the surface.
+
+    const float facing = dot(normal, forward);
+    const glm::vec3 slide = forward / copysignf(glm::max(fabsf(facing), 0.3F), facing);
+    const glm::vec3 across = page_right - slide * dot(normal, page_right);
+    const glm::vec3 downward = page_down - slide * dot(normal, page_down);
     float strongest = 0;
     for (int a = 0; a < 3; ++a) {
       // A surface that runs along a boundary plane meets it in a patch, not a line.
       const float crossing = sqrtf(glm::max(1 - normal[a] * normal[a], 1e-4F));
-      const float covered = saturate((0.6F - apart[a] / crossing) / units_per_sample + 0.5F);
+      const float covered = saturate(
+          (0.6F - apart[a] / length(glm::vec2(across[a], downward[a]) + 1e-6F)) / units_per_sample +
+          0.5F);
       strongest = glm::max(strongest, covered * rule_strength[a] * saturate(crossing * 4 - 0.5F));
     }
     return strongest;

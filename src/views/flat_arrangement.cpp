@@ -68,6 +68,17 @@ Fold fold_blocks(Dim3 grid, glm::dvec2 pitch) {
   return unfolded(grid);
 }
 
+/// The band above a block's threads, which holds its name.
+double heading_height(glm::dvec2 content, Dim3 grid) {
+  const double usual = std::max(0.45, std::min(0.11 * content.x, 0.9 + 0.25 * content.y));
+  // Taller, if that is all it takes for the names to show when the whole grid does.
+  const glm::dvec2 scales = glm::dvec2(400 * page_aspect, 400) /
+                            (glm::dvec2(grid) * (content * glm::dvec2(1.1, 1.25) + 0.5));
+  const double scale = std::min(scales.x, scales.y), needed = 17 / scale;
+  return grid.z == 1 && content.x * scale > 45 && needed < 0.3 * content.y ? std::max(usual, needed)
+                                                                           : usual;
+}
+
 /// To sixteenths of a thread. Sums of these are exact in a double, however large the grid.
 double snapped(double length) { return std::ceil(length * 16) / 16; }
 
@@ -88,8 +99,7 @@ Lattice arrange_flat(const Launch& launch, bool with_unused_lanes) {
   const glm::dvec2 content =
       glm::dvec2(threads.panels) * (glm::dvec2(threads.panel) + between) - glm::dvec2(between.x, 0);
   const double padding = snapped(0.1 + 0.015 * std::sqrt(content.x * content.y));
-  const double heading =
-      snapped(std::max(0.45, std::min(0.11 * content.x, 0.9 + 0.25 * content.y)));
+  const double heading = snapped(heading_height(content, launch.grid));
   const glm::dvec2 block = content + glm::dvec2(2 * padding, heading + padding);
   const double block_gap = snapped(0.15 + 0.035 * std::sqrt(block.x * block.y));
 
