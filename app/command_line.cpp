@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/commands.h"
+#include "app/last_scene.h"
 #include "app/scene_options.h"
 #include "app/window/application.h"
 #include "export/png_file.h"
@@ -54,8 +55,24 @@ void add_field(CLI::App& command, const Field& field, SceneOptions& options) {
 }
 
 void add_scene_options(CLI::App& command, SceneOptions& options) {
-  command.add_option("FILE", options.file, "A NIfTI or raw volume")->type_name("");
+  command
+      .add_option("FILE", options.files,
+                  "A volume, a scene or an exported PNG; the window takes several")
+      ->type_name("")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   for (const Field& field : fields()) add_field(command, field, options);
+}
+
+int run_window(const SceneOptions& scene, WindowOptions window, RenderPath renderer) {
+  window.files.assign(scene.files.begin(), scene.files.end());
+  window.overrides = scene.values;
+  Application application(load_subject(scene), window, renderer);
+  if (scene.files.empty() && scene.values.empty()) {
+    if (const auto last = recall_last_scene()) application.scene() = *last;
+  }
+  application.run();
+  remember_last_scene(application.subject().scene);
+  return 0;
 }
 
 }  // namespace
@@ -73,7 +90,7 @@ int run_command_line(int argc, char** argv) {
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.require_subcommand(0, 1);
   CLI::App& export_command =
-      *app.add_subcommand("export", "Write the figure as a PNG; needs no display");
+      *app.add_subcommand("export", "Write the figure as a PNG, or its scene; needs no display");
   CLI::App& check_command = *app.add_subcommand(
       "check", "Say whether a launch is legal, what it covers and how it occupies the GPU");
   CLI::App& info_command = *app.add_subcommand("info", "Describe a volume");
@@ -83,9 +100,10 @@ int run_command_line(int argc, char** argv) {
   add_parsed(app, "--size", window.size, parse_picture_size, "Size of the window")
       ->type_name("WxH");
   app.add_option("--pictures", window.pictures,
-                 "Where the S key saves (default: the current folder)")
+                 "Where pictures and scenes are saved (default: the current folder)")
       ->type_name("DIR");
-  export_command.add_option("-o,--output", picture.output, "The .png to write")
+  export_command
+      .add_option("-o,--output", picture.output, "The .png picture or .json scene to write")
       ->required()
       ->type_name("OUT");
   add_parsed(export_command, "--size", picture.size, parse_picture_size,
@@ -118,10 +136,13 @@ int run_command_line(int argc, char** argv) {
 
   if (info_command) return run_info(info, json);
   if (doctor_command) return run_doctor(renderer, json);
+  if ((check_command || export_command) && scene.files.size() > 1) {
+    throw std::invalid_argument(fmt::format(
+        "\"{}\" is a second FILE. Give one, and quote a value that has spaces.", scene.files[1]));
+  }
   if (check_command) return run_check(load_subject(scene), json);
   if (export_command) return run_export(load_subject(scene), picture, renderer, json);
-  Application(load_subject(scene), window, renderer).run();
-  return 0;
+  return run_window(scene, window, renderer);
 }
 
 }  // namespace dim3viz

@@ -16,8 +16,9 @@ layer(volume
   PUBLIC launch
   PRIVATE TBB::tbb ZLIB::ZLIB)
 layer(scene
-  SOURCES fields scene
-  PUBLIC launch volume)
+  SOURCES fields scene scene_json
+  PUBLIC launch volume
+  PRIVATE nlohmann_json::nlohmann_json)
 layer(figure
   SOURCES font lattice voxels
   PUBLIC launch
@@ -41,11 +42,11 @@ layer(display
   PRIVATE assets)
 target_compile_definitions(display PUBLIC GLFW_INCLUDE_NONE)
 layer(export
-  SOURCES output_file png_file
-  PUBLIC raster
+  SOURCES output_file png_file saved_scene
+  PUBLIC raster scene
   PRIVATE PNG::PNG)
 layer(workspace
-  SOURCES workspace
+  SOURCES history workspace
   PUBLIC views)
 
 # The pixel loops are where the time goes on the CPU path, and they call floor() a lot.

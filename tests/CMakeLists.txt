@@ -15,6 +15,7 @@ add_executable(dim3viz_tests
   app/commands_test.cpp app/controls_test.cpp app/window_test.cpp display/canvas_test.cpp
   export/png_test.cpp gpu/paths_test.cpp launch/arithmetic_test.cpp launch/findings_test.cpp
   launch/notation_test.cpp raster/picking_test.cpp raster/volume_test.cpp scene/fields_test.cpp
+  scene/scene_json_test.cpp app/scenes_test.cpp
   views/figures_test.cpp views/navigation_test.cpp volume/formats_test.cpp
   workspace/workspace_test.cpp)
 

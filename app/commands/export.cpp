@@ -5,19 +5,17 @@
 #include "display/gl_window.h"
 #include "display/window_path.h"
 #include "export/png_file.h"
+#include "export/saved_scene.h"
 #include "launch/notation.h"
 #include "views/views.h"
 
 namespace dim3viz {
 
-int run_export(const Subject& subject, const ExportOptions& options, RenderPath renderer,
-               bool json) {
-  if (!folded(options.output).ends_with(".png")) {
-    throw std::invalid_argument(fmt::format(
-        "Cannot write {}: the only format is PNG. End the name in .png.", options.output));
-  }
-  OutputFile file(options.output);
+namespace {
 
+/// Returns the path that finished the picture.
+RenderPath write_picture(const Subject& subject, const ExportOptions& options, RenderPath renderer,
+                         OutputFile& file) {
   std::optional<GlWindow> window;
   if (renderer == RenderPath::interop) {
     try {
@@ -33,17 +31,37 @@ int run_export(const Subject& subject, const ExportOptions& options, RenderPath 
   Progress progress;
   const Frame frame =
       prepare_frame(draw(subject, options.size), options.size, best_sampling, options.transparent);
-  if (const std::string failure = write_png(frame, *painter, file, progress); !failure.empty()) {
+  if (const std::string failure = write_png(frame, subject.scene, *painter, file, progress);
+      !failure.empty()) {
     fmt::print(stderr, "dim3viz: the GPU failed, so the CPU finished the picture: {}\n", failure);
     choice.path = RenderPath::cpu;
+  }
+  return choice.path;
+}
+
+}  // namespace
+
+int run_export(const Subject& subject, const ExportOptions& options, RenderPath renderer,
+               bool json) {
+  const bool picture = folded(options.output).ends_with(".png");
+  if (!picture && !folded(options.output).ends_with(".json")) {
+    throw std::invalid_argument(fmt::format(
+        "Cannot write {}: that format is unknown. End the name in .png, or in .json for the scene.",
+        options.output));
+  }
+  OutputFile file(options.output);
+  Json report{{"output", options.output}};
+  if (picture) {
+    report["size"] = {options.size.x, options.size.y};
+    report["renderer"] = name_of(write_picture(subject, options, renderer, file));
+  } else {
+    write_scene(subject.scene, file);
   }
   file.commit();
 
   if (json) {
-    print_json({{"output", options.output},
-                {"size", {options.size.x, options.size.y}},
-                {"renderer", name_of(choice.path)},
-                {"findings", json_findings(subject.findings)}});
+    report["findings"] = json_findings(subject.findings);
+    print_json(report);
     return 0;
   }
   for (const Finding& finding : subject.findings) {

@@ -5,10 +5,12 @@
 #include <glad/glad.h>
 
 #include "app/window/figure_input.h"
+#include "app/window/key_help.h"
 #include "app/window/status_bar.h"
 #include "app/window/view_tabs.h"
 #include "app/window/widgets.h"
 #include "display/window_path.h"
+#include "export/saved_scene.h"
 #include "launch/notation.h"
 #include "views/framing.h"
 #include "views/views.h"
@@ -29,8 +31,8 @@ void begin_fixed(const char* name, const Box& box, ImGuiWindowFlags flags) {
                    ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
 }
 
-std::string window_title(const Subject& subject) {
-  return fmt::format("dim3viz: {}grid {}, block {}",
+std::string window_title(const Subject& subject, const std::string& position) {
+  return fmt::format("dim3viz{}: {}grid {}, block {}", position.empty() ? "" : " " + position,
                      subject.scene.view == View::volume ? subject.volume->name + ", " : "",
                      join(subject.requested.grid, 3, "x"), join(subject.requested.block, 3, "x"));
 }
@@ -41,14 +43,14 @@ Application::Application(Subject subject, const WindowOptions& options, RenderPa
     : window_(options.size, true),
       canvas_(choose_window_path(renderer)),
       workspace_(std::move(subject), glfwPostEmptyEvent),
-      screenshots_(options.pictures, glfwPostEmptyEvent),
+      saver_(options.pictures, glfwPostEmptyEvent),
+      slides_(options.files, options.overrides),
       frames_to_settle_(settling_frames) {
   glfwSetWindowSizeLimits(window_.get(), 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwSetWindowUserPointer(window_.get(), this);
   glfwSetDropCallback(window_.get(), [](GLFWwindow* window, int count, const char** paths) {
-    if (count > 0)
-      static_cast<Application*>(glfwGetWindowUserPointer(window))
-          ->workspace_.open({.file = paths[0]});
+    auto& self = *static_cast<Application*>(glfwGetWindowUserPointer(window));
+    self.slides_.open({paths, paths + count}, self.workspace_, self.status_);
   });
 }
 
@@ -57,7 +59,7 @@ void Application::run() {
     wait_for_work();
     frame();
   }
-  screenshots_.collect(status_, true);
+  saver_.collect(status_, true);
 }
 
 void Application::wait_for_work() {
@@ -80,11 +82,8 @@ void Application::frame() {
   if (pixels.x == 0 || pixels.y == 0) return;
   gui_.begin_frame(scene().theme);
   const glm::vec2 size = to_glm(ImGui::GetIO().DisplaySize);
-  const Box panel{{0, 0}, {std::round(std::min(em(16), size.x / 2)), size.y - status_bar_height()}};
-  const Box figure{{panel.max.x, 0}, {size.x, panel.max.y}};
-
   handle_keys();
-  draw_panel(panel);
+  const Box figure = draw_controls(size);
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
   begin_fixed("figure", figure,
               ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
@@ -92,14 +91,23 @@ void Application::frame() {
   ImGui::PopStyleVar();
   handle_figure_input(scene(), workspace_.subject(), picture_.figure());
   ImGui::End();
-  if (const auto source = open_dialog_.draw()) workspace_.open(*source);
+  if (const auto source = open_dialog_.draw()) {
+    is_scene_file(source->file) ? slides_.open({source->file}, workspace_, status_)
+                                : workspace_.open_volume(*source);
+  }
+  if (showing_keys_) draw_key_help();
 
   const glm::ivec2 figure_pixels =
       max(glm::ivec2(round(figure.size() * glm::vec2(pixels) / size)), 1);
   update_picture(figure_pixels);
   collect_results();
-  draw_status_bar(canvas_.choice(), picture_.paint_time().count(), status_, style_of(scene().theme),
-                  figure.min.x);
+  if (!ImGui::IsAnyMouseDown()) workspace_.checkpoint();
+  const Style& style = style_of(scene().theme);
+  if (!window_.full_screen()) {
+    draw_status_bar(canvas_.choice(), picture_.paint_time().count(), status_, style, figure.min.x);
+  } else if (!status_.text.empty()) {
+    draw_notice(status_, style, {0, figure.max.y});
+  }
 
   glClear(GL_COLOR_BUFFER_BIT);
   presenter_.draw(canvas_.texture(), pixels - figure_pixels);
@@ -115,9 +123,12 @@ void Application::update_picture(glm::ivec2 pixels) {
     picture_.refine();
     return;
   }
-  picture_.show(draw(workspace_.subject(), pixels), pixels);
+  picture_.show(draw(workspace_.subject(), pixels,
+                     window_.full_screen() ? TextSize::large : TextSize::normal),
+                pixels);
   frames_to_settle_ = std::max(frames_to_settle_, 2);  // The panel was drawn before the change.
-  if (const std::string title = window_title(workspace_.subject()); title != title_) {
+  if (const std::string title = window_title(workspace_.subject(), slides_.position());
+      title != title_) {
     title_ = title;
     glfwSetWindowTitle(window_.get(), title.c_str());
     // News is about the launch that it was given for.
@@ -126,7 +137,7 @@ void Application::update_picture(glm::ivec2 pixels) {
 }
 
 void Application::collect_results() {
-  screenshots_.collect(status_);
+  saver_.collect(status_);
   const auto failure = workspace_.take_failure();
   if (!failure) return;
   frames_to_settle_ = settling_frames;
@@ -139,37 +150,18 @@ void Application::collect_results() {
   }
 }
 
-void Application::handle_keys() {
-  if (ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup)) return;
-  const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false); };
-  launch_panel_.handle_arrow_keys(scene(), status_);
-  if (pressed(ImGuiKey_S)) screenshots_.save(workspace_.subject(), canvas_.choice(), status_);
-  if (pressed(ImGuiKey_O)) open_dialog_.show();
-  if (pressed(ImGuiKey_F)) scene().camera.focus = Focus::grid;
-  const auto held = [](ImGuiKey a, ImGuiKey b) {
-    return ImGui::IsKeyPressed(a) || ImGui::IsKeyPressed(b) ? 1 : 0;
-  };
-  if (const int steps =
-          held(ImGuiKey_Equal, ImGuiKey_KeypadAdd) - held(ImGuiKey_Minus, ImGuiKey_KeypadSubtract);
-      steps != 0) {
-    const Viewport& viewport = picture_.figure().viewport;
-    zoom(scene().camera, viewport, std::exp2(steps), viewport.area.centre(), std::nullopt);
+/// Returns the part of the window that is left for the figure.
+Box Application::draw_controls(glm::vec2 size) {
+  if (window_.full_screen()) {
+    const float top = size.y - std::round(em(3.9F));
+    begin_fixed("strip", {{0, top}, size}, ImGuiWindowFlags_NoScrollbar);
+    launch_panel_.draw_strip(scene(), slides_.position(), status_);
+    ImGui::End();
+    return {{0, 0}, {size.x, top}};
   }
-  if (pressed(ImGuiKey_T))
-    scene().theme = scene().theme == Theme::light ? Theme::dark : Theme::light;
-  if (pressed(ImGuiKey_Space)) view_panel_.spinning = !view_panel_.spinning;
-  if (pressed(ImGuiKey_Q) && ImGui::GetIO().KeyCtrl)
-    glfwSetWindowShouldClose(window_.get(), GLFW_TRUE);
-  if (pressed(ImGuiKey_Escape)) {
-    if (workspace_.loading()) {
-      workspace_.cancel_loading();
-    } else if (!status_.text.empty()) {
-      status_ = {};
-    } else {
-      release(scene().camera, picture_.figure().viewport);
-      scene().selected.reset();
-    }
-  }
+  const glm::vec2 panel(std::round(std::min(em(16), size.x / 2)), size.y - status_bar_height());
+  draw_panel({{0, 0}, panel});
+  return {{panel.x, 0}, {size.x, panel.y}};
 }
 
 void Application::draw_panel(const Box& box) {
@@ -183,14 +175,17 @@ void Application::draw_panel(const Box& box) {
   }
   ImGui::SameLine();
   if (ImGui::Button("Save picture (S)", half))
-    screenshots_.save(workspace_.subject(), canvas_.choice(), status_);
+    saver_.save_picture(workspace_.subject(), canvas_.choice(), status_);
 
   launch_panel_.draw(scene(), workspace_.subject(), status_);
   view_panel_.draw(scene(), workspace_.subject(), picture_.figure().viewport, status_);
   if (ImGui::CollapsingHeader("GPU and kernel")) limit_controls(scene(), status_);
   if (ImGui::CollapsingHeader("Picture")) {
     section_widgets(Section::figure, scene(), status_);
-    screenshots_.draw_controls(status_);
+    saver_.draw_controls(status_);
+    if (ImGui::Button("Save scene", half)) saver_.save_scene(subject());
+    ImGui::SameLine();
+    if (ImGui::Button("Present (P)", half)) window_.set_full_screen(true);
   }
   ImGui::End();
 }

@@ -3,7 +3,8 @@
 #include "app/window/gui.h"
 #include "app/window/launch_panel.h"
 #include "app/window/open_dialog.h"
-#include "app/window/screenshots.h"
+#include "app/window/saver.h"
+#include "app/window/slides.h"
 #include "app/window/view_panel.h"
 #include "display/live_picture.h"
 #include "display/presenter.h"
@@ -14,6 +15,8 @@ namespace dim3viz {
 struct WindowOptions {
   glm::ivec2 size{1280, 720};
   std::string pictures = ".";
+  std::vector<std::filesystem::path> files;  ///< The subject is the first one's.
+  FieldValues overrides;
 };
 
 /// The window and its frame loop.
@@ -34,6 +37,8 @@ class Application {
  private:
   void wait_for_work();
   void handle_keys();
+  void back_out();
+  Box draw_controls(glm::vec2 size);
   void collect_results();
   void draw_panel(const Box& box);
 
@@ -45,11 +50,13 @@ class Application {
   Presenter presenter_;
   Gui gui_{window_};
   Workspace workspace_;
-  Screenshots screenshots_;
+  Saver saver_;
   LaunchPanel launch_panel_;
   ViewPanel view_panel_;
   OpenDialog open_dialog_;
+  Slides slides_;
   Status status_;
+  bool showing_keys_ = false;
   std::string title_;
   int frames_to_settle_ = 0;
 };

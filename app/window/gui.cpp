@@ -7,6 +7,8 @@
 
 #include <cmath>
 
+#include "figure/figure.h"
+
 namespace dim3viz {
 namespace {
 
@@ -38,6 +40,8 @@ void set_colours(ImGuiStyle& gui, const Style& style) {
 float scale_for(GLFWwindow* window) {
   glm::ivec2 size{0};
   glfwGetWindowSize(window, &size.x, &size.y);
+  // Presenting, the controls grow with the screen as the figure does.
+  if (glfwGetWindowMonitor(window) != nullptr) return std::max(1.0F, 1.1F * pixels_per_unit(size));
   const float by_size =
       std::floor(std::min(static_cast<float>(size.x) / 1600, static_cast<float>(size.y) / 900) *
                  10) /

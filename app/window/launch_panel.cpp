@@ -64,6 +64,7 @@ void LaunchPanel::slider(int number, Scene& scene, Status& status) {
   const LogScale& scale = scales.at(static_cast<std::size_t>(number));
   const unsigned value = value_of(scene, number);
   const unsigned limit = (number < 3 ? scene.arch.max_grid() : scene.arch.max_block())[number % 3];
+  const float left = ImGui::GetCursorPosX();
   ImGui::PushID(number);
   {
     const WithFace face(number == current_ ? Face::bold : Face::regular);
@@ -71,7 +72,8 @@ void LaunchPanel::slider(int number, Scene& scene, Status& status) {
     ImGui::TextColored(to_imgui(number == current_ ? style.accent : style.ink), "%c",
                        axis_name(number % 3));
   }
-  ImGui::SameLine(em(1.5F));
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(left + em(0.9F));
   ImGui::SetNextItemWidth(-em(5.7F));
   auto position = static_cast<float>(scale.position(value));
   if (ImGui::SliderFloat("##slider", &position, 0, 1, "",
@@ -101,6 +103,27 @@ void LaunchPanel::draw(Scene& scene, const Subject& subject, Status& status) {
   right_aligned_checkbox("Powers of two", powers_of_two_);
   for (int number = 3; number < 6; ++number) slider(number, scene, status);
   code_box(scene.launch, status);
+}
+
+void LaunchPanel::draw_strip(Scene& scene, const std::string& position, Status& status) {
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.4F), em(0.1F)});
+  if (ImGui::BeginTable("sliders", 5, ImGuiTableFlags_SizingStretchSame)) {
+    ImGui::TableSetupColumn("name", ImGuiTableColumnFlags_WidthFixed, em(4));
+    for (const char* axis : {"x", "y", "z"}) ImGui::TableSetupColumn(axis);
+    ImGui::TableSetupColumn("note", ImGuiTableColumnFlags_WidthFixed, em(3.2F));
+    for (int row = 0; row < 2; ++row) {
+      ImGui::TableNextColumn();
+      heading(row == 0 ? "gridDim" : "blockDim");
+      for (int axis = 0; axis < 3; ++axis) {
+        ImGui::TableNextColumn();
+        slider(3 * row + axis, scene, status);
+      }
+      ImGui::TableNextColumn();
+      ImGui::TextDisabled("%s", row == 0 ? position.c_str() : "?: keys");
+    }
+    ImGui::EndTable();
+  }
+  ImGui::PopStyleVar();
 }
 
 void LaunchPanel::handle_arrow_keys(Scene& scene, Status& status) {

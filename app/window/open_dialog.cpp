@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* title = "Open a volume";
+constexpr const char* title = "Open a volume, a scene or an exported picture";
 
 std::optional<Source> builtin_buttons() {
   std::optional<Source> chosen;

@@ -7,7 +7,7 @@
 
 namespace dim3viz {
 
-/// Asks for a volume: a file, with its size and type if it is raw, or a built-in one.
+/// Asks for a file, with its size and type if it is a raw volume, or for a built-in volume.
 class OpenDialog {
  public:
   /// Starts at `file`, or where it last was. `problem` is shown under the path.

@@ -19,21 +19,6 @@ std::string describe(const PathChoice& choice) {
       choice.device->name, choice.reason);
 }
 
-void draw_notice(Status& status, const Style& style, float left) {
-  const ImVec2 window = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos({left, window.y - status_bar_height()}, ImGuiCond_Always, {0, 1});
-  ImGui::SetNextWindowSize({window.x - left, 0});
-  ImGui::PushStyleColor(
-      ImGuiCol_WindowBg,
-      to_imgui(status.is_error ? style.error_surface : mix(style.background, style.accent, 0.15F)));
-  ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(status.is_error ? style.error : style.ink));
-  ImGui::Begin("news", nullptr, fixed);
-  ImGui::TextWrapped("%s", status.text.c_str());
-  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) status = {};
-  ImGui::End();
-  ImGui::PopStyleColor(2);
-}
-
 /// Writes at the right end of the current line, if there is room.
 bool add_to_line(const char* words, Colour colour) {
   const float at = ImGui::GetIO().DisplaySize.x - ImGui::CalcTextSize(words).x - em(0.6F);
@@ -44,6 +29,21 @@ bool add_to_line(const char* words, Colour colour) {
 }
 
 }  // namespace
+
+void draw_notice(Status& status, const Style& style, glm::vec2 corner) {
+  const ImVec2 window = ImGui::GetIO().DisplaySize;
+  ImGui::SetNextWindowPos(to_imgui(corner), ImGuiCond_Always, {0, 1});
+  ImGui::SetNextWindowSize({window.x - corner.x, 0});
+  ImGui::PushStyleColor(
+      ImGuiCol_WindowBg,
+      to_imgui(status.is_error ? style.error_surface : mix(style.background, style.accent, 0.15F)));
+  ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(status.is_error ? style.error : style.ink));
+  ImGui::Begin("news", nullptr, fixed);
+  ImGui::TextWrapped("%s", status.text.c_str());
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) status = {};
+  ImGui::End();
+  ImGui::PopStyleColor(2);
+}
 
 float status_bar_height() { return std::round(em(1.4F)); }
 
@@ -65,9 +65,9 @@ void draw_status_bar(const PathChoice& choice, double paint_milliseconds, Status
   const bool told =
       status.text.empty() || (!status.is_error && add_to_line(status.text.c_str(), style.accent));
   if (status.text.empty())
-    add_to_line("Wheel: zoom    Drag: move    Click: select    F: fit    S: save", style.muted);
+    add_to_line("Wheel: zoom    Drag: move    Click: select    S: save    ?: keys", style.muted);
   ImGui::End();
-  if (!told) draw_notice(status, style, left);
+  if (!told) draw_notice(status, style, {left, window.y - status_bar_height()});
 }
 
 }  // namespace dim3viz

@@ -6,6 +6,9 @@
 
 namespace dim3viz {
 
+/// The latest news, from `corner` (its bottom left) to the right edge, until it is clicked away.
+void draw_notice(Status& status, const Style& style, glm::vec2 corner);
+
 float status_bar_height();
 
 /// The render path, why it is in use, and the latest news. Errors and long news stand above the

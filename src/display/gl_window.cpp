@@ -5,6 +5,8 @@
 #include <glad/glad.h>
 
 #include <cstdlib>
+#include <glm/glm.hpp>
+#include <span>
 #include <stdexcept>
 
 namespace dim3viz {
@@ -14,6 +16,18 @@ std::string last_error() {
   const char* description = nullptr;
   glfwGetError(&description);
   return description != nullptr ? description : "GLFW gives no reason";
+}
+
+/// The primary one if none holds the point, as on Wayland, which keeps positions to itself.
+GLFWmonitor* monitor_at(glm::ivec2 point) {
+  int count = 0;
+  GLFWmonitor** monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* monitor : std::span(monitors, static_cast<std::size_t>(count))) {
+    glm::ivec2 corner{0}, size{0};
+    glfwGetMonitorWorkarea(monitor, &corner.x, &corner.y, &size.x, &size.y);
+    if (all(greaterThanEqual(point, corner)) && all(lessThan(point, corner + size))) return monitor;
+  }
+  return glfwGetPrimaryMonitor();
 }
 
 }  // namespace
@@ -30,6 +44,7 @@ GlWindow::GlWindow(glm::ivec2 size, bool visible) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // A talk stays up while the laptop is used.
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
@@ -57,6 +72,24 @@ glm::ivec2 GlWindow::pixels() const {
   if (glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_FALSE)
     glfwGetFramebufferSize(window_, &size.x, &size.y);
   return size;
+}
+
+bool GlWindow::full_screen() const { return glfwGetWindowMonitor(window_) != nullptr; }
+
+void GlWindow::set_full_screen(bool full) {
+  if (full == full_screen()) return;
+  if (!full) {
+    glfwSetWindowMonitor(window_, nullptr, windowed_corner_.x, windowed_corner_.y, windowed_size_.x,
+                         windowed_size_.y, GLFW_DONT_CARE);
+    return;
+  }
+  glfwGetWindowPos(window_, &windowed_corner_.x, &windowed_corner_.y);
+  glfwGetWindowSize(window_, &windowed_size_.x, &windowed_size_.y);
+  if (GLFWmonitor* monitor = monitor_at(windowed_corner_ + windowed_size_ / 2)) {
+    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+    if (mode != nullptr)
+      glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+  }
 }
 
 std::string gl_renderer() {

@@ -21,8 +21,15 @@ class GlWindow {
   /// Zero while minimised.
   glm::ivec2 pixels() const;
 
+  bool full_screen() const;
+
+  /// On the monitor that the window is on, which may be the projector.
+  void set_full_screen(bool full);
+
  private:
   GLFWwindow* window_ = nullptr;
+  glm::ivec2 windowed_corner_{0};
+  glm::ivec2 windowed_size_{0};
 };
 
 /// Of the current context: "NVIDIA H100/PCIe/SSE2, OpenGL 3.3.0".

@@ -15,6 +15,7 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
+  std::filesystem::path folder() const { return path_.parent_path(); }
   std::FILE* stream() const { return stream_.get(); }
 
   /// Takes the path's place, replacing what was there.

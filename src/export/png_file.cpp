@@ -8,9 +8,16 @@
 
 #include "launch/notation.h"
 #include "raster/bands.h"
+#include "scene/scene_json.h"
 
 namespace dim3viz {
 namespace {
+
+constexpr const char* scene_keyword = "dim3viz scene";
+
+/// In place of libpng's own handlers, which print.
+[[noreturn]] void jump(png_structp png, const char* /*message*/) { png_longjmp(png, 1); }
+void ignore(png_structp /*png*/, const char* /*message*/) {}
 
 /// PNG's colours are not premultiplied.
 Pixel straight(Pixel pixel) {
@@ -22,8 +29,11 @@ Pixel straight(Pixel pixel) {
 
 class Encoder {
  public:
-  Encoder(OutputFile& file, glm::ivec2 size, bool alpha)
+  Encoder(OutputFile& file, glm::ivec2 size, bool alpha, std::string scene)
       : file_(&file), row_(static_cast<std::size_t>(size.x)) {
+    std::string keyword = scene_keyword;
+    const png_text note{
+        .compression = PNG_ITXT_COMPRESSION_NONE, .key = keyword.data(), .text = scene.data()};
     guarded([&] {
       png_init_io(png(), file.stream());
       png_set_IHDR(png(), handles_.info, size.x, size.y, 8,
@@ -31,6 +41,7 @@ class Encoder {
                    PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
       png_set_sRGB(png(), handles_.info, PNG_sRGB_INTENT_PERCEPTUAL);
       png_set_filter(png(), PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+      png_set_text(png(), handles_.info, &note, 1);
       png_write_info(png(), handles_.info);
       if (!alpha) png_set_filler(png(), 0, PNG_FILLER_AFTER);
     });
@@ -49,9 +60,7 @@ class Encoder {
 
  private:
   struct Handles {
-    png_structp png = png_create_write_struct(
-        PNG_LIBPNG_VER_STRING, nullptr, [](png_structp p, const char*) { png_longjmp(p, 1); },
-        nullptr);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, jump, ignore);
     png_infop info = png_create_info_struct(png);
 
     Handles() = default;
@@ -66,7 +75,7 @@ class Encoder {
   /// disk's.
   template <class Calls>
   void guarded(const Calls& calls) {
-    if (setjmp(png_jmpbuf(png())) != 0) file_->fail();  // NOLINT(modernize-avoid-setjmp-longjmp)
+    if (setjmp(png_jmpbuf(png())) != 0) file_->fail();
     calls();
   }
 
@@ -75,7 +84,34 @@ class Encoder {
   std::vector<Pixel> row_;
 };
 
+/// Reads the chunks in front of the pixels, and says whether it could.
+bool read_header(png_structp png, png_infop info, std::FILE* file) {
+  if (setjmp(png_jmpbuf(png)) != 0) return false;
+  png_init_io(png, file);
+  png_set_chunk_cache_max(png, 64);
+  png_set_chunk_malloc_max(png, 1U << 20U);
+  png_read_info(png, info);
+  return true;
+}
+
 }  // namespace
+
+std::string read_png_scene(std::FILE* file) {
+  png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, jump, ignore);
+  png_infop info = png_create_info_struct(png);
+  const bool readable = read_header(png, info, file);
+  png_textp notes = nullptr;
+  const int count = png_get_text(png, info, &notes, nullptr);
+  std::string scene;
+  for (const png_text& note : std::span(notes, static_cast<std::size_t>(count))) {
+    if (std::string_view(note.key) == scene_keyword) scene = note.text;
+  }
+  png_destroy_read_struct(&png, &info, nullptr);
+  if (!scene.empty()) return scene;
+  throw std::invalid_argument(readable ? "this picture carries no scene. Editors and slide "
+                                         "programs can strip it: use the file that dim3viz wrote."
+                                       : "it is not a PNG, or it is truncated. Copy it again.");
+}
 
 glm::ivec2 parse_picture_size(std::string_view text) {
   const Dim3 size = parse_dim3(text);
@@ -88,8 +124,10 @@ glm::ivec2 parse_picture_size(std::string_view text) {
   return {size.x, size.y};
 }
 
-std::string write_png(const Frame& frame, Painter& painter, OutputFile& file, Progress& progress) {
-  Encoder encoder(file, frame.size, frame.background >> 24U != 255);
+std::string write_png(const Frame& frame, const Scene& scene, Painter& painter, OutputFile& file,
+                      Progress& progress) {
+  Encoder encoder(file, frame.size, frame.background >> 24U != 255,
+                  scene_to_json(scene, file.folder()));
   Bands bands(frame.size);
   const auto paint_rest = [&](Painter& with) {
     with.load(frame);

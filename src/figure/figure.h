@@ -69,14 +69,12 @@ struct Figure {
   Viewport viewport;
 };
 
-/// Pixels per figure unit. A figure is never under 960 x 720 units, so its text grows with the
-/// picture.
-inline float pixels_per_unit(glm::ivec2 pixels) {
-  return glm::min(static_cast<float>(pixels.x) / 960, static_cast<float>(pixels.y) / 720);
-}
+enum class TextSize : std::uint8_t { normal, large };
 
-inline glm::vec2 figure_size(glm::ivec2 pixels) {
-  return glm::vec2(pixels) / pixels_per_unit(pixels);
+/// A figure is at least 960 x 720 units, so its text grows with the picture. Large text leaves 600.
+inline float pixels_per_unit(glm::ivec2 pixels, TextSize text = TextSize::normal) {
+  const glm::vec2 scale = glm::vec2(pixels) / glm::vec2(960, text == TextSize::large ? 600 : 720);
+  return glm::min(scale.x, scale.y);
 }
 
 }  // namespace dim3viz

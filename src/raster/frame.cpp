@@ -23,7 +23,7 @@ Pass prepare_pass(const P& primitive, const Region& clip, float scale, Sampling 
 
 Frame prepare_frame(const Figure& figure, glm::ivec2 size, Sampling sampling, bool transparent) {
   Frame frame{.size = size, .background = transparent ? 0 : pack({figure.background, 1})};
-  const float scale = pixels_per_unit(size);
+  const float scale = static_cast<float>(size.x) / figure.size.x;
   MarkList marks(scale, frame.tables);
   const auto flush_marks = [&] {
     if (marks.empty()) return;

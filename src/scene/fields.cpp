@@ -23,7 +23,7 @@ double parse_real(std::string_view text, double min, double max) {
   return value;
 }
 
-glm::dvec3 parse_fractions(std::string_view text) {
+glm::dvec3 parse_fractions(std::string_view text, double min = 0, double max = 1) {
   if (std::ranges::count(text, ',') != 2) {
     throw std::invalid_argument(
         fmt::format("\"{}\" is not three fractions. Write x,y,z, such as 0,0.25,0.5.", text));
@@ -31,7 +31,7 @@ glm::dvec3 parse_fractions(std::string_view text) {
   glm::dvec3 value{0};
   int axis = 0;
   for (const auto word : std::views::split(text, ',')) {
-    value[axis++] = parse_real({word.begin(), word.end()}, 0, 1);
+    value[axis++] = parse_real({word.begin(), word.end()}, min, max);
   }
   return value;
 }
@@ -182,21 +182,21 @@ std::vector<Field> describe() {
 
       {"select", "Selected", Section::custom, "A block, or a block and a thread: 2,1:5,3",
        Typed{"BLOCK[:THREAD]", parse_selection, print_selection}},
-      {"focus", "Focus", Section::custom,
-       "Frame the whole grid, or go to the selected block or thread",
-       choice(MEMBER(camera.focus),
-              {{"grid", "Grid"}, {"block", "Block"}, {"thread", "Thread"}, {"free", "Free"}})},
       {"zoom", "Zoom", Section::custom, "Magnification; 1 fits the whole grid",
        Typed{"FACTOR",
              [](Scene& s, Text t) {
-               s.camera.zoom = parse_real(t, 0.1, 1e15);
+               s.camera.zoom = parse_real(t, 1e-9, 1e18);
                s.camera.focus = Focus::free;
              },
              [](const Scene& s) { return fmt::format("{}", s.camera.zoom); }}},
       {"centre", "Centre", Section::custom,
        "With --zoom, the point in the middle, as fractions of each axis",
-       Typed{"X,Y,Z", [](Scene& s, Text t) { s.camera.centre = parse_fractions(t); },
+       Typed{"X,Y,Z", [](Scene& s, Text t) { s.camera.centre = parse_fractions(t, -1e18, 1e18); },
              [](const Scene& s) { return print_fractions(s.camera.centre); }}},
+      {"focus", "Focus", Section::custom,
+       "Frame the whole grid, or go to the selected block or thread",
+       choice(MEMBER(camera.focus),
+              {{"grid", "Grid"}, {"block", "Block"}, {"thread", "Thread"}, {"free", "Free"}})},
       {"yaw", "Yaw", Section::custom, "In 3D, degrees around the vertical",
        Range{MEMBER(camera.yaw), -360, 360}},
       {"pitch", "Pitch", Section::custom, "In 3D, degrees above the horizon",
@@ -240,6 +240,14 @@ void assign(Scene& scene, const Field& field, std::string_view text) {
     std::get<Typed>(field.kind).parse(changed, text);
   }
   scene = std::move(changed);
+}
+
+void assign_all(Scene& scene, const FieldValues& values, std::string_view prefix) {
+  for (const Field& field : fields()) {
+    if (const auto value = values.find(field.name); value != values.end()) {
+      for_option(std::string(prefix) + value->first, [&] { assign(scene, field, value->second); });
+    }
+  }
 }
 
 }  // namespace dim3viz

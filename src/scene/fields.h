@@ -1,9 +1,12 @@
 #pragma once
 
-// Each field of a Scene, described once. The command line and the panel are both built from this.
+// Each field of a Scene, described once. The command line, the panel and the scene format are built
+// from this.
 
 #include <functional>
+#include <map>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -58,5 +61,21 @@ const Field& field_named(std::string_view name);
 
 /// Sets a field from text. Throws std::invalid_argument, leaving the scene as it was.
 void assign(Scene& scene, const Field& field, std::string_view text);
+
+/// Texts by field name.
+using FieldValues = std::map<std::string, std::string, std::less<>>;
+
+/// Sets them in the fields' order. A complaint starts with `prefix` and the field's name.
+void assign_all(Scene& scene, const FieldValues& values, std::string_view prefix);
+
+/// Runs `action`, and puts the option's name in front of any complaint about its value.
+template <class Action>
+void for_option(const std::string& name, const Action& action) {
+  try {
+    action();
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(name + ": " + error.what());
+  }
+}
 
 }  // namespace dim3viz

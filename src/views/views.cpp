@@ -7,10 +7,11 @@
 
 namespace dim3viz {
 
-Figure draw(const Subject& subject, glm::ivec2 pixels) {
+Figure draw(const Subject& subject, glm::ivec2 pixels, TextSize text) {
   // In the order of `View`.
   constexpr std::array views{layout_view, volume_view};
-  return views.at(static_cast<std::size_t>(subject.scene.view))(subject, figure_size(pixels));
+  return views.at(static_cast<std::size_t>(subject.scene.view))(
+      subject, glm::vec2(pixels) / pixels_per_unit(pixels, text));
 }
 
 }  // namespace dim3viz

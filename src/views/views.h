@@ -6,6 +6,6 @@
 namespace dim3viz {
 
 /// The figure of the scene's view, laid out for a picture of this many pixels.
-Figure draw(const Subject& subject, glm::ivec2 pixels);
+Figure draw(const Subject& subject, glm::ivec2 pixels, TextSize text = TextSize::normal);
 
 }  // namespace dim3viz

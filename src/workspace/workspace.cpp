@@ -9,15 +9,37 @@ namespace dim3viz {
 Workspace::Workspace(Subject first, std::function<void()> wake)
     : scene_(first.scene),
       subject_(std::move(first)),
+      history_(scene_),
       wake_(std::move(wake)),
       volume_(subject_.volume) {
   if (volume_) loaded_source_ = scene_.source;
   adopt_grid();
+  history_ = History(scene_);
 }
 
-void Workspace::open(const Source& source) {
+void Workspace::open(const Scene& scene) {
+  scene_ = scene;
+  jumped_ = true;
+  if (scene_.view == View::volume) start_loading();
+}
+
+void Workspace::open_volume(const Source& source) {
   show_volume(scene_, source);
-  start_loading();
+  open(scene_);
+}
+
+void Workspace::checkpoint() {
+  if (!loading_source_) history_.record(subject_.scene);
+}
+
+void Workspace::undo() {
+  checkpoint();
+  scene_ = history_.undo();
+}
+
+void Workspace::redo() {
+  checkpoint();
+  scene_ = history_.redo();
 }
 
 void Workspace::start_loading() {
@@ -56,8 +78,9 @@ bool Workspace::update() {
     start_loading();
   if (loading_source_ || (scene_ == subject_.scene && volume_ == subject_.volume)) return false;
 
-  // A launch that suited the last volume says nothing about this one.
-  const bool same_data = volume_ == subject_.volume && scene_.view == subject_.scene.view;
+  // A launch that suited the last file or view says nothing about this one.
+  const bool same_data = !std::exchange(jumped_, false) && volume_ == subject_.volume &&
+                         scene_.view == subject_.scene.view;
   const bool was_legal = subject_.drawn != Subject::Drawn::corrected;
   subject_ = examine(scene_, volume_,
                      same_data && was_legal ? std::optional(subject_.launch) : std::nullopt);

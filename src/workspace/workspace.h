@@ -3,6 +3,7 @@
 #include <list>
 
 #include "views/subject.h"
+#include "workspace/history.h"
 #include "workspace/job.h"
 
 namespace dim3viz {
@@ -23,8 +24,16 @@ class Workspace {
   Scene& scene() { return scene_; }
   const Subject& subject() const { return subject_; }
 
-  /// Shows a volume, reading it again even if it is the one on show.
-  void open(const Source& source);
+  /// Replaces the scene, and reads its volume again even if that is the one on show.
+  void open(const Scene& scene);
+
+  /// The same for a volume, in the scene as it is.
+  void open_volume(const Source& source);
+
+  /// Makes what is on show a step for `undo`. Call it when no gesture is under way.
+  void checkpoint();
+  void undo();
+  void redo();
 
   /// Returns whether the subject changed.
   bool update();
@@ -46,12 +55,14 @@ class Workspace {
 
   Scene scene_;
   Subject subject_;
+  History history_;
   std::function<void()> wake_;
   Loaded volume_;
   std::optional<Source> loaded_source_;
   std::optional<Source> loading_source_;  ///< Of the last job. Those before it were cancelled.
   std::list<Job<Loaded>> jobs_;
   std::optional<LoadFailure> failure_;
+  bool jumped_ = false;  ///< The scene was opened, rather than edited from the subject's.
 };
 
 }  // namespace dim3viz

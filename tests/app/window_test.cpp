@@ -94,6 +94,54 @@ TEST_SUITE("window") {
     CHECK(comes_to_show(app, scene));
   }
 
+  TEST_CASE("window: a drag undoes in one step and the last scene returns at the next start") {
+    NEEDS(has_desktop());
+    const Desktop desktop;
+    {
+      App app;
+      app.send({"key", "Right"});
+      app.drag({slider_end / 2, block_y_row}, {slider_start - 20, block_y_row});
+      CHECK(app.title_becomes("grid 4x2x1, block 10x1x1"));
+      app.send({"key", "ctrl+z"});
+      CHECK(app.title_becomes("grid 4x2x1, block 10x6x1"));
+      app.send({"key", "ctrl+y"});
+      CHECK(app.title_becomes("grid 4x2x1, block 10x1x1"));
+      app.send({"key", "ctrl+s"});
+      CHECK(app.quit() == 0);
+      CHECK(app.pictures.names() == Words{"dim3viz-grid-4x2-block-10.json"});
+    }
+    const App app;
+    CHECK(app.title_becomes("grid 4x2x1, block 10x1x1"));
+    app.send({"key", "Home"});
+    CHECK(comes_to_show(app, welcome_scene()));
+  }
+
+  TEST_CASE("window: a talk steps through its scenes full screen and a dropped picture returns") {
+    NEEDS(has_desktop());
+    const Desktop desktop;
+    const Scratch talk;
+    REQUIRE(
+        run_headless({"export", "--grid", "5", "--block", "48", "-o", talk / "1.json"}).status ==
+        0);
+    REQUIRE(run_headless({"export", "--grid", "2,2,2", "--block", "4,4,4", "--3d", "--yaw", "50",
+                          "-o", talk / "3.png"})
+                .status == 0);
+    App app({talk / "1.json", talk.write("2.json", "{"), talk / "3.png"});
+    app.send({"key", "F5"});
+    CHECK(eventually([&] { return app.screen().size.x == 1920; }));
+    app.send({"windowfocus", "%w", "key", "Next", "sleep", "0.2", "key", "Next", "sleep", "0.2",
+              "key", "Next"});
+    CHECK(app.title_becomes("3 / 3: grid 2x2x2"));
+    app.send({"key", "Prior", "sleep", "0.2", "key", "Prior"});
+    CHECK(app.title_becomes("1 / 3: grid 5x1x1"));
+    app.send({"key", "Escape"});
+    CHECK(eventually([&] { return app.screen().size.x == 1280; }));
+
+    app.drop(talk / "3.png");
+    CHECK(app.title_becomes("dim3viz: grid 2x2x2"));
+    CHECK(app.screenshot() == read_png(talk / "3.png"));
+  }
+
   TEST_CASE("window: the figure follows a resize") {
     NEEDS(has_desktop());
     const Desktop desktop;
@@ -130,15 +178,21 @@ TEST_SUITE("window") {
     CHECK(app.title_becomes("cube_20x20x20_uint8.raw, grid 3x3x3"));
     const Image good = app.screenshot();
     app.drop(files.write("bad.nii", "not a volume"));
-    app.send({"sleep", "0.5"});
+    app.settle();
     CHECK(app.screenshot() == good);
 
     app.drag({700, 300}, {800, 300});
     CHECK(app.screenshot() != good);
 
     // The dialog comes back to ask for the size of a file that does not say.
-    app.send({"key", "o", "sleep", "0.5", "type", files.write("plain.bin", bytes)});
-    app.send({"key", "Return", "sleep", "1.5", "type", "40,20,10:uint8"});
+    app.send({"key", "o"});
+    app.settle();
+    app.send({"type", files.write("plain.bin", bytes)});
+    app.settle();
+    app.send({"key", "Return"});
+    app.settle();
+    app.send({"type", "40,20,10:uint8"});
+    app.settle();
     app.send({"key", "Return"});
     CHECK(app.title_becomes("plain.bin, grid 5x3x2"));
   }

@@ -17,7 +17,7 @@ Image through_file(const Frame& frame, Painter&& painter, const char* failure = 
   const Scratch scratch;
   OutputFile file(scratch / "a.png");
   Progress progress;
-  CHECK(write_png(frame, painter, file, progress) == failure);
+  CHECK(write_png(frame, {}, painter, file, progress) == failure);
   file.commit();
   return read_png(scratch / "a.png");
 }
@@ -57,7 +57,7 @@ TEST_CASE("an unfinished file leaves the old one as it was") {
     CpuPainter painter;
     Progress progress;
     progress.cancel();
-    CHECK_THROWS_AS(write_png(welcome({64, 64}), painter, file, progress), Cancelled);
+    CHECK_THROWS_AS(write_png(welcome({64, 64}), {}, painter, file, progress), Cancelled);
   }
   CHECK(read_file(path) == "old");
   CHECK(scratch.names().size() == 1);

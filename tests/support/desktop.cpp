@@ -33,6 +33,8 @@ bool eventually(const std::function<bool()>& condition) {
 
 Desktop::Desktop() {
   unsetenv("WAYLAND_DISPLAY");
+  setenv("XDG_STATE_HOME", scratch_.path().c_str(),
+         1);  // Keeps the last scene apart from the user's.
   if (const char* given = std::getenv("DIM3VIZ_TEST_DISPLAY")) {
     setenv("DISPLAY", given, 1);
     return;
@@ -83,10 +85,19 @@ void App::drag(glm::ivec2 from, glm::ivec2 to) const {
 void App::enter(glm::ivec2 field, const std::string& text) const {
   click(field);
   send({"type", "--", text});
-  send({"key", "Return", "sleep", "0.1"});
+  send({"key", "Return"});
+  settle();
 }
 
 void App::drop(const std::string& path) const { drop_file(std::stoul(window_), path); }
+
+void App::settle() const {
+  REQUIRE(eventually([&] {
+    const Image before = screen();
+    std::this_thread::sleep_for(700ms);
+    return screen() == before;
+  }));
+}
 
 std::string App::title() const { return run({"xdotool", "getwindowname", window_}).out; }
 

@@ -41,6 +41,9 @@ class App {
   /// Drops a file on the window, as a file manager would.
   void drop(const std::string& path) const;
 
+  /// Waits until what the window shows has stopped changing.
+  void settle() const;
+
   std::string title() const;
   bool title_becomes(const std::string& part) const;
 

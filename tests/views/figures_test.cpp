@@ -54,7 +54,8 @@ TEST_CASE("no text of a layout is tiny or clipped or overlapping") {
     const Scene scene = random_scene(random);
     INFO("round ", round, ": grid ", shape(scene.launch.grid), ", block ",
          shape(scene.launch.block), ", 3D ", scene.solid);
-    CHECK(first_fault(draw(examine(scene), round % 2 == 0 ? slide : glm::ivec2(960, 720))) == "");
+    CHECK(first_fault(draw(examine(scene), round % 2 == 0 ? slide : glm::ivec2(960, 720),
+                           static_cast<TextSize>(round % 3 == 0))) == "");
   }
 }
 
@@ -67,8 +68,8 @@ TEST_CASE("no text of a volume view is tiny or clipped or overlapping") {
     scene.auto_grid = random.chance();
     scene.tint = random.real();
     CAPTURE(round);
-    CHECK(first_fault(
-              draw(examine(scene, volume), round % 2 == 0 ? slide : glm::ivec2(960, 720))) == "");
+    CHECK(first_fault(draw(examine(scene, volume), round % 2 == 0 ? slide : glm::ivec2(960, 720),
+                           static_cast<TextSize>(round % 3 == 0))) == "");
   }
 }
 
@@ -78,6 +79,13 @@ TEST_CASE("the first screen explains itself") {
                            "Warp\n", "unused lane\n", "warp 1 · lane 3",
                            "x = blockIdx.x * blockDim.x + threadIdx.x = 2 * 10 + 5 = 25\n"}) {
     CHECK_MESSAGE(mentions(words, part), std::string(part));
+  }
+}
+
+TEST_CASE("the blocks of a textbook grid are all named") {
+  for (const auto& [grid, block] : {std::pair{"5,4", "16,16"}, {"5,3", "8,8"}, {"4,3", "32,32"}}) {
+    CHECK(mentions(words_of(draw(subject_of({{"grid", grid}, {"block", block}}), slide)),
+                   "(3, 2)\n"));
   }
 }
 

@@ -29,7 +29,7 @@ TEST_CASE("a volume is loaded once and kept when the next one fails") {
   const Scratch scratch;
   Workspace workspace(examine(welcome_scene()), [] {});
   const Source good{.file = scratch.write("a_40x2x1_uint8.raw", std::string(80, 'a'))};
-  workspace.open(good);
+  workspace.open_volume(good);
   settle(workspace);
   const Subject shown = workspace.subject();
   CHECK(shown.launch.grid == Dim3(5, 1, 1));
@@ -39,22 +39,55 @@ TEST_CASE("a volume is loaded once and kept when the next one fails") {
   CHECK(workspace.subject().launch.grid == Dim3(10, 1, 1));
   const Scene before = workspace.scene();
 
-  workspace.open({.file = scratch / "gone.nii"});
+  workspace.open_volume({.file = scratch / "gone.nii"});
   settle(workspace);
   CHECK(mentions(workspace.take_failure().value_or(Workspace::LoadFailure{}).message, "gone.nii"));
   CHECK(workspace.scene() == before);
   CHECK(workspace.subject().volume == shown.volume);
 }
 
+TEST_CASE("undo and redo retrace the steps and a run of camera moves is one") {
+  Workspace workspace(examine(welcome_scene()), [] {});
+  std::vector<Scene> steps{workspace.scene()};
+  const auto finish_step = [&] {
+    settle(workspace);
+    workspace.checkpoint();
+    steps.push_back(workspace.scene());
+  };
+  workspace.scene().launch.grid.x = 9;
+  finish_step();
+  workspace.open_volume({.builtin = Builtin::orbital});
+  finish_step();
+  for (const double yaw : {40, 50, 60}) {
+    workspace.scene().camera.yaw = yaw;
+    finish_step();
+  }
+  steps.erase(steps.end() - 3, steps.end() - 1);
+  const auto arrives_at = [&](void (Workspace::*move)(), std::size_t step) {
+    (workspace.*move)();
+    settle(workspace);
+    return workspace.subject().scene == steps[step];
+  };
+  for (const std::size_t step : {2, 1, 0, 0}) CHECK(arrives_at(&Workspace::undo, step));
+  for (const std::size_t step : {1, 2, 3, 3}) CHECK(arrives_at(&Workspace::redo, step));
+
+  // An edit after an undo forgets what was undone.
+  CHECK(arrives_at(&Workspace::undo, 2));
+  workspace.scene().tint = 1;
+  finish_step();
+  CHECK(arrives_at(&Workspace::redo, 4));
+  CHECK(arrives_at(&Workspace::undo, 2));
+}
+
 TEST_CASE("the latest request wins and a cancelled one changes nothing") {
   Workspace workspace(examine(welcome_scene()), [] {});
-  workspace.open({.builtin = Builtin::phantom});
+  workspace.open_volume({.builtin = Builtin::phantom});
   workspace.cancel_loading();
   settle(workspace);
   CHECK(workspace.subject().scene == welcome_scene());
 
-  workspace.open({.builtin = Builtin::phantom});
-  workspace.open({.builtin = Builtin::orbital});
+  workspace.open_volume({.builtin = Builtin::phantom});
+  workspace.open_volume({.builtin = Builtin::orbital});
   settle(workspace);
   CHECK(workspace.subject().volume->name == "Hydrogen 3d orbital");
 }

@@ -9,13 +9,15 @@
 
 namespace dim3viz {
 
-/// Saves the figure, without the panels, in the background and under a new name each time.
-class Screenshots {
+/// Saves the figure without the panels, or its scene, in the background and under a new name each
+/// time.
+class Saver {
  public:
-  Screenshots(std::filesystem::path folder, std::function<void()> wake)
+  Saver(std::filesystem::path folder, std::function<void()> wake)
       : folder_(std::move(folder)), wake_(std::move(wake)) {}
 
-  void save(const Subject& subject, const PathChoice& choice, Status& status);
+  void save_picture(const Subject& subject, const PathChoice& choice, Status& status);
+  void save_scene(const Subject& subject);
 
   /// Reports those that have finished or, with `wait`, all of them.
   void collect(Status& status, bool wait = false);

@@ -1,0 +1,39 @@
+#include "app/window/slides.h"
+
+#include <fmt/format.h>
+
+#include "export/saved_scene.h"
+
+namespace dim3viz {
+
+void Slides::open(std::vector<std::filesystem::path> files, Workspace& workspace, Status& status) {
+  if (files.empty()) return;
+  *this = Slides(std::move(files), {});
+  show(workspace, status);
+}
+
+void Slides::step(int by, Workspace& workspace, Status& status) {
+  if (current_ + by < 0 || current_ + by >= std::ssize(files_)) return;
+  current_ += by;
+  show(workspace, status);
+}
+
+std::string Slides::position() const {
+  return files_.size() > 1 ? fmt::format("{} / {}", current_ + 1, files_.size()) : "";
+}
+
+void Slides::show(Workspace& workspace, Status& status) const {
+  status.attempt([&] {
+    const std::filesystem::path& file = files_[static_cast<std::size_t>(current_)];
+    Scene scene = workspace.scene();
+    if (is_scene_file(file)) {
+      scene = read_scene(file);
+    } else {
+      show_volume(scene, {.file = file});
+    }
+    assign_all(scene, options_, "--");
+    workspace.open(scene);
+  });
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "app/window/status.h"
+#include "scene/fields.h"
+#include "workspace/workspace.h"
+
+namespace dim3viz {
+
+/// The files that were opened together, which Page Up and Page Down step through.
+class Slides {
+ public:
+  /// The first file is taken to be on show. `options` override what each file holds.
+  Slides(std::vector<std::filesystem::path> files, FieldValues options)
+      : files_(std::move(files)), options_(std::move(options)) {}
+
+  /// Shows the first of these scenes or volumes, and makes them the list.
+  void open(std::vector<std::filesystem::path> files, Workspace& workspace, Status& status);
+
+  /// Stops at either end.
+  void step(int by, Workspace& workspace, Status& status);
+
+  /// "2 / 5", or "" unless there are several.
+  std::string position() const;
+
+ private:
+  void show(Workspace& workspace, Status& status) const;
+
+  std::vector<std::filesystem::path> files_;
+  FieldValues options_;
+  std::ptrdiff_t current_ = 0;
+};
+
+}  // namespace dim3viz

@@ -1,0 +1,112 @@
+#include "scene/scene_json.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "scene/fields.h"
+
+namespace dim3viz {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr const char* version_key = "dim3viz";
+constexpr const char* file_key = "file";
+
+Json value_of(const Field& field, Scene& scene) {
+  if (const auto* toggle = std::get_if<Toggle>(&field.kind)) return toggle->value(scene);
+  if (const auto* range = std::get_if<Range>(&field.kind)) return range->value(scene);
+  if (const auto* choice = std::get_if<Choice>(&field.kind))
+    return choice->options[choice->get(scene)].name;
+  return std::get<Typed>(field.kind).print(scene);
+}
+
+/// As it would be typed after the flag.
+std::string text_of(const std::string& key, const Json& value) {
+  if (value.is_string()) return value;
+  if (value.is_number() || value.is_boolean()) return value.dump();
+  if (value.is_array() && std::ranges::all_of(value, &Json::is_number)) {
+    const std::string list = value.dump();
+    return list.substr(1, list.size() - 2);
+  }
+  throw std::invalid_argument(
+      fmt::format("\"{}\" must be text, a number, true, false or a list of numbers.", key));
+}
+
+Json parse(std::string_view text) {
+  try {
+    // The callback keeps a deep nest from overflowing the stack when values are copied.
+    return Json::parse(
+        text, [](int depth, Json::parse_event_t, Json&) { return depth <= 3; }, true, true);
+  } catch (const Json::exception& error) {
+    const std::string_view what = error.what();
+    throw std::invalid_argument(
+        fmt::format("it is not valid JSON ({:.200}). Mend it, and save it as UTF-8.",
+                    what.substr(what.find(' ') + 1)));
+  }
+}
+
+void check_version(const Json& object) {
+  // Tools that rewrite JSON turn 1 into 1.0 or "1".
+  const double version =
+      object.contains(version_key)
+          ? std::strtod(text_of(version_key, object[version_key]).c_str(), nullptr)
+          : 0;
+  if (!(version >= 1)) {
+    throw std::invalid_argument(
+        fmt::format("it is not a scene. A scene is a JSON object with \"{}\": {} in it.",
+                    version_key, scene_version));
+  }
+  if (version > scene_version) {
+    throw std::invalid_argument(
+        fmt::format("it is a scene of version {}, and this program reads up to {}. Update dim3viz.",
+                    version, scene_version));
+  }
+}
+
+}  // namespace
+
+std::string scene_to_json(Scene scene, const std::filesystem::path& folder) {
+  const bool shows_volume = scene.view == View::volume;
+  const bool from_file = shows_volume && !scene.source.file.empty();
+  scene.auto_grid = scene.auto_grid && (shows_volume || scene.data);
+
+  Json object{{version_key, scene_version}};
+  if (from_file)
+    object[file_key] =
+        proximate(absolute(scene.source.file), absolute(folder / ".")).generic_string();
+  for (const Field& field : fields()) object[field.name] = value_of(field, scene);
+  if (!shows_volume || from_file) object.erase("volume");
+  if (!from_file || !scene.source.raw) object.erase("raw");
+  return object.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Scene scene_from_json(std::string_view text, const std::filesystem::path& folder) {
+  Json object = parse(text);
+  check_version(object);
+  object.erase(version_key);
+
+  Scene scene;
+  FieldValues values;
+  for (const auto& [key, value] : object.items()) {
+    if (key == file_key) {
+      show_volume(scene, {.file = folder / text_of(key, value)});
+    } else if (std::ranges::count(fields(), key, &Field::name) > 0) {
+      values[key] = text_of(key, value);
+    } else {
+      throw std::invalid_argument(fmt::format(
+          "\"{:.60}\" is not a setting. The keys are the options in --help, without their dashes.",
+          key));
+    }
+  }
+  if (object.contains(file_key) && object.contains("volume")) {
+    throw std::invalid_argument(R"(both "file" and "volume" name a volume. Keep one of them.)");
+  }
+  assign_all(scene, values, "");
+  return scene;
+}
+
+}  // namespace dim3viz

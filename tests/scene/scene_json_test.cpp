@@ -1,0 +1,111 @@
+#include "scene/scene_json.h"
+
+#include <doctest/doctest.h>
+
+#include <cmath>
+#include <stdexcept>
+
+#include "scene/fields.h"
+#include "tests/support/random.h"
+
+namespace dim3viz::test {
+namespace {
+
+using doctest::Contains;
+
+TEST_CASE("any scene comes back from its JSON") {
+  Random random(20);
+  for (int round = 0; round < 300; ++round) {
+    Scene scene;
+    for (const Field& field : fields()) {
+      if (const auto* toggle = std::get_if<Toggle>(&field.kind))
+        toggle->value(scene) = random.chance();
+      if (const auto* range = std::get_if<Range>(&field.kind))
+        range->value(scene) = random.real(range->min, range->max);
+      if (const auto* choice = std::get_if<Choice>(&field.kind))
+        choice->set(scene, random.between(0, static_cast<unsigned>(choice->options.size()) - 1));
+    }
+    scene.launch = random.launch(largest_grid);
+    scene.auto_grid = false;
+    scene.arch = arch_for(static_cast<int>(random.between(10, 130)));
+    scene.camera.zoom = std::exp2(random.real(-3, 45));
+    scene.camera.centre = {random.real(), random.real(-1e9, 1e9), random.real()};
+    scene.camera.cut = {random.real(), random.real(), 1};
+    if (random.chance()) scene.selected = random.thread(scene.launch);
+    if (random.chance()) scene.threshold = random.real();
+    if (random.chance()) scene.data = random.size(largest_grid);
+    if (scene.view != View::volume) {
+      scene.source = {};
+    } else if (random.chance()) {
+      scene.source = {.file = "/talk/\"été\" \\ 1.raw",
+                      .raw = RawFormat{random.size(Dim3(99)), VoxelType::int16}};
+    }
+    const std::string json = scene_to_json(scene, "/talk");
+    CAPTURE(json);
+    CHECK(scene_from_json(json, "/talk") == scene);
+  }
+}
+
+// This text is what version 1 writes. It must open, unchanged, in every later release.
+TEST_CASE("a scene of version 1 opens whole") {
+  const Scene scene = scene_from_json(
+      R"({"dim3viz": 1, "file": "data/a.raw", "view": "volume", "raw": "4,5,6:int16",
+      "grid": "3,2,1", "block": "7,5,3", "arch": "sm_75", "data": "76,62", "mapping": "grid-stride", "shared": "128",
+      "regs": "40", "opt-in": true, "3d": true, "colour": "threadIdx.y", "labels": "global-id", "unused-lanes": false,
+      "explode": 0.75, "colour-map": "grey", "threshold": "0.25", "opacity": 0.5, "tint": 0.125, "boundaries": false,
+      "select": "2,1,0:6,4,2", "zoom": "3.5", "centre": "0.25,0.5,0.75", "focus": "block", "yaw": -40.0, "pitch": 10.0,
+      "cut": "0,0.5,0", "theme": "dark", "formulas": false})",
+      "/talk");
+  const Scene expected{
+      .view = View::volume,
+      .theme = Theme::dark,
+      .launch = {{3, 2, 1}, {7, 5, 3}, 128, 40, true},
+      .arch = arch_for(75),
+      .data = Size3(76, 62, 1),
+      .mapping = Mapping::grid_stride,
+      .selected = Thread{{2, 1, 0}, {6, 4, 2}},
+      .formulas = false,
+      .camera = {Focus::block, 3.5, {0.25, 0.5, 0.75}, -40, 10, {0, 0.5, 0}},
+      .solid = true,
+      .colour = Quantity::thread_y,
+      .labels = Labels::id,
+      .unused_lanes = false,
+      .explode = 0.75,
+      .source = {.file = "/talk/data/a.raw", .raw = RawFormat{{4, 5, 6}, VoxelType::int16}},
+      .colour_map = ColourMap::grey,
+      .threshold = 0.25,
+      .opacity = 0.5,
+      .tint = 0.125,
+      .boundaries = false};
+  CHECK(scene == expected);
+}
+
+TEST_CASE("a scene reads the same however it was typed or saved") {
+  const Scene expected{.launch = {.grid = {4, 2, 1}, .block = {64, 1, 1}}};
+  for (const char* text : {R"({"dim3viz": "1", "grid": "4x2", "block": 64})",
+                           R"({"block": [64], "grid": [4, 2, 1], "dim3viz": 1.0})",
+                           "\xef\xbb\xbf{\r\n\"dim3viz\": 1, // a remark\r\n\"grid\": \"(4, "
+                           "2)\",\r\n\"block\": \"64\"\r\n}\r\n"}) {
+    CHECK(scene_from_json(text, "") == expected);
+  }
+}
+
+TEST_CASE("a broken or newer scene is refused with its cause") {
+  for (const auto& [text, cause] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"", "not valid JSON"},
+           {"{\n\"dim3viz\": 1,\n}", "line 3"},
+           {"[1]", "not a scene"},
+           {R"({"grid": 4})", "not a scene"},
+           {R"({"dim3viz": 2, "future": true})", "Update dim3viz"},
+           {R"({"dim3viz": 1, "gird": 4})", "\"gird\" is not a setting"},
+           {R"({"dim3viz": 1, "grid": -4})", "grid: \"-4\" has a negative"},
+           {R"({"dim3viz": 1, "yaw": 1e999})", "not valid JSON"},
+           {R"({"dim3viz": 1, "grid": )" + std::string(200000, '[') + std::string(200000, ']') +
+                "}",
+            "must be text"}}) {
+    CHECK_THROWS_WITH_AS(scene_from_json(text, ""), Contains(cause), std::invalid_argument);
+  }
+}
+
+}  // namespace
+}  // namespace dim3viz::test
