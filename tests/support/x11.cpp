@@ -63,10 +63,13 @@ void drop_file(unsigned long window, const std::string& path) {
 
 Image capture(unsigned long window) {
   const Connection display = connect();
+  // A window that is changing size cannot be read, and by default Xlib would end the process.
+  XSetErrorHandler([](Display*, XErrorEvent*) { return 0; });
   XWindowAttributes attributes{};
   XGetWindowAttributes(display.get(), window, &attributes);
   XImage* shot = XGetImage(display.get(), window, 0, 0, attributes.width, attributes.height,
                            AllPlanes, ZPixmap);
+  if (shot == nullptr) return {};
   Image image{.size = {attributes.width, attributes.height}};
   for (int y = 0; y < image.size.y; ++y) {
     for (int x = 0; x < image.size.x; ++x) {
