@@ -1,13 +1,9 @@
-#include "display/canvas.h"
-#include "display/gl_window.h"
-#include "display/window_path.h"
+#include "gpu/devices.h"
 #include "launch/correction.h"
 #include "launch/notation.h"
 #include "tests/gpu/probes.h"
-#include "tests/support/desktop.h"
 #include "tests/support/needs.h"
 #include "tests/support/random.h"
-#include "views/views.h"
 
 namespace dim3viz::test {
 namespace {
@@ -39,28 +35,6 @@ TEST_CASE("the GPU forms the warps that we draw") {
     const Placement placed = place_threads(launch.block).at(id_in_block(launch, thread));
     CHECK(placed.lane == lane_of(launch, thread));
     CHECK(placed.leader == warp_of(launch, thread) * warp_size);
-  }
-}
-
-// Keep this one last.
-TEST_CASE("the window carries on on the CPU after a real fault of the GPU") {
-  NEEDS(has_gpu() && has_desktop());
-  const Desktop desktop;
-  const GlWindow window({64, 64}, false);
-  Canvas best(choose_window_path(RenderPath::automatic)),
-      copy(choose_window_path(RenderPath::copy));
-  const Frame frame =
-      prepare_frame(draw(subject_of({{"volume", "orbital"}}), {400, 300}), {400, 300});
-  for (Canvas* canvas : {&best, &copy}) {
-    canvas->load(frame);
-    REQUIRE(canvas->paint(frame.whole()));
-  }
-  ruin_cuda();
-  for (Canvas* canvas : {&best, &copy}) {
-    CHECK(!canvas->paint(frame.whole()));
-    CHECK(canvas->paint(frame.whole()));
-    CHECK(mentions(canvas->choice().reason, "the GPU failed"));
-    CHECK(canvas->texture().read() == paint_on_cpu(frame).pixels);
   }
 }
 

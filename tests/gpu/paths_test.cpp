@@ -108,6 +108,32 @@ TEST_SUITE("gpu") {
     }
   }
 
+  // Do not provoke this with a faulting kernel: that can stall OpenGL for every program on the
+  // machine.
+  TEST_CASE("the canvas carries on on the CPU when CUDA fails in the middle of a frame") {
+    NEEDS(has_gpu() && has_desktop());
+    const Desktop desktop;
+    const GlWindow window({64, 64}, false);
+    Figure figure = draw(subject_of({{"volume", "orbital"}}), {400, 300});
+    const Frame good = prepare_frame(figure, {400, 300});
+    constexpr Dim3 too_long(100000, 2, 2);  // For any GPU's 3D textures.
+    for (Figure::Item& item : figure.items) {
+      if (auto* picture = std::get_if<VolumePicture>(&item.primitive)) {
+        picture->voxels =
+            std::make_shared<Voxels>(too_long, std::vector<std::uint16_t>(400000, 65535));
+      }
+    }
+    const Frame refused = prepare_frame(figure, {400, 300});
+    for (const RenderPath path : {RenderPath::automatic, RenderPath::copy}) {
+      Canvas canvas(choose_window_path(path));
+      paint_through(canvas, good);
+      canvas.load(refused);
+      CHECK(!canvas.paint(refused.whole()));
+      CHECK(mentions(canvas.choice().reason, "the GPU failed: cudaMalloc3DArray"));
+      CHECK(paint_through(canvas, refused) == paint_on_cpu(refused));
+    }
+  }
+
   TEST_CASE("a thousand resizes leak nothing") {
     NEEDS(has_gpu() && has_desktop());
     const Desktop desktop;

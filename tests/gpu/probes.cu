@@ -34,9 +34,4 @@ std::vector<Placement> place_threads(Dim3 block) {
   return placements;
 }
 
-void ruin_cuda() {
-  place<<<1, 1>>>(nullptr);
-  cudaDeviceSynchronize();
-}
-
 }  // namespace dim3viz::test

@@ -18,7 +18,4 @@ struct Placement {
 };
 std::vector<Placement> place_threads(Dim3 block);
 
-/// Makes an illegal access, after which every CUDA call of this process fails.
-void ruin_cuda();
-
 }  // namespace dim3viz::test

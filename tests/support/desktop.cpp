@@ -35,6 +35,8 @@ Desktop::Desktop() {
   unsetenv("WAYLAND_DISPLAY");
   setenv("XDG_STATE_HOME", scratch_.path().c_str(),
          1);  // Keeps the last scene apart from the user's.
+  // Mesa's leaks would decide the exit status of the programs that we start, in a sanitized build.
+  setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
   if (const char* given = std::getenv("DIM3VIZ_TEST_DISPLAY")) {
     setenv("DISPLAY", given, 1);
     return;
