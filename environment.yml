@@ -1,7 +1,6 @@
 name: dim3viz
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   # Toolchain
   - cuda-version=13.0

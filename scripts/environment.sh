@@ -18,7 +18,7 @@ create_environment() {
   fi
   echo "dim3viz: installing the compiler and libraries into $prefix (once)" >&2
   rm -rf "$prefix" # what an interrupted attempt left
-  CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+  CONDA_CHANNELS=conda-forge CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
     "$tool" env create --quiet --prefix "$prefix" --file "$root/environment.yml" >&2
   touch "$prefix/.complete"
 }

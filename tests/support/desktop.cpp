@@ -9,6 +9,10 @@
 #include "launch/notation.h"
 #include "tests/support/x11.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace dim3viz::test {
 
 using namespace std::chrono_literals;
@@ -35,8 +39,11 @@ Desktop::Desktop() {
   unsetenv("WAYLAND_DISPLAY");
   setenv("XDG_STATE_HOME", scratch_.path().c_str(),
          1);  // Keeps the last scene apart from the user's.
-  // Mesa's leaks would decide the exit status of the programs that we start, in a sanitized build.
+  // Mesa leaks when it is unloaded, both here and in the programs that we start.
   setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_disable();
+#endif
   if (const char* given = std::getenv("DIM3VIZ_TEST_DISPLAY")) {
     setenv("DISPLAY", given, 1);
     return;
