@@ -25,6 +25,7 @@ find_package(glfw3 3.4 REQUIRED)
 find_package(glm REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
+find_package(reproc++ REQUIRED)
 find_package(TBB REQUIRED)
 find_package(ZLIB REQUIRED)
 # ImGui's own package file asks for SDL2 and Vulkan, which we do not use.

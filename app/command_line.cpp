@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/commands.h"
+#include "app/flags.h"
 #include "app/last_scene.h"
 #include "app/scene_options.h"
 #include "app/window/application.h"
@@ -14,54 +15,6 @@
 
 namespace dim3viz {
 namespace {
-
-/// An option whose text goes through one of our parsers into `value`.
-template <class T, class Parse>
-CLI::Option* add_parsed(CLI::App& command, const std::string& name, T& value, Parse parse,
-                        const std::string& help) {
-  return command.add_option_function<std::string>(
-      name,
-      [=, &value](const std::string& text) { for_option(name, [&] { value = parse(text); }); },
-      help);
-}
-
-void add_field(CLI::App& command, const Field& field, SceneOptions& options) {
-  const std::string name(field.name), help(field.help);
-  if (std::holds_alternative<Toggle>(field.kind)) {
-    command
-        .add_flag_function(
-            fmt::format("--{0},!--no-{0}", name),
-            [name, &options](std::int64_t count) {
-              options.values[name] = count > 0 ? "true" : "false";
-            },
-            help)
-        ->group("Scene");
-    return;
-  }
-  std::string notation;
-  if (const auto* typed = std::get_if<Typed>(&field.kind)) notation = typed->notation;
-  if (const auto* range = std::get_if<Range>(&field.kind))
-    notation = fmt::format("{}..{}", range->min, range->max);
-  if (const auto* choice = std::get_if<Choice>(&field.kind)) {
-    for (const Choice::Option& option : choice->options)
-      notation += (notation.empty() ? "" : "|") + option.name;
-  }
-  command
-      .add_option_function<std::string>(
-          "--" + name, [name, &options](const std::string& text) { options.values[name] = text; },
-          help)
-      ->type_name(notation)
-      ->group("Scene");
-}
-
-void add_scene_options(CLI::App& command, SceneOptions& options) {
-  command
-      .add_option("FILE", options.files,
-                  "A volume, a scene or an exported PNG; the window takes several")
-      ->type_name("")
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  for (const Field& field : fields()) add_field(command, field, options);
-}
 
 int run_window(const SceneOptions& scene, WindowOptions window, RenderPath renderer) {
   window.files.assign(scene.files.begin(), scene.files.end());
@@ -89,8 +42,8 @@ int run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", "dim3viz " DIM3VIZ_VERSION);
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.require_subcommand(0, 1);
-  CLI::App& export_command =
-      *app.add_subcommand("export", "Write the figure as a PNG, or its scene; needs no display");
+  CLI::App& export_command = *app.add_subcommand(
+      "export", "Write the figure, an animation of it, or its scene; needs no display");
   CLI::App& check_command = *app.add_subcommand(
       "check", "Say whether a launch is legal, what it covers and how it occupies the GPU");
   CLI::App& info_command = *app.add_subcommand("info", "Describe a volume");
@@ -102,20 +55,8 @@ int run_command_line(int argc, char** argv) {
   app.add_option("--pictures", window.pictures,
                  "Where pictures and scenes are saved (default: the current folder)")
       ->type_name("DIR");
-  export_command
-      .add_option("-o,--output", picture.output, "The .png picture or .json scene to write")
-      ->required()
-      ->type_name("OUT");
-  add_parsed(export_command, "--size", picture.size, parse_picture_size,
-             "In pixels (default: 1920x1080)")
-      ->type_name("WxH");
-  export_command.add_flag("--transparent", picture.transparent, "Leave the background clear");
-  info_command.add_option("FILE", info.file, "A NIfTI or raw volume")->required()->type_name("");
-  add_parsed(info_command, "--raw", info.raw, parse_raw_format,
-             std::string(field_named("raw").help))
-      ->type_name("D:TYPE");
-  add_parsed(info_command, "--probe", info.probe, parse_index, "Also print this voxel's value")
-      ->type_name("X,Y,Z");
+  add_export_options(export_command, picture);
+  add_info_options(info_command, info);
   for (CLI::App* command : {&app, &export_command, &check_command, &doctor_command}) {
     add_parsed(*command, "--renderer", renderer, parse_render_path, "How pixels are made")
         ->type_name("auto|interop|copy|cpu");

@@ -1,4 +1,5 @@
-add_library(kernels STATIC paint.cu)
+file(GLOB sources CONFIGURE_DEPENDS *.cu)
+add_library(kernels STATIC ${sources})
 target_link_libraries(kernels PUBLIC raster CUDA::cudart_static)
 # The shared pixel code uses std::array. Division and square roots need not be exact to the last bit.
 target_compile_options(kernels PRIVATE

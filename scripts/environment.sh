@@ -40,9 +40,8 @@ build() {
       -DCMAKE_COMPILE_WARNING_AS_ERROR=$strict >&2
     echo "$wanted" >"$stamp"
   fi
-  if [[ $(in_environment ninja -C "$root/build" -n "$@") != *"no work to do"* ]]; then
-    in_environment ninja -C "$root/build" "$@" >&2
-  fi
+  in_environment ninja -C "$root/build" "$@" |
+    sed -u '/^ninja: Entering/d; /Re-checking globbed/d; /^ninja: no work/d' >&2
 }
 
 [ -f "$prefix/.complete" ] || create_environment

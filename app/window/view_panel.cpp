@@ -5,6 +5,7 @@
 #include <imgui_stdlib.h>
 
 #include "app/window/gui.h"
+#include "app/window/volume_panel.h"
 #include "app/window/widgets.h"
 #include "launch/notation.h"
 #include "views/framing.h"
@@ -20,12 +21,6 @@ void cut_sliders(Camera& camera, const Viewport& viewport) {
     release(camera, viewport);
     camera.cut[axis] = cut;
   }
-}
-
-void volume_controls(Scene& scene, const Subject& subject, Status& status) {
-  double threshold = scene.threshold.value_or(subject.volume ? subject.volume->threshold : 0);
-  if (real_slider("Threshold", threshold, 0, 1)) scene.threshold = threshold;
-  section_widgets(Section::volume, scene, status);
 }
 
 }  // namespace

@@ -7,36 +7,10 @@
 #include <ranges>
 
 #include "launch/notation.h"
+#include "scene/field_parts.h"
 
 namespace dim3viz {
 namespace {
-
-double parse_real(std::string_view text, double min, double max) {
-  const std::string word = folded(text);
-  const char* end = word.data() + word.size();
-  double value = 0;
-  const auto result = std::from_chars(word.data(), end, value);
-  if (result.ec != std::errc{} || result.ptr != end || !(value >= min && value <= max)) {
-    throw std::invalid_argument(fmt::format(
-        "\"{}\" is not a number from {} to {}. Write it with a decimal point.", text, min, max));
-  }
-  return value;
-}
-
-glm::dvec3 parse_fractions(std::string_view text, double min = 0, double max = 1) {
-  if (std::ranges::count(text, ',') != 2) {
-    throw std::invalid_argument(
-        fmt::format("\"{}\" is not three fractions. Write x,y,z, such as 0,0.25,0.5.", text));
-  }
-  glm::dvec3 value{0};
-  int axis = 0;
-  for (const auto word : std::views::split(text, ',')) {
-    value[axis++] = parse_real({word.begin(), word.end()}, min, max);
-  }
-  return value;
-}
-
-std::string print_fractions(glm::dvec3 v) { return fmt::format("{},{},{}", v.x, v.y, v.z); }
 
 std::size_t parse_choice(std::string_view text, const Choice& choice) {
   std::string names;
@@ -45,30 +19,6 @@ std::size_t parse_choice(std::string_view text, const Choice& choice) {
     names += (i == 0 ? "" : ", ") + choice.options[i].name;
   }
   throw std::invalid_argument(fmt::format("\"{}\" is not a choice. Use one of {}.", text, names));
-}
-
-/// `options` are in the order of the enumeration that `member` refers to.
-template <class Member>
-Choice choice(Member member, std::initializer_list<Choice::Option> options) {
-  return {.options = options,
-          .get = [=](const Scene& s) { return static_cast<std::size_t>(member(s)); },
-          .set =
-              [=](Scene& s, std::size_t i) {
-                member(s) = static_cast<std::remove_reference_t<decltype(member(s))>>(i);
-              }};
-}
-
-template <class Member>
-Typed whole_number(std::string_view notation, Member member) {
-  return {notation, [=](Scene& s, std::string_view text) { member(s) = parse_unsigned(text); },
-          [=](const Scene& s) { return std::to_string(member(s)); }};
-}
-
-Choice builtin_choice() {
-  return {
-      .options = {{"orbital", "Hydrogen orbital"}, {"phantom", "Shepp-Logan phantom"}},
-      .get = [](const Scene& s) { return static_cast<std::size_t>(s.source.builtin); },
-      .set = [](Scene& s, std::size_t i) { show_volume(s, {.builtin = static_cast<Builtin>(i)}); }};
 }
 
 Choice view_choice() {
@@ -98,21 +48,10 @@ std::string print_selection(const Scene& s) {
                     : "none";
 }
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `path` follows a dot.
-#define MEMBER(path) [](auto& scene) -> auto& { return scene.path; }
-
 std::vector<Field> describe() {
   using Text = std::string_view;
   return {
-      {"volume", "Built-in", Section::custom, "Show a built-in volume", builtin_choice()},
       {"view", "View", Section::custom, "What to draw", view_choice()},
-      {"raw", "Size and type", Section::custom,
-       "Size and type of a headerless volume: 32,32,32:uint8",
-       Typed{"D:TYPE", [](Scene& s, Text t) { s.source.raw = parse_raw_format(t); },
-             [](const Scene& s) {
-               const auto& raw = s.source.raw;
-               return raw ? fmt::format("{}:{}", join(raw->size, 3, ","), name_of(raw->type)) : "";
-             }}},
       {"grid", "Grid", Section::custom,
        "Blocks in the grid: 256, 16,16, 8x8x4, or auto to cover the data",
        Typed{"D", parse_grid,
@@ -163,23 +102,6 @@ std::vector<Field> describe() {
       {"explode", "Explode", Section::solid, "In 3D, part the blocks; above 0.5, the threads too",
        Range{MEMBER(explode)}},
 
-      {"colour-map", "Colours", Section::volume, "Colours of the volume's values",
-       choice(MEMBER(colour_map),
-              {{"viridis", "Viridis"}, {"inferno", "Inferno"}, {"grey", "Grey"}})},
-      {"threshold", "Threshold", Section::custom,
-       "Values below this fraction of the volume's range are clear, or auto",
-       Typed{
-           "0..1",
-           [](Scene& s, Text t) {
-             s.threshold = folded(t) == "auto" ? std::nullopt : std::optional(parse_real(t, 0, 1));
-           },
-           [](const Scene& s) { return s.threshold ? fmt::format("{}", *s.threshold) : "auto"; }}},
-      {"opacity", "Opacity", Section::volume, "From haze to solid", Range{MEMBER(opacity)}},
-      {"tint", "Tint by block", Section::volume,
-       "How strongly each block's colour shows on the data", Range{MEMBER(tint)}},
-      {"boundaries", "Block boundaries", Section::volume, "Draw the blocks' edges on the data",
-       Toggle{MEMBER(boundaries)}},
-
       {"select", "Selected", Section::custom, "A block, or a block and a thread: 2,1:5,3",
        Typed{"BLOCK[:THREAD]", parse_selection, print_selection}},
       {"zoom", "Zoom", Section::custom, "Magnification; 1 fits the whole grid",
@@ -205,6 +127,9 @@ std::vector<Field> describe() {
        Typed{"X,Y,Z", [](Scene& s, Text t) { s.camera.cut = parse_fractions(t); },
              [](const Scene& s) { return print_fractions(s.camera.cut); }}},
 
+      {"time", "Time", Section::custom, "How far the view's animation has run",
+       Range{MEMBER(time)}},
+
       {"theme", "Theme", Section::figure, "Colours of the page",
        choice(MEMBER(theme), {{"light", "Light"}, {"dark", "Dark"}})},
       {"formulas", "Show formulas", Section::figure, "Write the index arithmetic under the picture",
@@ -212,12 +137,15 @@ std::vector<Field> describe() {
   };
 }
 
-#undef MEMBER
-
 }  // namespace
 
 std::span<const Field> fields() {
-  static const std::vector<Field> all = describe();
+  static const std::vector<Field> all = [] {
+    std::vector<Field> list;
+    for (const auto& part : {source_fields(), describe(), volume_fields()})
+      list.insert(list.end(), part.begin(), part.end());
+    return list;
+  }();
   return all;
 }
 

@@ -9,18 +9,6 @@ Scene welcome_scene() {
   return scene;
 }
 
-void show_volume(Scene& scene, const Source& source) {
-  if (scene.view != View::volume && scene.launch.block.z == 1) scene.launch.block = Dim3(8);
-  scene.view = View::volume;
-  scene.source = source;
-  scene.auto_grid = true;
-  scene.selected.reset();
-  scene.threshold.reset();
-  scene.camera = {};
-  // The phantom's skull is closed, and what is worth seeing lies below its middle.
-  if (source.file.empty() && source.builtin == Builtin::phantom) scene.camera.cut.z = 0.6;
-}
-
 void switch_view(Scene& scene, View view) {
   if (view == scene.view) return;
   scene.camera = {};

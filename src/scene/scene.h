@@ -1,21 +1,18 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 
 #include "launch/arch.h"
 #include "launch/coverage.h"
 #include "launch/launch.h"
 #include "launch/quantity.h"
-#include "volume/raw.h"
+#include "scene/volume_settings.h"
 
 namespace dim3viz {
 
 enum class View : std::uint8_t { layout, volume };
 enum class Theme : std::uint8_t { light, dark };
 enum class Labels : std::uint8_t { automatic, thread, global, id, lane, none };
-enum class ColourMap : std::uint8_t { viridis, inferno, grey };
-enum class Builtin : std::uint8_t { orbital, phantom };
 
 /// What the camera frames. It follows the launch and the selection until it is moved by hand.
 enum class Focus : std::uint8_t { grid, block, thread, free };
@@ -31,15 +28,6 @@ struct Camera {
   glm::dvec3 cut{0};  ///< The part of each axis that is cut away, in 3D.
 
   bool operator==(const Camera&) const = default;
-};
-
-/// Where the volume comes from: the file if there is one, else the generator.
-struct Source {
-  std::filesystem::path file;
-  std::optional<RawFormat> raw;
-  Builtin builtin = Builtin::orbital;
-
-  bool operator==(const Source&) const = default;
 };
 
 /// Everything that decides the picture.
@@ -64,11 +52,9 @@ struct Scene {
   double explode = 0.3;
 
   Source source;
-  ColourMap colour_map = ColourMap::inferno;
-  std::optional<double> threshold;  ///< As a fraction of the volume's range; empty for automatic.
-  double opacity = 0.8;
-  double tint = 0;
-  bool boundaries = true;
+  VolumeSettings volume;
+
+  double time = 1;  ///< How far the view's animation has run, from 0 to 1.
 
   bool operator==(const Scene&) const = default;
 };

@@ -25,9 +25,9 @@ Colour unused_lane_colour(const Style& style, bool solid) {
   return solid ? mix(style.surface, style.rule, 0.3F) : style.rule;
 }
 
-Figure layout_view(const Subject& subject, glm::vec2 size) {
+Viewport layout_view(Page& page, const Subject& subject) {
   const Scene& scene = subject.scene;
-  Page page(size, scene.theme);
+
   add_heading(page, subject, launch_title(subject), summary(subject.launch));
   add_formulas(page, subject);
   Legend legend(page);
@@ -44,7 +44,7 @@ Figure layout_view(const Subject& subject, glm::vec2 size) {
     legend.add_note(fmt::format("({} colours show when zoomed in)", name_of(scene.colour)));
   }
   legend.add_note(picture.note);
-  return std::move(page).finish(picture.viewport);
+  return picture.viewport;
 }
 
 }  // namespace dim3viz

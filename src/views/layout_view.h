@@ -7,7 +7,7 @@
 
 namespace dim3viz {
 
-Figure layout_view(const Subject& subject, glm::vec2 size);
+Viewport layout_view(Page& page, const Subject& subject);
 
 /// What the flat or the 3D picture leaves for the legend to say.
 struct LayoutPicture {

@@ -54,6 +54,10 @@ class Page {
 
   Figure finish(const Viewport& viewport) &&;
 
+  // Where the view drew a thread or an element of the data, if it can say. Callouts point there.
+  std::function<std::optional<glm::vec2>(const Thread&)> locate_thread;
+  std::function<std::optional<glm::vec2>(Size3)> locate_element;
+
  private:
   const Style* style_;
   Figure figure_;

@@ -47,22 +47,23 @@ Ramp lit_ramp(ColourMap map) {
 
 VolumeLook look_of(const Subject& subject, const Style& style) {
   const Scene& scene = subject.scene;
-  const double threshold = std::min(scene.threshold.value_or(subject.volume->threshold), 0.999);
+  const double threshold =
+      std::min(scene.volume.threshold.value_or(subject.volume->threshold), 0.999);
   return {.spacing = subject.volume->spacing,
           .shown = after_cut(subject.volume->voxels->size, scene.camera.cut),
-          .colours = lit_ramp(scene.colour_map),
+          .colours = lit_ramp(scene.volume.colour_map),
           .threshold = static_cast<float>(threshold),
           .ceiling =
               static_cast<float>(std::max(subject.volume->ceiling, glm::mix(threshold, 1.0, 0.2))),
-          .opacity = static_cast<float>(scene.opacity),
+          .opacity = static_cast<float>(scene.volume.opacity),
           .launch = subject.launch,
           .mapping = scene.mapping,
           .tint = make_colouring(Quantity::block, subject.launch),
-          .tint_strength = static_cast<float>(scene.tint),
-          .ruled = scene.boundaries ? subject.launch.block : Dim3(0),
+          .tint_strength = static_cast<float>(scene.volume.tint),
+          .ruled = scene.volume.boundaries ? subject.launch.block : Dim3(0),
           .wall_colour = mix(style.surface, style.background, 0.45F),
           .rule_colour = mix(style.rule, style.surface, 0.35F),
-          .unreached_colour = unreached_colour(scene.colour_map)};
+          .unreached_colour = unreached_colour(scene.volume.colour_map)};
 }
 
 std::string summary(const Subject& subject, const Data& data) {
@@ -161,15 +162,15 @@ void fill_legend(Legend& legend, const Subject& subject, const Data& data, const
 
 }  // namespace
 
-Figure volume_view(const Subject& subject, glm::vec2 size) {
+Viewport volume_view(Page& page, const Subject& subject) {
   const Launch& launch = subject.launch;
   const Data data{subject.volume->voxels->size, subject.scene.mapping};
-  Page page(size, subject.scene.theme);
+
   const std::string name = shortened(subject.volume->name, {18, Face::bold}, 260);
   add_heading(page, subject, name + ": " + launch_title(subject), summary(subject, data));
   if (subject.selected) add_formulas(page, subject);
   Legend legend(page);
-  const Box inset = page.take_right(subject.selected ? 0.33F * size.x : 0);
+  const Box inset = page.take_right(subject.selected ? 0.343F * page.remaining().size().x : 0);
 
   VolumeLook look = look_of(subject, page.style());
   Stage stage{.area = page.remaining(),
@@ -188,6 +189,9 @@ Figure volume_view(const Subject& subject, glm::vec2 size) {
   const Viewport viewport = frame(subject.scene.camera, stage);
   look.projection = viewport.projection;
 
+  page.locate_element = [p = look.projection, spacing = look.spacing](Size3 voxel) {
+    return glm::vec2(p.project((glm::dvec3(voxel) + 0.5) * spacing));
+  };
   add_picture(page, subject, look, stage.area);
   if (coverage(launch, data).uncovered_elements > 0) {
     if (const Bounds reached = overlap(look.shown, {{0, 0, 0}, launch.reach()});
@@ -201,7 +205,7 @@ Figure volume_view(const Subject& subject, glm::vec2 size) {
                stage.area.grown(glm::vec2(16, 8)));
   if (subject.selected) add_lifted_block(page, subject, *subject.selected, look, stage.area, inset);
   fill_legend(legend, subject, data, look);
-  return std::move(page).finish(viewport);
+  return viewport;
 }
 
 }  // namespace dim3viz

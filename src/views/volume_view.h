@@ -1,11 +1,11 @@
 #pragma once
 
-#include "figure/figure.h"
+#include "views/page.h"
 #include "views/subject.h"
 
 namespace dim3viz {
 
 /// The volume view: the data ray-marched, with the launch that works on it drawn over it.
-Figure volume_view(const Subject& subject, glm::vec2 size);
+Viewport volume_view(Page& page, const Subject& subject);
 
 }  // namespace dim3viz

@@ -49,6 +49,10 @@ RawFormat parse_raw_format(std::string_view text) {
   return {.size = parse_size(text.substr(0, colon)), .type = *type};
 }
 
+std::string print_raw_format(const RawFormat& format) {
+  return fmt::format("{}:{}", join(format.size, 3, ","), name_of(format.type));
+}
+
 std::optional<RawFormat> raw_format_in_name(const std::filesystem::path& path) {
   static const std::regex pattern(
       R"((?:^|\D)0*([1-9]\d{0,5})x0*([1-9]\d{0,5})x0*([1-9]\d{0,5})[_. -]([a-z]+\d*))");

@@ -20,6 +20,9 @@ struct RawFormat {
 /// `32,32,32:uint8`. Throws std::invalid_argument.
 RawFormat parse_raw_format(std::string_view text);
 
+/// As `parse_raw_format` reads it.
+std::string print_raw_format(const RawFormat& format);
+
 /// From a name such as `silicium_98x34x34_uint8.raw`.
 std::optional<RawFormat> raw_format_in_name(const std::filesystem::path& path);
 

@@ -16,6 +16,9 @@ struct Volume {
   Dim3 size{1};
   VoxelType type = VoxelType::uint8;
   glm::dvec3 spacing{1};
+  /// Column i is the unit direction of axis i in the world: x to the subject's right, y to the
+  /// front, z up. It may be oblique or left-handed.
+  glm::dmat3 directions{1};
   std::uint64_t frames = 1;  ///< In the file. Only the first is held.
   double slope = 1;          ///< value = stored * slope + intercept
   double intercept = 0;

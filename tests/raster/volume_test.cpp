@@ -26,9 +26,7 @@ Scene front_view(Dim3 grid) {
   return {.view = View::volume,
           .launch = {.grid = grid, .block = Dim3(4)},
           .camera = {.yaw = 0, .pitch = 0},
-          .opacity = 1,
-          .tint = 1,
-          .boundaries = false};
+          .volume = {.opacity = 1, .tint = 1, .boundaries = false}};
 }
 
 glm::vec2 point_of(const Figure& figure, Dim3 voxel) {
@@ -66,8 +64,8 @@ TEST_CASE("each voxel is picked and tinted as the block that takes it") {
 
 TEST_CASE("lines lie on the block boundaries and nowhere else") {
   Scene scene = front_view({5, 3, 3});
-  scene.tint = 0;
-  scene.boundaries = true;
+  scene.volume.tint = 0;
+  scene.volume.boundaries = true;
   const Figure figure = without_marks(draw(examine(scene, filled_with(7)), size));
   const Image image = paint_on_cpu(prepare_frame(figure, size));
   const float plain = length(image.colour(point_of(figure, {1, 0, 1})));
@@ -96,7 +94,9 @@ TEST_CASE("any volume under any launch can be painted and picked") {
       volume.spacing[axis] = std::pow(10, random.real(-30, 30) * random.between(0, 1));
     for (std::size_t i = 0; i < volume.voxel_count() * sizeof(double); ++i)
       volume.bytes.push_back(static_cast<std::byte>(random.between(0, 255)));
-    Scene scene{.view = View::volume, .launch = random.launch(largest_grid), .tint = random.real()};
+    Scene scene{.view = View::volume,
+                .launch = random.launch(largest_grid),
+                .volume = {.tint = random.real()}};
     scene.selected = random.thread(scene.launch);
     scene.camera = {.focus = Focus::free,
                     .zoom = random.real(0.5, 50),
@@ -125,7 +125,7 @@ TEST_CASE("skipping empty bricks changes no pixel") {
   for (int round = 0; round < 5; ++round) {
     Subject subject = orbital;
     subject.scene.camera = {.yaw = random.real(-180, 180), .pitch = random.real(-90, 90)};
-    subject.scene.threshold = random.real(0.05, 0.6);
+    subject.scene.volume.threshold = random.real(0.05, 0.6);
     Figure figure = without_marks(draw(subject, {320, 240}));
     const Image skipped = paint_on_cpu(prepare_frame(figure, {320, 240}));
     std::get<VolumePicture>(figure.items.front().primitive).voxels = unskippable;

@@ -11,7 +11,7 @@ TEST_CASE("a typed field reads back what it prints") {
   Scene scene = welcome_scene();
   scene.source.raw = RawFormat{{4, 5, 6}, VoxelType::int16};
   scene.data = Size3(76, 62, 1);
-  scene.threshold = 0.3;
+  scene.volume.threshold = 0.3;
   scene.camera = {
       .focus = Focus::free, .zoom = 1e10 / 3, .centre = {1.0 / 3, 0.1, 1}, .cut = {0, 0.7, 0}};
   for (const Field& field : fields()) {

@@ -32,7 +32,7 @@ TEST_CASE("any scene comes back from its JSON") {
     scene.camera.centre = {random.real(), random.real(-1e9, 1e9), random.real()};
     scene.camera.cut = {random.real(), random.real(), 1};
     if (random.chance()) scene.selected = random.thread(scene.launch);
-    if (random.chance()) scene.threshold = random.real();
+    if (random.chance()) scene.volume.threshold = random.real();
     if (random.chance()) scene.data = random.size(largest_grid);
     if (scene.view != View::volume) {
       scene.source = {};
@@ -72,11 +72,11 @@ TEST_CASE("a scene of version 1 opens whole") {
       .unused_lanes = false,
       .explode = 0.75,
       .source = {.file = "/talk/data/a.raw", .raw = RawFormat{{4, 5, 6}, VoxelType::int16}},
-      .colour_map = ColourMap::grey,
-      .threshold = 0.25,
-      .opacity = 0.5,
-      .tint = 0.125,
-      .boundaries = false};
+      .volume = {.colour_map = ColourMap::grey,
+                 .threshold = 0.25,
+                 .opacity = 0.5,
+                 .tint = 0.125,
+                 .boundaries = false}};
   CHECK(scene == expected);
 }
 
@@ -96,7 +96,7 @@ TEST_CASE("a broken or newer scene is refused with its cause") {
            {"{\n\"dim3viz\": 1,\n}", "line 3"},
            {"[1]", "not a scene"},
            {R"({"grid": 4})", "not a scene"},
-           {R"({"dim3viz": 2, "future": true})", "Update dim3viz"},
+           {R"({"dim3viz": 99, "future": true})", "Update dim3viz"},
            {R"({"dim3viz": 1, "gird": 4})", "\"gird\" is not a setting"},
            {R"({"dim3viz": 1, "grid": -4})", "grid: \"-4\" has a negative"},
            {R"({"dim3viz": 1, "yaw": 1e999})", "not valid JSON"},

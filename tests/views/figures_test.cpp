@@ -66,7 +66,7 @@ TEST_CASE("no text of a volume view is tiny or clipped or overlapping") {
     Scene scene = random_scene(random);
     scene.view = View::volume;
     scene.auto_grid = random.chance();
-    scene.tint = random.real();
+    scene.volume.tint = random.real();
     CAPTURE(round);
     CHECK(first_fault(draw(examine(scene, volume), round % 2 == 0 ? slide : glm::ivec2(960, 720),
                            static_cast<TextSize>(round % 3 == 0))) == "");

@@ -73,7 +73,7 @@ TEST_CASE("undo and redo retrace the steps and a run of camera moves is one") {
 
   // An edit after an undo forgets what was undone.
   CHECK(arrives_at(&Workspace::undo, 2));
-  workspace.scene().tint = 1;
+  workspace.scene().volume.tint = 1;
   finish_step();
   CHECK(arrives_at(&Workspace::redo, 4));
   CHECK(arrives_at(&Workspace::undo, 2));

@@ -1,0 +1,68 @@
+#include "app/flags.h"
+
+#include <fmt/format.h>
+
+#include "export/png_file.h"
+#include "launch/notation.h"
+
+namespace dim3viz {
+namespace {
+
+void add_field(CLI::App& command, const Field& field, SceneOptions& options) {
+  const std::string name(field.name), help(field.help);
+  if (std::holds_alternative<Toggle>(field.kind)) {
+    command
+        .add_flag_function(
+            fmt::format("--{0},!--no-{0}", name),
+            [name, &options](std::int64_t count) {
+              options.values[name] = count > 0 ? "true" : "false";
+            },
+            help)
+        ->group("Scene");
+    return;
+  }
+  std::string notation;
+  if (const auto* typed = std::get_if<Typed>(&field.kind)) notation = typed->notation;
+  if (const auto* range = std::get_if<Range>(&field.kind))
+    notation = fmt::format("{}..{}", range->min, range->max);
+  if (const auto* choice = std::get_if<Choice>(&field.kind)) {
+    for (const Choice::Option& option : choice->options)
+      notation += (notation.empty() ? "" : "|") + option.name;
+  }
+  command
+      .add_option_function<std::string>(
+          "--" + name, [name, &options](const std::string& text) { options.values[name] = text; },
+          help)
+      ->type_name(notation)
+      ->group("Scene");
+}
+
+}  // namespace
+
+void add_scene_options(CLI::App& command, SceneOptions& options) {
+  command
+      .add_option("FILE", options.files,
+                  "A volume, a scene or an exported PNG; the window takes several")
+      ->type_name("")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  for (const Field& field : fields()) add_field(command, field, options);
+}
+
+void add_export_options(CLI::App& command, ExportOptions& options) {
+  command.add_option("-o,--output", options.output, "The .png picture or .json scene to write")
+      ->required()
+      ->type_name("OUT");
+  add_parsed(command, "--size", options.size, parse_picture_size, "In pixels (default: 1920x1080)")
+      ->type_name("WxH");
+  command.add_flag("--transparent", options.transparent, "Leave the background clear");
+}
+
+void add_info_options(CLI::App& command, InfoOptions& options) {
+  command.add_option("FILE", options.file, "A volume")->required()->type_name("");
+  add_parsed(command, "--raw", options.raw, parse_raw_format, std::string(field_named("raw").help))
+      ->type_name("D:TYPE");
+  add_parsed(command, "--probe", options.probe, parse_index, "Also print this voxel's value")
+      ->type_name("X,Y,Z");
+}
+
+}  // namespace dim3viz

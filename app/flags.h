@@ -1,0 +1,26 @@
+#pragma once
+
+// The options of the commands.
+
+#include <CLI/CLI.hpp>
+
+#include "app/commands/commands.h"
+#include "app/scene_options.h"
+
+namespace dim3viz {
+
+/// An option whose text goes through one of our parsers into `value`.
+template <class T, class Parse>
+CLI::Option* add_parsed(CLI::App& command, const std::string& name, T& value, Parse parse,
+                        const std::string& help) {
+  return command.add_option_function<std::string>(
+      name,
+      [=, &value](const std::string& text) { for_option(name, [&] { value = parse(text); }); },
+      help);
+}
+
+void add_scene_options(CLI::App& command, SceneOptions& options);
+void add_export_options(CLI::App& command, ExportOptions& options);
+void add_info_options(CLI::App& command, InfoOptions& options);
+
+}  // namespace dim3viz

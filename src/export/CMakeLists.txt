@@ -1,0 +1,1 @@
+layer(export PUBLIC raster scene PRIVATE PNG::PNG)

@@ -1,0 +1,1 @@
+layer(figure PUBLIC launch PRIVATE assets Freetype::Freetype TBB::tbb)

@@ -1,0 +1,1 @@
+layer(scene PUBLIC launch volume PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,38 @@
+#pragma once
+
+// What the lists of fields are written with.
+
+#include "launch/notation.h"
+#include "scene/fields.h"
+
+namespace dim3viz {
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `path` follows a dot.
+#define MEMBER(path) [](auto& scene) -> auto& { return scene.path; }
+
+double parse_real(std::string_view text, double min, double max);
+glm::dvec3 parse_fractions(std::string_view text, double min = 0, double max = 1);
+std::string print_fractions(glm::dvec3 v);
+
+/// `options` are in the order of the enumeration that `member` refers to.
+template <class Member>
+Choice choice(Member member, std::initializer_list<Choice::Option> options) {
+  return {.options = options,
+          .get = [=](const Scene& s) { return static_cast<std::size_t>(member(s)); },
+          .set =
+              [=](Scene& s, std::size_t i) {
+                member(s) = static_cast<std::remove_reference_t<decltype(member(s))>>(i);
+              }};
+}
+
+template <class Member>
+Typed whole_number(std::string_view notation, Member member) {
+  return {notation, [=](Scene& s, std::string_view text) { member(s) = parse_unsigned(text); },
+          [=](const Scene& s) { return std::to_string(member(s)); }};
+}
+
+/// Which volume is shown. These come first, since choosing a volume resets much else.
+std::vector<Field> source_fields();
+std::vector<Field> volume_fields();
+
+}  // namespace dim3viz

@@ -1,0 +1,1 @@
+layer(views PUBLIC figure scene PRIVATE TBB::tbb)

@@ -1,0 +1,1 @@
+layer(volume PUBLIC launch PRIVATE TBB::tbb ZLIB::ZLIB)

@@ -1,0 +1,1 @@
+layer(workspace PUBLIC views)
