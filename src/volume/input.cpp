@@ -29,7 +29,12 @@ std::size_t Input::read(std::span<std::byte> into) {
   return static_cast<std::size_t>(count);
 }
 
-void Input::read_voxels(Volume& volume, std::uint64_t offset, Progress& progress) {
+void Input::read_voxels(Volume& volume, std::uint64_t offset, Progress& progress,
+                        std::uint64_t index) {
+  if (index >= volume.frames) {
+    throw std::runtime_error(fmt::format("it has {}, so there is no frame {}. Frames count from 0.",
+                                         counted(volume.frames, "frame"), index));
+  }
   const std::size_t frame = volume.voxel_count() * size_of(volume.type);
   const Count expected = offset + Count{frame} * volume.frames;
   // Reserved pages cost nothing until they are filled, so a false header takes no memory.
@@ -41,7 +46,8 @@ void Input::read_voxels(Volume& volume, std::uint64_t offset, Progress& progress
     const auto in_buffer = [&](std::uint64_t at) {
       return buffer.begin() + static_cast<std::ptrdiff_t>(std::clamp(at, start, position_) - start);
     };
-    volume.bytes.insert(volume.bytes.end(), in_buffer(offset), in_buffer(offset + frame));
+    volume.bytes.insert(volume.bytes.end(), in_buffer(offset + index * frame),
+                        in_buffer(offset + (index + 1) * frame));
     progress.report(static_cast<double>(position_) / static_cast<double>(expected));
   }
   if (position_ < expected) {

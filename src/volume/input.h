@@ -21,9 +21,10 @@ class Input {
   /// Returns how many bytes there were.
   std::size_t read(std::span<std::byte> into);
 
-  /// Fills `volume.bytes` with the first frame, which starts `offset` bytes into the file, then
+  /// Fills `volume.bytes` with frame `index` of those that start `offset` bytes into the file, then
   /// reads on to make sure that the other frames are there and the checksum holds.
-  void read_voxels(Volume& volume, std::uint64_t offset, Progress& progress);
+  void read_voxels(Volume& volume, std::uint64_t offset, Progress& progress,
+                   std::uint64_t index = 0);
 
   /// Bytes delivered so far; after `read_voxels`, the length of the file's contents.
   std::uint64_t position() const { return position_; }

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 #include <string_view>
 
 #include "volume/input.h"
@@ -88,6 +89,7 @@ class Header {
     Volume volume = plan_volume(size, type());
     volume.frames = static_cast<std::uint64_t>(frames);
     for (int axis = 0; axis < 3; ++axis) volume.spacing[axis] = spacing(axis);
+    volume.directions = directions();
     // A slope of 0 means no scaling, and many writers put NaN there for the same.
     if (const double slope = real(at_.scl_slope, 0); std::isfinite(slope) && slope != 0) {
       const double intercept = real(at_.scl_slope, 1);
@@ -118,6 +120,26 @@ class Header {
     if (sform > 0 && std::isnormal(column)) return column;
     const double width = std::abs(real(at_.pixdim, axis + 1));
     return std::isnormal(width) ? width : 1;
+  }
+
+  int code(int which) const {
+    return wide_ ? field<std::int32_t>(at_.sform_code - 4, which)
+                 : field<std::int16_t>(at_.sform_code - 2, which);
+  }
+
+  glm::dmat3 directions() const {
+    glm::dmat3 axes(1);
+    if (code(1) > 0) {
+      for (int i = 0; i < 3; ++i)
+        axes[i] =
+            normalize(glm::dvec3(real(at_.srow, i), real(at_.srow, i + 4), real(at_.srow, i + 8)));
+    } else if (code(0) > 0) {
+      const std::size_t at = at_.srow - (wide_ ? 48 : 24);
+      const glm::dvec3 v(real(at, 0), real(at, 1), real(at, 2));
+      axes = mat3_cast(normalize(glm::dquat(std::sqrt(std::max(0.0, 1 - dot(v, v))), v)));
+      if (real(at_.pixdim, 0) < 0) axes[2] = -axes[2];
+    }
+    return std::abs(determinant(axes)) > 1e-3 ? axes : glm::dmat3(1);
   }
 
   VoxelType type() const {
@@ -175,12 +197,12 @@ bool is_nifti(std::span<const std::byte> start) {
           declares(start, version_2, false) || declares(start, version_2, true));
 }
 
-Volume read_nifti(const std::filesystem::path& path, Progress& progress) {
+Volume read_nifti(const std::filesystem::path& path, Progress& progress, std::uint64_t frame) {
   Input input(path);
   const Header header(input);
   Volume volume = header.plan();
   if (header.detached()) input = Input(image_beside(path));
-  input.read_voxels(volume, header.data_offset(), progress);
+  input.read_voxels(volume, header.data_offset(), progress, frame);
   if (header.swapped()) {
     const auto width = static_cast<std::ptrdiff_t>(size_of(volume.type));
     for (auto voxel = volume.bytes.begin(); voxel != volume.bytes.end(); voxel += width) {

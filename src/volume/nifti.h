@@ -12,6 +12,6 @@ namespace dim3viz {
 bool is_nifti(std::span<const std::byte> start);
 
 /// Reads `.nii`, or the `.hdr` of a `.hdr`/`.img` pair, gzipped or not.
-Volume read_nifti(const std::filesystem::path& path, Progress& progress);
+Volume read_nifti(const std::filesystem::path& path, Progress& progress, std::uint64_t frame);
 
 }  // namespace dim3viz

@@ -13,7 +13,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Volume read_any(const fs::path& path, const std::optional<RawFormat>& raw, Progress& progress) {
+Volume read_any(const fs::path& path, const std::optional<RawFormat>& raw, Progress& progress,
+                std::uint64_t frame) {
   std::error_code error;
   const fs::file_status kind = status(path, error);
   if (error) throw std::runtime_error(error.message() + ". Check the path.");
@@ -27,11 +28,12 @@ Volume read_any(const fs::path& path, const std::optional<RawFormat>& raw, Progr
   if (named && name.ends_with(".raw")) return read_raw(path, *named, progress);
   if (const auto header = fs::path(path).replace_extension(".hdr");
       name.ends_with(".img") && exists(header)) {
-    return read_any(header, raw, progress);
+    return read_any(header, raw, progress, frame);
   }
 
   std::array<std::byte, 4> start{};
-  if (is_nifti(std::span(start).first(Input(path).read(start)))) return read_nifti(path, progress);
+  if (is_nifti(std::span(start).first(Input(path).read(start))))
+    return read_nifti(path, progress, frame);
   if (name.ends_with(".nii") || name.ends_with(".nii.gz")) {
     throw std::runtime_error(
         "it does not start with a NIfTI header, so it is truncated or something else. Copy or "
@@ -46,10 +48,11 @@ Volume read_any(const fs::path& path, const std::optional<RawFormat>& raw, Progr
 
 }  // namespace
 
-Volume open_volume(const fs::path& path, const std::optional<RawFormat>& raw, Progress& progress) {
+Volume open_volume(const fs::path& path, const std::optional<RawFormat>& raw, Progress& progress,
+                   std::uint64_t frame) {
   const std::string prefix = fmt::format("Cannot open {}: ", path.string());
   try {
-    return read_any(path, raw, progress);
+    return read_any(path, raw, progress, frame);
   } catch (const Cancelled&) {
     throw;
   } catch (const UnknownFormat& error) {
