@@ -58,11 +58,15 @@ void add_export_options(CLI::App& command, ExportOptions& options) {
 }
 
 void add_info_options(CLI::App& command, InfoOptions& options) {
-  command.add_option("FILE", options.file, "A volume")->required()->type_name("");
+  command.add_option("FILE", options.file, "A volume, or a folder of slices")
+      ->required()
+      ->type_name("");
   add_parsed(command, "--raw", options.raw, parse_raw_format, std::string(field_named("raw").help))
       ->type_name("D:TYPE");
   add_parsed(command, "--probe", options.probe, parse_index, "Also print this voxel's value")
       ->type_name("X,Y,Z");
+  add_parsed(command, "--frame", options.frame, parse_unsigned, "The frame of a 4D file, from 0")
+      ->type_name("N");
 }
 
 }  // namespace dim3viz

@@ -17,6 +17,7 @@ struct InfoOptions {
   std::string file;
   std::optional<RawFormat> raw;
   std::optional<Dim3> probe;
+  unsigned frame = 0;
 };
 
 int run_check(const Subject& subject, bool json);

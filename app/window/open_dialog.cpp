@@ -9,7 +9,6 @@
 #include "app/window/gui.h"
 #include "app/window/typed_path.h"
 #include "app/window/widgets.h"
-#include "launch/notation.h"
 
 namespace dim3viz {
 namespace {
@@ -37,8 +36,10 @@ void OpenDialog::show(const fs::path& file, std::string problem) {
   list(file.empty() ? (folder_.empty() ? fs::current_path(ignored) : folder_)
                     : absolute(file, ignored).parent_path());
   if (!file.empty()) path_ = (folder_ / file.filename()).string();
-  raw_.clear();
-  if (!problem.empty()) status_.complain(std::move(problem));
+  is_raw_ = !problem.empty();
+  if (!is_raw_) return;
+  raw_form_.start(typed());
+  status_.complain(std::move(problem));
 }
 
 void OpenDialog::list(const fs::path& folder) {
@@ -83,50 +84,66 @@ bool OpenDialog::draw_entries() {
   return chosen;
 }
 
+fs::path OpenDialog::typed() const { return folder_ / typed_path(path_); }
+
 std::optional<Source> OpenDialog::accept() {
-  Source source{.file = folder_ / typed_path(path_)};
-  if (std::error_code ignored; is_directory(source.file, ignored)) {
-    list(source.file);
+  if (std::error_code ignored; is_directory(typed(), ignored)) {
+    list(typed());
+    is_raw_ = false;
     return std::nullopt;
   }
-  status_.attempt([&] {
-    if (!folded(raw_).empty()) source.raw = parse_raw_format(raw_);
-  });
-  return status_.is_error ? std::nullopt : std::optional(source);
+  const Source source{.file = typed(), .raw = is_raw_ ? raw_form_.format() : std::nullopt};
+  return is_raw_ && !source.raw ? std::nullopt : std::optional(source);
+}
+
+std::optional<Source> OpenDialog::draw_buttons(bool accepted) {
+  std::error_code ignored;
+  const bool is_folder = is_directory(typed(), ignored);
+  std::optional<Source> chosen;
+  ImGui::BeginDisabled(is_raw_ && !raw_form_.format());
+  if (ImGui::Button("Open", {em(6), 0}) || accepted) chosen = accept();
+  ImGui::EndDisabled();
+  ImGui::SameLine();
+  ImGui::BeginDisabled(!is_folder);
+  if (ImGui::Button("Open folder as slices"))
+    chosen = {.file = (typed() / "").lexically_normal().parent_path()};
+  tooltip("A DICOM series, or a TIFF file for each slice.");
+  ImGui::EndDisabled();
+  ImGui::SameLine();
+  if (ImGui::Button("Cancel", {em(6), 0}) || ImGui::IsKeyPressed(ImGuiKey_Escape))
+    ImGui::CloseCurrentPopup();
+  ImGui::SameLine();
+  ImGui::BeginDisabled(is_folder && !is_raw_);
+  if (ImGui::Checkbox("Raw voxels", &is_raw_)) {
+    raw_form_.start(typed());
+    status_ = {};
+  }
+  ImGui::EndDisabled();
+  return chosen;
 }
 
 std::optional<Source> OpenDialog::draw() {
   const bool opening = std::exchange(opening_, false);
   if (opening) ImGui::OpenPopup(title);
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize({std::min(em(34), ImGui::GetIO().DisplaySize.x), 0});
+  ImGui::SetNextWindowSize({std::min(em(is_raw_ ? 39 : 34), ImGui::GetIO().DisplaySize.x), 0});
   if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
     return std::nullopt;
 
-  const bool needs_format = status_.is_error;
-  constexpr ImGuiInputTextFlags flags =
-      ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll;
   labelled("File");
-  if (opening && !needs_format) ImGui::SetKeyboardFocusHere();
-  bool accepted = ImGui::InputText("##path", &path_, flags | ImGuiInputTextFlags_ElideLeft);
-  accepted = draw_entries() || accepted;
-  labelled("If raw");
-  if (opening && needs_format) ImGui::SetKeyboardFocusHere();
-  accepted =
-      ImGui::InputTextWithHint("##raw", "size and type, such as 32,32,32:uint8", &raw_, flags) ||
-      accepted;
+  if (opening && !is_raw_) ImGui::SetKeyboardFocusHere();
+  bool accepted =
+      ImGui::InputText("##path", &path_,
+                       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll |
+                           ImGuiInputTextFlags_ElideLeft);
   if (status_.is_error) ImGui::TextWrapped("%s", status_.text.c_str());
-  std::optional<Source> chosen = builtin_buttons();
+  accepted = (is_raw_ ? raw_form_.draw(typed(), opening) : draw_entries()) || accepted;
+  const std::optional<Source> builtin = is_raw_ ? std::nullopt : builtin_buttons();
   ImGui::Separator();
-  accepted = ImGui::Button("Open", {em(6), 0}) || accepted;
-  ImGui::SameLine();
-  const bool cancelled =
-      ImGui::Button("Cancel", {em(6), 0}) || ImGui::IsKeyPressed(ImGuiKey_Escape);
-
-  if (accepted) chosen = accept();
-  if (chosen || cancelled) ImGui::CloseCurrentPopup();
+  const std::optional<Source> file = draw_buttons(accepted);
+  if (builtin || file) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
-  return chosen;
+  return builtin ? builtin : file;
 }
 
 }  // namespace dim3viz

@@ -2,15 +2,17 @@
 
 #include <vector>
 
+#include "app/window/raw_form.h"
 #include "app/window/status.h"
 #include "scene/scene.h"
 
 namespace dim3viz {
 
-/// Asks for a file, with its size and type if it is a raw volume, or for a built-in volume.
+/// Asks for a file, with its layout if it is a raw volume, a folder of slices, or a built-in
+/// volume.
 class OpenDialog {
  public:
-  /// Starts at `file`, or where it last was. `problem` is shown under the path.
+  /// Starts at `file`, or where it last was. With a `problem`, it asks for a raw layout.
   void show(const std::filesystem::path& file = {}, std::string problem = "");
 
   /// Returns the user's choice, on the frame in which it is made.
@@ -26,12 +28,16 @@ class OpenDialog {
 
   void list(const std::filesystem::path& folder);
   bool draw_entries();
+  std::filesystem::path typed() const;
   std::optional<Source> accept();
+  std::optional<Source> draw_buttons(bool accepted);
 
   bool opening_ = false;
   std::filesystem::path folder_;
   std::vector<Entry> entries_;
-  std::string path_, raw_;
+  std::string path_;
+  bool is_raw_ = false;
+  RawForm raw_form_;
   Status status_;
 };
 

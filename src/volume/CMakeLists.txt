@@ -1,1 +1,6 @@
-layer(volume PUBLIC launch PRIVATE TBB::tbb ZLIB::ZLIB)
+find_package(DCMTK REQUIRED CONFIG)
+find_package(pugixml REQUIRED)
+find_package(TIFF 4.5 REQUIRED)
+
+layer(volume PUBLIC launch
+  PRIVATE DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls pugixml::pugixml TBB::tbb TIFF::TIFF ZLIB::ZLIB)

@@ -1,38 +1,81 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
+#include "launch/dim3.h"
 #include "volume/progress.h"
-#include "volume/volume.h"
-
-struct gzFile_s;
 
 namespace dim3viz {
 
-/// A file read from start to end, inflated on the way if it is gzipped. Errors say what is wrong
-/// with "it"; the caller puts the file's name in front.
+inline constexpr std::size_t longest_header = std::size_t{16} << 20U;
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+/// Bytes read from start to end: a file's, or what a filter makes of another input's. Errors say
+/// what is wrong with the `subject`; the caller puts the name of what was opened in front.
 class Input {
  public:
-  explicit Input(const std::filesystem::path& path);
+  class Source {
+   public:
+    virtual ~Source() = default;
+    /// Returns how many bytes it gave, which is 0 only at the end.
+    virtual std::size_t read(std::span<char> into) = 0;
+    /// Passes up to `count` bytes if that is cheaper than reading them, and returns how many.
+    virtual std::uint64_t leap(std::uint64_t /*count*/) { return 0; }
+    /// If it is known without reading.
+    virtual std::optional<std::uint64_t> length() const { return std::nullopt; }
+    /// Whether the end came before a checksum that was due.
+    virtual bool cut_short() const { return false; }
+  };
 
-  /// Returns how many bytes there were.
-  std::size_t read(std::span<std::byte> into);
+  /// A file as it is stored. Throws if it is missing, a device or a Git LFS pointer.
+  Input(const std::filesystem::path& path, Progress& progress, std::string subject = "it");
+  Input(std::unique_ptr<Source> source, Progress& progress, std::string subject);
 
-  /// Fills `volume.bytes` with frame `index` of those that start `offset` bytes into the file, then
-  /// reads on to make sure that the other frames are there and the checksum holds.
-  void read_voxels(Volume& volume, std::uint64_t offset, Progress& progress,
-                   std::uint64_t index = 0);
+  /// The next bytes, which stay unread: at least `count` (a few hundred at most), unless the end is
+  /// nearer.
+  std::string_view peek(std::size_t count = 1);
+  bool starts_with(std::string_view text) { return peek(text.size()).starts_with(text); }
 
-  /// Bytes delivered so far; after `read_voxels`, the length of the file's contents.
+  /// These return how many bytes there were.
+  std::size_t read(std::span<char> into);
+  std::uint64_t skip(std::uint64_t count);
+
+  /// The next `count` bytes of a binary header.
+  std::string header(std::uint64_t count);
+
+  /// The next line of a text header, without its ending or a byte order mark.
+  std::optional<std::string> line();
+
+  /// Throws if there are known to be fewer than `length` bytes in all.
+  void expect(std::uint64_t length) const;
+
+  /// Reads on, to make sure that there are `length` bytes in all and that any checksum holds.
+  void finish(std::uint64_t length);
+
   std::uint64_t position() const { return position_; }
+  std::optional<std::uint64_t> length() const { return source_->length(); }
+  Progress& progress() const { return *progress_; }
+  const std::string& subject() const { return subject_; }
 
  private:
-  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
+  void count_header(std::uint64_t bytes);
+
+  std::unique_ptr<Source> source_;
+  Progress* progress_;
+  std::string subject_;
+  std::vector<char> buffer_;
+  std::string_view unread_;  ///< In `buffer_`.
   std::uint64_t position_ = 0;
-  bool cut_short_ = false;
+  std::uint64_t header_bytes_ = 0;
 };
+
+/// `expected` is a count with its unit, such as "448 bytes".
+[[noreturn]] void truncated(std::string_view subject, std::string_view expected,
+                            std::uint64_t found);
 
 }  // namespace dim3viz

@@ -7,96 +7,100 @@
 #include <bit>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
-#include <string_view>
 
-#include "volume/input.h"
+#include "launch/notation.h"
+#include "volume/array.h"
+#include "volume/filters.h"
+#include "volume/header_text.h"
 
 namespace dim3viz {
 namespace {
 
+namespace fs = std::filesystem;
+
+constexpr std::string_view format = "NIfTI";
+
 // Where each version keeps its fields, from nifti1.h and nifti2.h. Version 2 widens every integer
-// and real below to 64 bits, except `datatype` (16 in both) and `sform_code` (16, then 32).
+// and real below to 64 bits, except `datatype` (16 in both) and the form codes (16, then 32).
 struct Version {
   std::int32_t header_bytes;
-  std::size_t magic, datatype, dim, pixdim, vox_offset, scl_slope, sform_code, srow;
+  std::size_t magic, datatype, dim, pixdim, vox_offset, scl_slope, qform_code, quatern, srow;
 };
-constexpr Version version_1{348, 344, 70, 40, 76, 108, 112, 254, 280};
-constexpr Version version_2{540, 4, 12, 16, 104, 168, 176, 348, 400};
+constexpr Version version_1{348, 344, 70, 40, 76, 108, 112, 252, 256, 280};
+constexpr Version version_2{540, 4, 12, 16, 104, 168, 176, 344, 352, 400};
+
+struct Datatype {
+  std::int16_t code;
+  VoxelType type;
+  std::uint64_t channels = 1;
+};
+constexpr auto datatypes = std::to_array<Datatype>({{2, VoxelType::uint8},
+                                                    {4, VoxelType::int16},
+                                                    {8, VoxelType::int32},
+                                                    {16, VoxelType::float32},
+                                                    {64, VoxelType::float64},
+                                                    {128, VoxelType::uint8, 3},
+                                                    {256, VoxelType::int8},
+                                                    {512, VoxelType::uint16},
+                                                    {768, VoxelType::uint32},
+                                                    {1024, VoxelType::int64},
+                                                    {1280, VoxelType::uint64},
+                                                    {2304, VoxelType::uint8, 4}});
 
 template <class T>
-T decode(std::span<const std::byte> bytes, std::size_t at, bool swap) {
-  std::array<std::byte, sizeof(T)> raw{};
-  std::ranges::copy(bytes.subspan(at, sizeof(T)), raw.begin());
+T decode(std::string_view bytes, std::size_t at, bool swap) {
+  std::array<char, sizeof(T)> raw{};
+  bytes.copy(raw.data(), raw.size(), at);
   if (swap) std::ranges::reverse(raw);
   return std::bit_cast<T>(raw);
 }
 
-bool declares(std::span<const std::byte> start, const Version& version, bool swap) {
+bool declares(std::string_view start, const Version& version, bool swap) {
   return decode<std::int32_t>(start, 0, swap) == version.header_bytes;
-}
-
-[[noreturn]] void damaged(std::string_view what) {
-  throw std::runtime_error(fmt::format("its NIfTI header is damaged: {}. Export it again.", what));
 }
 
 class Header {
  public:
-  explicit Header(Input& input) : bytes_(static_cast<std::size_t>(version_2.header_bytes)) {
-    input.read(std::span(bytes_).first(4));
-    wide_ = declares(bytes_, version_2, false) || declares(bytes_, version_2, true);
+  explicit Header(Input& input) {
+    const std::string_view start = input.peek(4);
+    wide_ = declares(start, version_2, false) || declares(start, version_2, true);
     at_ = wide_ ? version_2 : version_1;
-    swap_ = declares(bytes_, at_, true);
-    bytes_.resize(static_cast<std::size_t>(at_.header_bytes));
-    input.read(std::span(bytes_).subspan(4));
-    if (input.position() < bytes_.size()) {
-      throw std::runtime_error(fmt::format(
-          "it is truncated: expected a header of {} bytes, found {}. Copy or download it again.",
-          bytes_.size(), input.position()));
-    }
-    if (magic(0) != 'n' || (magic(1) != '+' && magic(1) != 'i')) {
-      throw std::runtime_error(
-          "it has no NIfTI signature, so it may be Analyze 7.5. Convert it to NIfTI.");
-    }
+    swap_ = declares(start, at_, true);
+    bytes_ = input.header(static_cast<std::size_t>(at_.header_bytes));
   }
 
-  bool swapped() const { return swap_; }
-  bool detached() const { return magic(1) == 'i'; }
+  /// NIfTI-1 without its signature is the older format, whose later fields mean other things.
+  bool is_analyze() const { return magic(0) != 'n' || (magic(1) != '+' && magic(1) != 'i'); }
+  bool detached() const { return is_analyze() || magic(1) == 'i'; }
 
   std::uint64_t data_offset() const {
     const double offset =
         wide_ ? static_cast<double>(integer(at_.vox_offset, 0)) : real(at_.vox_offset, 0);
-    if (!(offset >= 0 && offset < 1e15)) damaged(fmt::format("vox_offset is {}", offset));
+    if (!(offset >= 0 && offset < 1e15)) damaged(format, fmt::format("vox_offset is {}", offset));
     // In a single file, a smaller offset means "after the header and its 4 extension bytes".
     return std::max<std::uint64_t>(static_cast<std::uint64_t>(offset),
                                    detached() ? 0 : bytes_.size() + 4);
   }
 
-  Volume plan() const {
+  Array array() const {
     const std::int64_t axes = integer(at_.dim, 0);
-    if (axes < 1 || axes > 7) damaged(fmt::format("it declares {} dimensions", axes));
-    Size3 size{1};
-    Count frames = 1;
-    for (int axis = 0; axis < axes; ++axis) {
-      const std::int64_t length = integer(at_.dim, axis + 1);
-      if (length < 1) damaged(fmt::format("dim[{}] is {}", axis + 1, length));
-      if (axis < 3) {
-        size[axis] = static_cast<std::uint64_t>(length);
-      } else {
-        frames *= static_cast<std::uint64_t>(length);
-        if (frames > 0xffffffff) damaged("it declares over 2^32 frames");
-      }
+    if (axes < 1 || axes > 7) damaged(format, fmt::format("it declares {} dimensions", axes));
+    Array array{
+        .axes = {{datatype().channels, false}}, .type = datatype().type, .big_endian = swap_};
+    for (int axis = 1; axis <= axes; ++axis) {
+      const std::int64_t length = integer(at_.dim, axis);
+      if (length < 1) damaged(format, fmt::format("dim[{}] is {}", axis, length));
+      array.axes.push_back({static_cast<std::uint64_t>(length)});
     }
-    Volume volume = plan_volume(size, type());
-    volume.frames = static_cast<std::uint64_t>(frames);
-    for (int axis = 0; axis < 3; ++axis) volume.spacing[axis] = spacing(axis);
-    volume.directions = directions();
-    // A slope of 0 means no scaling, and many writers put NaN there for the same.
-    if (const double slope = real(at_.scl_slope, 0); std::isfinite(slope) && slope != 0) {
-      const double intercept = real(at_.scl_slope, 1);
-      volume.slope = slope;
-      volume.intercept = std::isfinite(intercept) ? intercept : 0;
-    }
-    return volume;
+    return array;
+  }
+
+  void describe(Volume& volume) const {
+    volume.orient(steps(), has(sform) || has(qform));
+    // Colours are never scaled. In Analyze, SPM keeps its scale in the same place.
+    if (datatype().channels == 1) volume.rescale(real(at_.scl_slope, 0), real(at_.scl_slope, 1));
+    if (is_analyze())
+      volume.add_note("Analyze 7.5 does not say which side is left, so it may be mirrored.");
   }
 
  private:
@@ -111,78 +115,57 @@ class Header {
   double real(std::size_t at, int index) const {
     return wide_ ? field<double>(at, index) : field<float>(at, index);
   }
-
-  double spacing(int axis) const {
-    const int sform =
-        wide_ ? field<std::int32_t>(at_.sform_code) : field<std::int16_t>(at_.sform_code);
-    const double column =
-        std::hypot(real(at_.srow, axis), real(at_.srow, axis + 4), real(at_.srow, axis + 8));
-    if (sform > 0 && std::isnormal(column)) return column;
-    const double width = std::abs(real(at_.pixdim, axis + 1));
-    return std::isnormal(width) ? width : 1;
+  glm::dvec3 reals(std::size_t at, int first, int step) const {
+    return {real(at, first), real(at, first + step), real(at, first + 2 * step)};
   }
 
-  int code(int which) const {
-    return wide_ ? field<std::int32_t>(at_.sform_code - 4, which)
-                 : field<std::int16_t>(at_.sform_code - 2, which);
+  enum Form : std::uint8_t { qform, sform };
+  bool has(Form form) const {
+    return !is_analyze() && (wide_ ? field<std::int32_t>(at_.qform_code, form)
+                                   : field<std::int16_t>(at_.qform_code, form)) > 0;
   }
 
-  glm::dmat3 directions() const {
-    glm::dmat3 axes(1);
-    if (code(1) > 0) {
-      for (int i = 0; i < 3; ++i)
-        axes[i] =
-            normalize(glm::dvec3(real(at_.srow, i), real(at_.srow, i + 4), real(at_.srow, i + 8)));
-    } else if (code(0) > 0) {
-      const std::size_t at = at_.srow - (wide_ ? 48 : 24);
-      const glm::dvec3 v(real(at, 0), real(at, 1), real(at, 2));
-      axes = mat3_cast(normalize(glm::dquat(std::sqrt(std::max(0.0, 1 - dot(v, v))), v)));
-      if (real(at_.pixdim, 0) < 0) axes[2] = -axes[2];
+  glm::dmat3 steps() const {
+    if (has(sform)) {
+      const glm::dmat3 affine(reals(at_.srow, 0, 4), reals(at_.srow, 1, 4), reals(at_.srow, 2, 4));
+      if (std::isnormal(determinant(affine))) return affine;
     }
-    return std::abs(determinant(axes)) > 1e-3 ? axes : glm::dmat3(1);
-  }
-
-  VoxelType type() const {
-    switch (const auto code = field<std::int16_t>(at_.datatype)) {
-      case 2:
-        return VoxelType::uint8;
-      case 4:
-        return VoxelType::int16;
-      case 8:
-        return VoxelType::int32;
-      case 16:
-        return VoxelType::float32;
-      case 64:
-        return VoxelType::float64;
-      case 256:
-        return VoxelType::int8;
-      case 512:
-        return VoxelType::uint16;
-      case 768:
-        return VoxelType::uint32;
-      case 1024:
-        return VoxelType::int64;
-      case 1280:
-        return VoxelType::uint64;
-      default:
-        throw std::runtime_error(
-            fmt::format("its voxels (NIfTI datatype {}) are not plain numbers. Convert colour, "
-                        "complex or 1-bit data to one of {}.",
-                        code, voxel_type_names()));
+    glm::dmat3 steps(1);
+    if (const glm::dvec3 v = reals(at_.quatern, 0, 1); has(qform) && std::isfinite(dot(v, v))) {
+      steps = mat3_cast(normalize(glm::dquat(std::sqrt(std::max(0.0, 1 - dot(v, v))), v)));
+      if (real(at_.pixdim, 0) < 0) steps[2] = -steps[2];
     }
+    for (int axis = 0; axis < 3; ++axis) {
+      if (const double width = std::abs(real(at_.pixdim, axis + 1)); std::isnormal(width))
+        steps[axis] *= width;
+    }
+    return steps;
   }
 
-  std::vector<std::byte> bytes_;
+  const Datatype& datatype() const {
+    const auto code = field<std::int16_t>(at_.datatype);
+    const auto* found = std::ranges::find(datatypes, code, &Datatype::code);
+    if (found != datatypes.end()) return *found;
+    throw std::runtime_error(
+        fmt::format("its voxels (NIfTI datatype {}) are not real numbers of 8 to 64 bits. Convert "
+                    "complex, 1-bit or 128-bit data to float32.",
+                    code));
+  }
+
+  std::string bytes_;
   Version at_ = version_1;
   bool wide_ = false;
   bool swap_ = false;
 };
 
-std::filesystem::path image_beside(std::filesystem::path header) {
-  if (header.extension() == ".gz") header.replace_extension();
-  for (const char* extension : {".img", ".img.gz", ".IMG"}) {
-    if (auto image = std::filesystem::path(header).replace_extension(extension); exists(image))
-      return image;
+Input image_beside(fs::path header, Progress& progress) {
+  if (folded(header.extension().string()) == ".gz") header.replace_extension();
+  for (const std::string extension : {".img", ".img.gz", ".IMG", ".IMG.GZ"}) {
+    const fs::path image = fs::path(header).replace_extension(extension);
+    if (!exists(image)) continue;
+    Input input(image, progress, "its data file " + image.filename().string());
+    // By name, since the first two voxels may happen to spell gzip's signature.
+    return extension.size() > 4 ? unpacked(std::move(input)) : std::move(input);
   }
   throw std::runtime_error(
       fmt::format("its voxels are in {}, which is missing. Put that file beside it.",
@@ -191,24 +174,25 @@ std::filesystem::path image_beside(std::filesystem::path header) {
 
 }  // namespace
 
-bool is_nifti(std::span<const std::byte> start) {
+bool is_nifti(std::string_view start) {
   return start.size() >= 4 &&
          (declares(start, version_1, false) || declares(start, version_1, true) ||
           declares(start, version_2, false) || declares(start, version_2, true));
 }
 
-Volume read_nifti(const std::filesystem::path& path, Progress& progress, std::uint64_t frame) {
-  Input input(path);
+Volume read_nifti(const fs::path& path, Progress& progress, std::uint64_t frame) {
+  Input input = unpacked(Input(path, progress));
   const Header header(input);
-  Volume volume = header.plan();
-  if (header.detached()) input = Input(image_beside(path));
-  input.read_voxels(volume, header.data_offset(), progress, frame);
-  if (header.swapped()) {
-    const auto width = static_cast<std::ptrdiff_t>(size_of(volume.type));
-    for (auto voxel = volume.bytes.begin(); voxel != volume.bytes.end(); voxel += width) {
-      std::reverse(voxel, voxel + width);
-    }
-  }
+  if (header.is_analyze() && folded(path.filename().string()).find(".hdr") == std::string::npos)
+    damaged(format, "it has no signature");
+  const Array array = header.array();
+  Volume volume = plan_volume(array);
+  header.describe(volume);
+  if (header.detached()) input = image_beside(path, progress);
+  const std::uint64_t offset = header.data_offset();
+  input.skip(offset - input.position());
+  if (input.position() < offset) input.finish(offset + array.bytes());
+  read_array(input, array, frame, volume);
   return volume;
 }
 

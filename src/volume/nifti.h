@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <span>
 
 #include "volume/progress.h"
 #include "volume/volume.h"
@@ -9,7 +8,7 @@
 namespace dim3viz {
 
 /// Whether a file that begins with these bytes is NIfTI-1 or NIfTI-2, in either byte order.
-bool is_nifti(std::span<const std::byte> start);
+bool is_nifti(std::string_view start);
 
 /// Reads `.nii`, or the `.hdr` of a `.hdr`/`.img` pair, gzipped or not.
 Volume read_nifti(const std::filesystem::path& path, Progress& progress, std::uint64_t frame);

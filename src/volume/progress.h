@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <stdexcept>
 
 namespace dim3viz {
@@ -15,6 +16,12 @@ class Progress {
   /// Called by the work. Throws `Cancelled` once it is no longer wanted.
   void report(double fraction) {
     fraction_ = fraction;
+    check();
+  }
+  void report(std::uint64_t done, std::uint64_t total) {
+    report(static_cast<double>(done) / static_cast<double>(total));
+  }
+  void check() const {
     if (cancelled_) throw Cancelled();
   }
 

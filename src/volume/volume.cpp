@@ -1,6 +1,8 @@
 #include "volume/volume.h"
 
 #include <fmt/format.h>
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_reduce.h>
 #include <unistd.h>
 
 #include <cmath>
@@ -10,6 +12,54 @@
 #include "launch/notation.h"
 
 namespace dim3viz {
+namespace {
+
+using Range = tbb::blocked_range<std::size_t>;
+
+/// So few that 32 bits can add up 16-bit voxels.
+constexpr std::size_t tally_grain = std::size_t{1} << 15U;
+
+struct Tally {
+  double min = std::numeric_limits<double>::infinity();
+  double max = -std::numeric_limits<double>::infinity();
+  double sum = 0;
+  std::size_t count = 0;
+};
+
+Tally merged(const Tally& a, const Tally& b) {
+  return {std::min(a.min, b.min), std::max(a.max, b.max), a.sum + b.sum, a.count + b.count};
+}
+
+template <class T>
+Tally tally(const std::byte* bytes, const Range& range) {
+  const auto stored = [&](std::size_t i) {
+    T value{};
+    std::memcpy(&value, bytes + i * sizeof value, sizeof value);
+    return value;
+  };
+  if constexpr (std::is_integral_v<T> && sizeof(T) <= 2) {
+    // In their own width, the compiler takes many at a time.
+    T min = std::numeric_limits<T>::max(), max = std::numeric_limits<T>::min();
+    std::int32_t sum = 0;
+    for (std::size_t i = range.begin(); i < range.end(); ++i) {
+      const T value = stored(i);
+      min = std::min(min, value);
+      max = std::max(max, value);
+      sum += value;
+    }
+    return {static_cast<double>(min), static_cast<double>(max), static_cast<double>(sum),
+            range.size()};
+  } else {
+    Tally found;
+    for (std::size_t i = range.begin(); i < range.end(); ++i) {
+      const auto value = static_cast<double>(stored(i));
+      if (std::isfinite(value)) found = merged(found, {value, value, value, 1});
+    }
+    return found;
+  }
+}
+
+}  // namespace
 
 double Volume::at(Dim3 index) const {
   if (any(greaterThanEqual(index, size))) {
@@ -23,21 +73,47 @@ double Volume::at(Dim3 index) const {
   return found;
 }
 
+void Volume::orient(const glm::dmat3& steps, bool stated) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const double width = length(steps[axis]);
+    spacing[axis] = std::isnormal(width) ? width : 1;
+    directions[axis] = std::isnormal(width) ? steps[axis] / width : glm::dmat3(1)[axis];
+  }
+  // A single slice need not say which way is up.
+  if (steps[2] == glm::dvec3(0)) directions[2] = normalize(cross(directions[0], directions[1]));
+  const bool spans = std::abs(determinant(directions)) > 1e-3;
+  if (!spans) directions = glm::dmat3(1);
+  oriented = stated && spans;
+}
+
+void Volume::rescale(double new_slope, double new_intercept) {
+  if (!std::isfinite(new_slope) || new_slope == 0) return;
+  slope = new_slope;
+  intercept = std::isfinite(new_intercept) ? new_intercept : 0;
+}
+
 Statistics statistics(const Volume& volume) {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
-  Statistics found{.min = infinity, .max = -infinity};
-  std::size_t count = 0;
-  double sum = 0;
-  volume.for_each(0, volume.voxel_count(), [&](double value) {
-    if (!std::isfinite(value)) return;
-    found.min = std::min(found.min, value);
-    found.max = std::max(found.max, value);
-    sum += value;
-    ++count;
+  const Tally stored = with_type(volume.type, [&](auto zero) {
+    // The deterministic kind adds in the same order every time.
+    return tbb::parallel_deterministic_reduce(
+        Range(0, volume.voxel_count(), tally_grain), Tally{},
+        [&](const Range& range, const Tally& before) {
+          return merged(before, tally<decltype(zero)>(volume.bytes.data(), range));
+        },
+        merged);
   });
-  if (count == 0) return {NAN, NAN, NAN};
-  found.mean = sum / static_cast<double>(count);
-  return found;
+  if (stored.count == 0) return {NAN, NAN, NAN};
+  const auto value = [&](double number) { return number * volume.slope + volume.intercept; };
+  return {.min = std::min(value(stored.min), value(stored.max)),
+          .max = std::max(value(stored.min), value(stored.max)),
+          .mean = value(stored.sum / static_cast<double>(stored.count))};
+}
+
+void require_frame(const Volume& volume, std::uint64_t frame) {
+  if (frame >= volume.frames) {
+    throw std::runtime_error(fmt::format("it has {}, so there is no frame {}. Frames count from 0.",
+                                         counted(volume.frames, "frame"), frame));
+  }
 }
 
 Volume plan_volume(Size3 size, VoxelType type) {
@@ -48,13 +124,12 @@ Volume plan_volume(Size3 size, VoxelType type) {
   }
   const Count allowed =
       static_cast<Count>(sysconf(_SC_PHYS_PAGES)) * static_cast<Count>(sysconf(_SC_PAGE_SIZE)) / 2;
-  // Drawing takes a 16-bit copy.
-  const Count needed = product(size) * (size_of(type) + sizeof(std::uint16_t));
+  const Count needed = product(size) * size_of(type);
   if (needed > allowed) {
-    throw std::runtime_error(fmt::format(
-        "its {} voxels take {} bytes to load, but the limit is half of this machine's memory, "
-        "{} bytes. Crop or downsample it.",
-        shape(size), grouped(needed), grouped(allowed)));
+    throw std::runtime_error(
+        fmt::format("its {} voxels take {} bytes, but the limit is half of this machine's memory, "
+                    "{} bytes. Crop or downsample it.",
+                    shape(size), grouped(needed), grouped(allowed)));
   }
   Volume volume;
   volume.size = size;

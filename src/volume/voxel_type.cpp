@@ -21,6 +21,8 @@ constexpr auto names = std::to_array<Names>({
     {"int64", "int64_t", "i64"},
     {"float32", "f32", "float"},
     {"float64", "f64", "double"},
+    {"float16", "f16", "half", "__half"},
+    {"bool"},
 });
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -18,7 +19,22 @@ enum class VoxelType : std::uint8_t {
   uint64,
   int64,
   float32,
-  float64
+  float64,
+  float16,
+  boolean
+};
+
+/// IEEE 754's 16-bit real, as stored.
+struct Half {
+  std::uint16_t bits;
+
+  operator float() const {
+    const std::uint32_t rest = (bits & 0x7fffU) << 13U;
+    // Multiplying corrects the exponent's bias, for subnormals too.
+    const float magnitude = rest >= 0x0f800000U ? std::bit_cast<float>(rest | 0x7f800000U)
+                                                : std::bit_cast<float>(rest) * 0x1p112F;
+    return (bits & 0x8000U) != 0 ? -magnitude : magnitude;
+  }
 };
 
 /// Calls `function` with a zero of the C++ type that `type` names.
@@ -26,6 +42,7 @@ template <class Function>
 auto with_type(VoxelType type, const Function& function) {
   switch (type) {
     case VoxelType::uint8:
+    case VoxelType::boolean:
       return function(std::uint8_t{});
     case VoxelType::int8:
       return function(std::int8_t{});
@@ -41,6 +58,8 @@ auto with_type(VoxelType type, const Function& function) {
       return function(std::uint64_t{});
     case VoxelType::int64:
       return function(std::int64_t{});
+    case VoxelType::float16:
+      return function(Half{});
     case VoxelType::float32:
       return function(float{});
     case VoxelType::float64:

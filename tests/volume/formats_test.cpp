@@ -1,54 +1,12 @@
-#include <doctest/doctest.h>
-
 #include <cmath>
+#include <numeric>
 
-#include "tests/support/files.h"
 #include "tests/support/random.h"
+#include "tests/volume/samples.h"
 #include "volume/generators.h"
-#include "volume/open.h"
 
 namespace dim3viz::test {
 namespace {
-
-using doctest::Contains;
-
-template <class T>
-void put(std::string& bytes, std::size_t at, T value, bool big_endian = false) {
-  bytes.resize(std::max(bytes.size(), at + sizeof value));
-  std::memcpy(&bytes[at], &value, sizeof value);
-  if (big_endian) std::reverse(&bytes[at], &bytes[at] + sizeof value);
-}
-
-/// Two frames of 4 x 3 x 2 int16 voxels that count up from -5, scaled by 2 and offset by 1.
-std::string nifti(int version, bool big) {
-  std::string bytes;
-  const auto integer = [&](std::size_t at_1, std::size_t at_2, std::size_t i, int value) {
-    version == 1 ? put(bytes, at_1 + 2 * i, static_cast<std::int16_t>(value), big)
-                 : put(bytes, at_2 + 8 * i, std::int64_t{value}, big);
-  };
-  const auto real = [&](std::size_t at_1, std::size_t at_2, std::size_t i, float value) {
-    version == 1 ? put(bytes, at_1 + 4 * i, value, big)
-                 : put(bytes, at_2 + 8 * i, double{value}, big);
-  };
-  const std::size_t offset = version == 1 ? 352 : 544;
-  put(bytes, 0, static_cast<std::int32_t>(offset - 4), big);
-  put(bytes, version == 1 ? 344 : 4, std::array{'n', '+', static_cast<char>('0' + version)});
-  put(bytes, version == 1 ? 70 : 12, std::int16_t{4}, big);
-  for (std::size_t i = 0; const int length : {4, 4, 3, 2, 2}) integer(40, 16, i++, length);
-  for (std::size_t i = 1; const float width : {0.5F, -2.0F, 3.0F}) real(76, 104, i++, width);
-  version == 1 ? put(bytes, 108, 352.0F, big) : put(bytes, 168, std::int64_t{544}, big);
-  real(112, 176, 0, 2);
-  real(112, 176, 1, 1);
-  for (std::size_t i = 0; i < 48; ++i)
-    put(bytes, offset + 2 * i, static_cast<std::int16_t>(i - 5), big);
-  return bytes;
-}
-
-Volume open(const std::string& path, const char* raw = nullptr) {
-  Progress progress;
-  return open_volume(path, raw != nullptr ? std::optional(parse_raw_format(raw)) : std::nullopt,
-                     progress);
-}
 
 void check_is_the_sample(const Volume& volume) {
   CHECK(volume.size == Dim3(4, 3, 2));
@@ -117,7 +75,7 @@ TEST_CASE("what cannot be opened is named for what it is") {
   CHECK_THROWS_WITH(open(scratch.path()), Contains("folder"));
   CHECK_THROWS_WITH(open(scratch.write("a.nii", "")), Contains("empty"));
   CHECK_THROWS_AS(open(scratch.write("a.dat", "12345678")), UnknownFormat);
-  CHECK_THROWS_WITH(open(changed(70, std::int16_t{128})), Contains("datatype 128"));
+  CHECK_THROWS_WITH(open(changed(70, std::int16_t{32})), Contains("datatype 32"));
   CHECK_THROWS_WITH(open(changed(42, std::int16_t{-4})), Contains("dim[1] is -4"));
   CHECK_THROWS_WITH(open(changed(42, std::int16_t{16385})), Contains("16384 on an axis"));
   CHECK_THROWS_WITH(open(changed(42, std::array<std::int16_t, 3>{16384, 16384, 16384})),
@@ -127,41 +85,85 @@ TEST_CASE("what cannot be opened is named for what it is") {
   CHECK_THROWS_WITH(open(scratch.write("b.nii", packed)), Contains("damaged"));
 }
 
-TEST_CASE("a damaged header gives a volume or a message") {
+TEST_CASE("NIfTI's orientation is the sform's or else the qform's") {
   const Scratch scratch;
-  Random random(5);
-  int opened = 0, refused = 0;
-  for (int round = 0; round < 1500; ++round) {
-    std::string bytes = nifti(round % 2 + 1, random.chance());
-    for (unsigned n = random.between(1, 6); n > 0; --n)
-      bytes[random.between(0, 351)] = static_cast<char>(random.between(0, 255));
-    try {
-      const Volume volume = open(scratch.write("a.nii", bytes));
-      CHECK(volume.bytes.size() == volume.voxel_count() * size_of(volume.type));
-      CHECK(all(greaterThan(volume.spacing, glm::dvec3(0))));
-      ++opened;
-    } catch (const std::runtime_error& error) {
-      CHECK(error.what() == Contains("Cannot open"));
-      ++refused;
-    }
+  for (const int version : {1, 2}) {
+    std::string bytes = nifti(version, false);
+    const auto reals = [&](std::size_t at_1, std::size_t at_2, const std::vector<float>& list) {
+      for (std::size_t i = 0; i < list.size(); ++i)
+        version == 1 ? put(bytes, at_1 + 4 * i, list[i])
+                     : put(bytes, at_2 + 8 * i, double{list[i]});
+    };
+    CHECK(!open(scratch.write("a.nii", bytes)).oriented);
+    // A quarter turn about z, with z reversed by pixdim[0].
+    put(bytes, version == 1 ? 252 : 344, std::int16_t{1});
+    reals(256, 352, {0, 0, std::sqrt(0.5F)});
+    reals(76, 104, {-1});
+    CHECK(points(open(scratch.write("a.nii", bytes)), {0, 1, 0}, {-1, 0, 0}, {0, 0, -1}));
+    put(bytes, version == 1 ? 254 : 348, std::int16_t{1});
+    reals(280, 400, {0, 0, -4, 9, 2, 0, 0, 9, 0, 3, 0, 9});
+    const Volume volume = open(scratch.write("a.nii", bytes), nullptr, 1);
+    CHECK(points(volume, {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}));
+    CHECK(volume.spacing == glm::dvec3(2, 3, 4));
+    CHECK(volume.at({0, 0, 0}) == 39);
   }
-  CHECK(opened > 100);
-  CHECK(refused > 100);
 }
 
-TEST_CASE("a raw file takes its size from the option or its name") {
+TEST_CASE("a header that Analyze wrote opens with a warning") {
   const Scratch scratch;
-  const std::string bytes("\x1f\x8b\x08\x00\x05\x06\x07\x08\x09\x0a\x0b\x0c",
-                          12);  // It starts as gzip does.
-  CHECK(open(scratch.write("a.bin", bytes), "3,2,2:uint8").at({1, 0, 0}) == 0x8b);
-  CHECK(open(scratch / "a.bin", "3x2x1: Unsigned Short").at({2, 0, 0}) == 0x0605);
-  CHECK(open(scratch.write("Scan_3X2x2_UINT8.RAW", bytes)).size == Dim3(3, 2, 2));
-  CHECK(open(scratch.write("a_3x2x2_uint8.raw.gz", bytes)).at({2, 1, 1}) == 12);
-  CHECK_THROWS_WITH(open(scratch / "a.bin", "4,4,4:uint8"),
-                    Contains("take 64 bytes, but it has 12"));
-  CHECK_THROWS_WITH(open(scratch / "a.bin", "2,2,2:uint8"),
-                    Contains("take 8 bytes, but it has 12"));
-  CHECK_THROWS_WITH(parse_raw_format("32,32,32"), Contains("names no voxel type"));
+  std::string header = nifti(1, true).substr(0, 348);
+  put(header, 344, 0);
+  put(header, 108, 0);
+  scratch.write("a.img", voxels(0, 48, true));
+  check_is_the_sample(open(scratch.write("a.hdr", header)));
+  CHECK(open(scratch / "a.img").note.c_str() == Contains("mirrored"));
+}
+
+TEST_CASE("what is no volume is named for what it is") {
+  const Scratch scratch;
+  const std::string pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 8\n";
+  for (const char* name : {"a.nii", "a.tif", "a.dcm", "a_2x2x2_uint8.raw", "a.bin"})
+    CHECK_THROWS_WITH(open(scratch.write(name, pointer)), Contains("it is a Git LFS pointer"));
+  CHECK_THROWS_WITH(open(scratch.write("a.stl", std::string(84, '\0'))), Contains("a mesh"));
+  CHECK_THROWS_WITH(open(scratch.write("bunny", "ply\nformat ascii 1.0\n")), Contains("a mesh"));
+  CHECK_THROWS_WITH(open(scratch.write("a.npz", "PK\x03\x04....")), Contains("zip archive"));
+  CHECK_THROWS_WITH(open(scratch.write("a.nrrd", "\n<!DOCTYPE html>")), Contains("web page"));
+}
+
+TEST_CASE("a load reports its progress and stops when cancelled") {
+  const Scratch scratch;
+  const std::string path = scratch.write("a_128x128x64_uint8.raw.gz", std::string(1U << 20U, 'a'));
+  Progress progress;
+  open_volume(path, std::nullopt, progress);
+  CHECK(progress.fraction() == 1);
+  progress.cancel();
+  CHECK_THROWS_AS(open_volume(path, std::nullopt, progress), Cancelled);
+}
+
+TEST_CASE("statistics agree with a plain loop for every type") {
+  Random random(9);
+  for (int type = 0; type <= static_cast<int>(VoxelType::boolean); ++type) {
+    Volume volume = plan_volume({70, 50, 21}, static_cast<VoxelType>(type));
+    volume.rescale(-0.5, 3);
+    for (std::byte& byte : volume.grow(volume.voxel_count() * size_of(volume.type)))
+      byte =
+          static_cast<std::byte>(random.between(0, volume.type == VoxelType::float64 ? 100 : 255));
+    std::vector<double> all = values(volume);
+    std::erase_if(all, [](double value) { return !std::isfinite(value); });
+    const Statistics found = statistics(volume);
+    CHECK(found.min == std::ranges::min(all));
+    CHECK(found.max == std::ranges::max(all));
+    CHECK(found.mean ==
+          doctest::Approx(std::reduce(all.begin(), all.end()) / static_cast<double>(all.size())));
+  }
+}
+
+TEST_CASE("half floats have the values that IEEE 754 gives them") {
+  CHECK(float{Half{0x3c00}} == 1);
+  CHECK(float{Half{0xfbff}} == -65504);
+  CHECK(float{Half{0x0001}} == 0x1p-24F);
+  CHECK(std::isinf(float{Half{0x7c00}}));
+  CHECK(std::isnan(float{Half{0x7e00}}));
 }
 
 TEST_CASE("the generated volumes have their textbook features") {

@@ -10,12 +10,11 @@ namespace {
 
 using Json = nlohmann::json;
 
-TEST_CASE("info agrees with established readers on NIfTI and raw files") {
+TEST_CASE("info agrees with established readers") {
   NEEDS(has_shared_data());
   int compared = 0;
   for (const auto& row : read_table(shared() / "volumes/expected.tsv")) {
     const std::string& file = row.at("file");
-    if (!mentions(file, ".nii") && !file.ends_with(".raw")) continue;
     CAPTURE(file);
     Words command{"info", "--json", shared() / "volumes" / file, "--probe",
                   row.at("probe_x") + "," + row.at("probe_y") + "," + row.at("probe_z")};
@@ -34,7 +33,7 @@ TEST_CASE("info agrees with established readers on NIfTI and raw files") {
     CHECK(report["probe"].get<double>() == near("probe_value"));
     ++compared;
   }
-  CHECK(compared >= 8);
+  CHECK(compared >= 26);
 }
 
 }  // namespace
