@@ -108,14 +108,19 @@ bool RawForm::draw(const std::filesystem::path& file, bool focus) {
   ImGui::BeginChild("controls", {0, side}, ImGuiChildFlags_NavFlattened,
                     ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar);
   const std::uint64_t depth = request_.format.size.z;
-  const std::string before = notation_;
+  const auto adopt = [&] {
+    typing_.attempt([&] { request_.format = parse_raw_format(notation_); });
+  };
   labelled("--raw");
   if (focus) ImGui::SetKeyboardFocusHere();
   const bool entered = ImGui::InputTextWithHint(
       "##raw", "such as 32,32,32:uint8", &notation_,
       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
-  if (draw_controls()) notation_ = print_raw_format(request_.format);
-  if (notation_ != before) typing_.attempt([&] { request_.format = parse_raw_format(notation_); });
+  if (ImGui::IsItemEdited()) adopt();
+  if (draw_controls()) {
+    notation_ = print_raw_format(request_.format);
+    adopt();
+  }
   if (request_.format.size.z != depth) request_.slice = request_.format.size.z / 2;
   draw_slice_control();
   ImGui::EndChild();

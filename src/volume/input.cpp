@@ -144,13 +144,14 @@ std::optional<std::string> Input::line() {
   if (position_ == 0 && starts_with(byte_order_mark)) skip(byte_order_mark.size());
   if (peek().empty()) return std::nullopt;
   std::string text;
-  while (!text.ends_with('\n') && !peek().empty()) {
-    const std::size_t count = std::min(unread_.find('\n'), unread_.size() - 1) + 1;
-    count_header(count);
+  for (bool ended = false; !ended && !peek().empty();) {
+    const std::size_t count = std::min(unread_.find_first_of("\r\n"), unread_.size());
+    ended = count < unread_.size();
+    count_header(count + 1);
     text += unread_.substr(0, count);
     skip(count);
   }
-  text.erase(text.find_last_not_of("\r\n") + 1);
+  skip(starts_with("\r\n") ? 2 : 1);
   return text;
 }
 

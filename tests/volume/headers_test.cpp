@@ -47,6 +47,15 @@ TEST_CASE("NRRD reads the same in every encoding and place") {
   }
 }
 
+TEST_CASE("a header's lines may end as on old Macs") {
+  const Scratch scratch;
+  for (std::string text :
+       {nrrd + "encoding: text\n\n", meta + "BinaryData = 0\nElementDataFile = LOCAL\n"}) {
+    std::ranges::replace(text, '\n', '\r');
+    check_sample(scratch.write("a", text + voxels_as_text()));
+  }
+}
+
 TEST_CASE("NRRD and MetaImage share their voxels among numbered or listed files") {
   const Scratch scratch;
   for (int i = 0; i < 4; ++i)
