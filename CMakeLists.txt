@@ -46,10 +46,12 @@ endif()
 
 # GLM, fmt and the standard library are most of what the compiler reads.
 file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
-add_library(common_headers OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
-target_link_libraries(common_headers PRIVATE options fmt::fmt glm::glm-header-only)
-target_precompile_headers(common_headers PRIVATE <fmt/format.h> <glm/glm.hpp> <algorithm> <chrono>
-  <filesystem> <functional> <map> <memory> <optional> <ranges> <span> <variant> <vector>)
+foreach(headers common_headers light_headers)
+  add_library(${headers} OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
+  target_link_libraries(${headers} PRIVATE options fmt::fmt glm::glm-header-only)
+  target_precompile_headers(${headers} PRIVATE <fmt/format.h> <glm/glm.hpp> <algorithm> <chrono>
+    <filesystem> <functional> <map> <memory> <optional> <ranges> <span> <variant> <vector>)
+endforeach()
 
 function(use_common_headers)
   if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
@@ -57,6 +59,18 @@ function(use_common_headers)
       target_precompile_headers(${target} REUSE_FROM common_headers)
     endforeach()
   endif()
+endfunction()
+
+# For code that no frame waits on, which then compiles in half the time.
+set(light $<$<CONFIG:Release>:-O1>)
+target_compile_options(light_headers PRIVATE ${light})
+function(optimise_lightly)
+  foreach(target ${ARGN})
+    target_compile_options(${target} PRIVATE ${light})
+    if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+      target_precompile_headers(${target} REUSE_FROM light_headers)
+    endif()
+  endforeach()
 endfunction()
 
 add_subdirectory(assets)

@@ -8,4 +8,4 @@ add_executable(dim3viz ${sources})
 target_compile_definitions(dim3viz PRIVATE DIM3VIZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dim3viz PRIVATE window CLI11::CLI11 nlohmann_json::nlohmann_json reproc++)
 
-use_common_headers(window dim3viz)
+optimise_lightly(window dim3viz)

@@ -9,7 +9,7 @@
 #include "app/last_scene.h"
 #include "app/scene_options.h"
 #include "app/window/application.h"
-#include "export/png_file.h"
+
 #include "launch/notation.h"
 #include "scene/fields.h"
 
@@ -18,7 +18,7 @@ namespace {
 
 int run_window(const SceneOptions& scene, WindowOptions window, RenderPath renderer) {
   window.files.assign(scene.files.begin(), scene.files.end());
-  window.overrides = scene.values;
+  window.overrides = overrides(scene);
   Application application(load_subject(scene), window, renderer);
   if (scene.files.empty() && scene.values.empty()) {
     if (const auto last = recall_last_scene()) application.scene() = *last;

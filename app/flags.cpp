@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "export/png_file.h"
 #include "launch/notation.h"
+#include "scene/field_parts.h"
 
 namespace dim3viz {
 namespace {
@@ -25,6 +25,8 @@ void add_field(CLI::App& command, const Field& field, SceneOptions& options) {
   if (const auto* typed = std::get_if<Typed>(&field.kind)) notation = typed->notation;
   if (const auto* range = std::get_if<Range>(&field.kind))
     notation = fmt::format("{}..{}", range->min, range->max);
+  if (const auto* whole = std::get_if<Whole>(&field.kind))
+    notation = fmt::format("{}..{}", whole->min, whole->max);
   if (const auto* choice = std::get_if<Choice>(&field.kind)) {
     for (const Choice::Option& option : choice->options)
       notation += (notation.empty() ? "" : "|") + option.name;
@@ -33,6 +35,8 @@ void add_field(CLI::App& command, const Field& field, SceneOptions& options) {
       .add_option_function<std::string>(
           "--" + name, [name, &options](const std::string& text) { options.values[name] = text; },
           help)
+      ->multi_option_policy(notation == "LINES" ? CLI::MultiOptionPolicy::Join
+                                                : CLI::MultiOptionPolicy::TakeLast)
       ->type_name(notation)
       ->group("Scene");
 }
@@ -42,19 +46,34 @@ void add_field(CLI::App& command, const Field& field, SceneOptions& options) {
 void add_scene_options(CLI::App& command, SceneOptions& options) {
   command
       .add_option("FILE", options.files,
-                  "A volume, a scene or an exported PNG; the window takes several")
+                  "A volume, a JPEG, a scene, or an exported PNG or SVG; the window takes several")
       ->type_name("")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   for (const Field& field : fields()) add_field(command, field, options);
 }
 
 void add_export_options(CLI::App& command, ExportOptions& options) {
-  command.add_option("-o,--output", options.output, "The .png picture or .json scene to write")
+  command
+      .add_option("-o,--output", options.output,
+                  "The .png, .svg, .pdf or .gif picture, or the .json scene, to write")
       ->required()
       ->type_name("OUT");
-  add_parsed(command, "--size", options.size, parse_picture_size, "In pixels (default: 1920x1080)")
+  add_parsed(command, "--size", options.settings.size, parse_picture_size,
+             "In pixels (default: 1920x1080, or 1280x720 for a GIF)")
       ->type_name("WxH");
-  command.add_flag("--transparent", options.transparent, "Leave the background clear");
+  command.add_flag("--transparent", options.settings.transparent, "Leave the background clear");
+  Animation& animation = options.settings.animation;
+  command
+      .add_option(
+          "--animate", animation.what,
+          "A GIF's motion: orbit, play, or a sweep such as stride=1..8 or block.x=32..1024*2")
+      ->type_name("WHAT");
+  add_parsed(command, "--frames", animation.frames, parse_unsigned, "A GIF's frames, 2 to 600")
+      ->type_name("N");
+  add_parsed(
+      command, "--seconds", animation.seconds,
+      [](std::string_view text) { return parse_real(text, 0.1, 600); }, "How long a GIF runs")
+      ->type_name("S");
 }
 
 void add_info_options(CLI::App& command, InfoOptions& options) {

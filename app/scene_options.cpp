@@ -1,75 +1,88 @@
 #include "app/scene_options.h"
 
 #include "export/saved_scene.h"
-#include "gpu/devices.h"
-#include "raster/painter.h"
+#include "launch/notation.h"
+#include "workspace/hardware.h"
 
 namespace dim3viz {
 namespace {
 
-Arch present_or(const Arch& otherwise) {
-  try {
-    return arch_for(list_devices().front().capability);
-  } catch (const DeviceFailure&) {
-    return otherwise;
-  }
-}
-
 /// What the options override: FILE's scene, or the defaults.
 Scene base_scene(const SceneOptions& options) {
-  const auto given = [&](std::string_view name) { return options.values.contains(name); };
-  if (!options.files.empty() && is_scene_file(options.files.front()))
-    return read_scene(options.files.front());
+  const bool has_file = !options.files.empty();
   Scene scene = welcome_scene();
-  if (given("grid") || given("block") || given("data")) {
-    scene = {.launch = {.block = {warp_size, 1, 1}}, .auto_grid = given("data")};
-  }
-  if (!options.files.empty()) {
-    if (given("volume")) {
-      throw std::invalid_argument("Both a file and --volume name a volume. Give one of them.");
-    }
-    show_volume(scene, {.file = options.files.front()});
-  }
-  if (!given("arch")) scene.arch = present_or(scene.arch);
+  if (options.has("grid") || options.has("block") || options.has("data"))
+    scene = {.launch = {.block = {warp_size, 1, 1}}, .auto_grid = options.has("data")};
+  if (has_file && is_scene_file(options.files.front())) return read_scene(options.files.front());
+  if (has_file && (options.has("volume") || options.has("picture")))
+    throw std::invalid_argument(
+        "Both a file and --volume or --picture name the data. Give one of them.");
+  if (has_file) scene = scene_for_file(scene, options.files.front());
+  if (!options.has("arch") && (scene.gpu = present_gpu())) scene.arch = scene.gpu->arch;
   return scene;
 }
 
-Scene make_scene(const SceneOptions& options) {
-  const auto given = [&](std::string_view name) { return options.values.contains(name); };
-  Scene scene = base_scene(options);
-  assign_all(scene, options.values, "--");
-
-  if (given("raw") && scene.source.file.empty()) {
-    throw std::invalid_argument("--raw describes a file, but none is named. Put its path first.");
+FieldValues with_present_gpu(FieldValues values) {
+  if (const auto gpu = values.find("gpu");
+      gpu != values.end() && folded(gpu->second) == "present") {
+    const auto present = present_gpu();
+    if (!present)
+      throw std::invalid_argument("--gpu: no NVIDIA GPU is present. Name one, such as A100.");
+    gpu->second = print_gpu(*present);
   }
-  if (given("grid") && scene.auto_grid && !scene.data && scene.view != View::volume) {
+  return values;
+}
+
+/// An option that only one view reads chooses that view, unless something else does.
+void imply_view(FieldValues& values) {
+  for (const auto& [option, view] :
+       {std::pair{"memory", "memory"}, {"schedule", "schedule"}, {"measure", "schedule"}}) {
+    if (values.contains(option) && values[option] != "false") values.try_emplace("view", view);
+  }
+}
+
+void refuse_contradictions(const SceneOptions& options, const Scene& scene) {
+  if (options.has("raw") && scene.source.file.empty())
+    throw std::invalid_argument("--raw describes a file, but none is named. Put its path first.");
+  if (options.has("grid") && scene.auto_grid && !has_data(scene))
     throw std::invalid_argument(
         "An automatic grid covers the data, but there is none. Give --data or --grid D.");
-  }
-  if (given("data") && scene.data && scene.view == View::volume) {
+  if (options.has("data") && scene.data && (scene.view == View::volume || shows_picture(scene)))
     throw std::invalid_argument(
-        "The volume is the data, so --data has no place here. Leave it out.");
-  }
-  if (given("focus") &&
-      (scene.camera.focus == Focus::block || scene.camera.focus == Focus::thread) &&
-      !scene.selected) {
+        "The volume or picture is the data, so --data has no place here. Leave it out.");
+  const bool follows = scene.camera.focus == Focus::block || scene.camera.focus == Focus::thread;
+  if (options.has("focus") && follows && !scene.selected)
     throw std::invalid_argument(
         "--focus goes to the selection, but there is none. Add --select BLOCK:THREAD.");
+}
+
+Scene make_scene(const SceneOptions& options) {
+  Scene scene = base_scene(options);
+  FieldValues values = overrides(options);
+  if (options.files.empty()) imply_view(values);
+  if (options.files.empty() && values.contains("view") && !options.has("grid") &&
+      !options.has("block") && !options.has("data")) {
+    assign_all(scene, {{"view", values["view"]}}, "--");
+    use_sample_launch(scene);
   }
+  assign_all(scene, values, "--");
+  refuse_contradictions(options, scene);
   return scene;
 }
 
 }  // namespace
 
+FieldValues overrides(const SceneOptions& options) { return with_present_gpu(options.values); }
+
 Subject load_subject(const SceneOptions& options) {
   const Scene scene = make_scene(options);
   Progress progress;
-  Subject subject =
-      examine(scene, scene.view == View::volume ? load_volume(scene.source, progress) : nullptr);
-  if (options.values.contains("select") && scene.selected &&
-      subject.drawn == Subject::Drawn::as_asked) {
+  Subject subject = examine_with(scene, {}, present_hardware(), progress);
+  if (options.has("select") && scene.selected && subject.drawn == Subject::Drawn::as_asked)
     for_option("--select", [&] { require_thread(subject.launch, *scene.selected); });
-  }
+  if (options.has("measure") && subject.timeline && !subject.timeline->failure.empty())
+    throw std::invalid_argument("--measure: " + subject.timeline->failure +
+                                ". Leave it out to see the model.");
   return subject;
 }
 

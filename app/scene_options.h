@@ -9,9 +9,14 @@ namespace dim3viz {
 struct SceneOptions {
   std::vector<std::string> files;  ///< The scene is the first one's. Only the window takes more.
   FieldValues values;
+
+  bool has(std::string_view name) const { return values.contains(name); }
 };
 
-/// Builds the scene, and loads its volume if it has one.
+/// The options' values, with `--gpu present` spelled out.
+FieldValues overrides(const SceneOptions& options);
+
+/// Builds the scene, and fetches what it needs.
 Subject load_subject(const SceneOptions& options);
 
 }  // namespace dim3viz

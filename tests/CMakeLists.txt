@@ -26,4 +26,4 @@ foreach(list ${lists})
   include(${list})
 endforeach()
 
-use_common_headers(test_support dim3viz_tests)
+optimise_lightly(test_support dim3viz_tests)

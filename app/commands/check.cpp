@@ -10,6 +10,14 @@
 namespace dim3viz {
 namespace {
 
+Coverage requested_coverage(const Subject& subject) {
+  // Typed indices are tried only on a launch that would run.
+  if (subject.data->census && subject.drawn != Subject::Drawn::as_asked)
+    return {.idle_threads = subject.requested.threads(),
+            .uncovered_elements = product(subject.data->size)};
+  return coverage(subject.requested, *subject.data);
+}
+
 void report_json(const Subject& subject) {
   const Launch& launch = subject.requested;
   Json report{{"valid", is_legal(launch, subject.scene.arch)},
@@ -21,9 +29,13 @@ void report_json(const Subject& subject) {
               {"threads_per_block", launch.threads_per_block()},
               {"warps_per_block", launch.warps_per_block()}};
   if (subject.data) {
-    const Coverage covered = coverage(launch, *subject.data);
+    const Coverage covered = requested_coverage(subject);
+    report["working_threads"] = fmt::to_string(covered.working_threads);
     report["idle_threads"] = fmt::to_string(covered.idle_threads);
     report["uncovered_elements"] = fmt::to_string(covered.uncovered_elements);
+    report["halo_threads"] = fmt::to_string(covered.halo_threads);
+    report["repeated_elements"] = fmt::to_string(covered.repeated_elements);
+    report["split_warps"] = fmt::to_string(covered.split_warps);
   }
   report["occupancy"] = nullptr;
   if (const auto held = occupancy(launch, subject.scene.arch)) {
@@ -40,15 +52,16 @@ void report_text(const Subject& subject) {
   const Arch& arch = subject.scene.arch;
   const bool legal = is_legal(launch, arch);
   print_row("Launch", fmt::format("grid {}, block {}: {} on {}", tuple(launch.grid),
-                                  tuple(launch.block), legal ? "legal" : "illegal", arch.name()));
+                                  tuple(launch.block), legal ? "legal" : "illegal", arch.label()));
   print_row("Threads", fmt::format("{} × {} = {}; {} per block", counted(launch.blocks(), "block"),
                                    grouped(launch.threads_per_block()), grouped(launch.threads()),
                                    counted(launch.warps_per_block(), "warp")));
   if (subject.data) {
-    const Coverage covered = coverage(launch, *subject.data);
-    print_row("Data", fmt::format("{}: {}, {}", shape(subject.data->size),
+    const Coverage covered = requested_coverage(subject);
+    print_row("Data", fmt::format("{}: {}, {}, {}", shape(subject.data->size),
                                   counted(covered.idle_threads, "idle thread"),
-                                  counted(covered.uncovered_elements, "uncovered element")));
+                                  counted(covered.uncovered_elements, "uncovered element"),
+                                  counted(covered.split_warps, "split warp")));
   }
   if (const auto held = occupancy(launch, arch); held && legal) {
     print_row("Occupancy",

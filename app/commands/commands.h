@@ -3,14 +3,13 @@
 // Each returns the exit status, or throws if it cannot be carried out.
 
 #include "gpu/render_path.h"
-#include "views/subject.h"
+#include "workspace/exporting.h"
 
 namespace dim3viz {
 
 struct ExportOptions {
   std::string output;
-  glm::ivec2 size{1920, 1080};
-  bool transparent = false;
+  ExportSettings settings;
 };
 
 struct InfoOptions {

@@ -37,20 +37,14 @@ void print_device(const Device& d) {
 
 int run_doctor(RenderPath renderer, bool json) {
   std::vector<Device> devices;
-  std::string no_devices, no_window;
+  std::string no_devices;
   try {
     devices = list_devices();
   } catch (const DeviceFailure& failure) {
     no_devices = failure.what();
   }
   std::optional<GlWindow> window;
-  try {
-    window.emplace(glm::ivec2(64), false);
-  } catch (const std::runtime_error& error) {
-    if (renderer == RenderPath::interop)
-      throw unavailable(renderer, "it needs a display with OpenGL");
-    no_window = error.what();
-  }
+  const std::string no_window = open_hidden_window(window, renderer);
   const PathChoice choice = window ? choose_window_path(renderer) : choose_host_path(renderer);
 
   if (json) {

@@ -9,11 +9,12 @@
 #include "app/window/status_bar.h"
 #include "app/window/view_tabs.h"
 #include "app/window/widgets.h"
+#include "app/window/words_panel.h"
 #include "display/window_path.h"
-#include "export/saved_scene.h"
 #include "launch/notation.h"
 #include "views/framing.h"
 #include "views/views.h"
+#include "workspace/hardware.h"
 
 namespace dim3viz {
 namespace {
@@ -21,7 +22,7 @@ namespace {
 /// ImGui sizes a window from the frame before, so it needs a few after each event.
 constexpr int settling_frames = 3;
 
-constexpr double spin_degrees_per_second = 20;
+constexpr double spin_degrees_per_second = 20, seconds_to_play = 8;
 
 void begin_fixed(const char* name, const Box& box, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(to_imgui(box.min));
@@ -42,7 +43,7 @@ std::string window_title(const Subject& subject, const std::string& position) {
 Application::Application(Subject subject, const WindowOptions& options, RenderPath renderer)
     : window_(options.size, true),
       canvas_(choose_window_path(renderer)),
-      workspace_(std::move(subject), glfwPostEmptyEvent),
+      workspace_(std::move(subject), glfwPostEmptyEvent, present_hardware()),
       saver_(options.pictures, glfwPostEmptyEvent),
       slides_(options.files, options.overrides),
       frames_to_settle_(settling_frames) {
@@ -66,9 +67,10 @@ void Application::wait_for_work() {
   const bool visible = window_.pixels().x > 0;
   const bool spinning = view_panel_.spinning && picture_.figure().viewport.orbits;
   const auto refining = picture_.until_refining();
-  if (visible && (frames_to_settle_ > 0 || spinning || refining == Milliseconds(0))) {
+  if (visible &&
+      (frames_to_settle_ > 0 || spinning || view_panel_.playing || refining == Milliseconds(0))) {
     glfwPollEvents();
-  } else if (visible && (refining || workspace_.loading())) {
+  } else if (visible && (refining || workspace_.loading() || saver_.progress())) {
     glfwWaitEventsTimeout(refining.value_or(Milliseconds(100)).count() / 1000);
   } else {
     glfwWaitEvents();
@@ -89,19 +91,19 @@ void Application::frame() {
               ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
                   ImGuiWindowFlags_NoScrollWithMouse);
   ImGui::PopStyleVar();
-  handle_figure_input(scene(), workspace_.subject(), picture_.figure());
+  const auto hovered = handle_figure_input(scene(), workspace_.subject(), picture_.figure());
   ImGui::End();
   if (const auto source = open_dialog_.draw()) {
-    is_scene_file(source->file) ? slides_.open({source->file}, workspace_, status_)
-                                : workspace_.open_volume(*source);
+    source->raw || source->file.empty() ? workspace_.open_volume(*source)
+                                        : slides_.open({source->file}, workspace_, status_);
   }
-  if (showing_keys_) draw_key_help();
+  if (showing_keys_) draw_key_help(bindings());
 
   const glm::ivec2 figure_pixels =
       max(glm::ivec2(round(figure.size() * glm::vec2(pixels) / size)), 1);
-  update_picture(figure_pixels);
+  update_picture(figure_pixels, hovered);
   collect_results();
-  if (!ImGui::IsAnyMouseDown()) workspace_.checkpoint();
+  if (!ImGui::IsAnyMouseDown() && !view_panel_.playing) workspace_.checkpoint();
   const Style& style = style_of(scene().theme);
   if (!window_.full_screen()) {
     draw_status_bar(canvas_.choice(), picture_.paint_time().count(), status_, style, figure.min.x);
@@ -115,16 +117,22 @@ void Application::frame() {
   glfwSwapBuffers(window_.get());
 }
 
-void Application::update_picture(glm::ivec2 pixels) {
+void Application::update_picture(glm::ivec2 pixels, const std::optional<Size3>& hovered) {
+  if (view_panel_.playing) {
+    scene().time =
+        std::min(1.0, scene().time + std::min(ImGui::GetIO().DeltaTime, 0.1F) / seconds_to_play);
+    view_panel_.playing = scene().time < 1 && is_animated(scene());
+  }
   if (view_panel_.spinning && picture_.figure().viewport.orbits) {
     orbit(scene().camera, {spin_degrees_per_second * std::min(ImGui::GetIO().DeltaTime, 0.1F), 0});
   }
-  if (!workspace_.update() && pixels == picture_.pixels()) {
+  const bool pointer_moved = std::exchange(hovered_, hovered) != hovered;
+  if (!workspace_.update() && !pointer_moved && pixels == picture_.pixels()) {
     picture_.refine();
     return;
   }
   picture_.show(draw(workspace_.subject(), pixels,
-                     window_.full_screen() ? TextSize::large : TextSize::normal),
+                     window_.full_screen() ? TextSize::large : TextSize::normal, hovered),
                 pixels);
   frames_to_settle_ = std::max(frames_to_settle_, 2);  // The panel was drawn before the change.
   if (const std::string title = window_title(workspace_.subject(), slides_.position());
@@ -155,7 +163,11 @@ Box Application::draw_controls(glm::vec2 size) {
   if (window_.full_screen()) {
     const float top = size.y - std::round(em(3.9F));
     begin_fixed("strip", {{0, top}, size}, ImGuiWindowFlags_NoScrollbar);
-    launch_panel_.draw_strip(scene(), slides_.position(), status_);
+    if (scene().view == View::memory) {
+      MemoryStrip::draw(scene(), status_);
+    } else {
+      launch_panel_.draw_strip(scene(), slides_.position(), status_);
+    }
     ImGui::End();
     return {{0, 0}, {size.x, top}};
   }
@@ -169,24 +181,28 @@ void Application::draw_panel(const Box& box) {
   draw_view_tabs(scene());
   const ImVec2 half{(ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2, 0};
   if (const auto fraction = workspace_.loading()) {
-    ImGui::ProgressBar(static_cast<float>(*fraction), half, "Loading (Esc stops)");
+    ImGui::ProgressBar(static_cast<float>(*fraction), half, "Working (Esc stops)");
   } else if (ImGui::Button("Open… (O)", half)) {
     open_dialog_.show();
   }
   ImGui::SameLine();
-  if (ImGui::Button("Save picture (S)", half))
-    saver_.save_picture(workspace_.subject(), canvas_.choice(), status_);
+  if (const auto fraction = saver_.progress()) {
+    ImGui::ProgressBar(static_cast<float>(*fraction), half, "Saving (Esc stops)");
+  } else if (ImGui::Button("Save picture (S)", half)) {
+    saver_.save_picture(subject(), canvas_.choice(), status_);
+  }
 
-  launch_panel_.draw(scene(), workspace_.subject(), status_);
-  view_panel_.draw(scene(), workspace_.subject(), picture_.figure().viewport, status_);
-  if (ImGui::CollapsingHeader("GPU and kernel")) limit_controls(scene(), status_);
-  if (ImGui::CollapsingHeader("Picture")) {
-    section_widgets(Section::figure, scene(), status_);
+  if (scene().view != View::memory) launch_panel_.draw(scene(), subject(), status_);
+  view_panel_.draw(scene(), subject(), picture_.figure().viewport, status_);
+  if (ImGui::CollapsingHeader("Words and theme")) words_controls(scene(), subject(), status_);
+  if (ImGui::CollapsingHeader("Export")) {
     saver_.draw_controls(status_);
     if (ImGui::Button("Save scene", half)) saver_.save_scene(subject());
     ImGui::SameLine();
-    if (ImGui::Button("Present (P)", half)) window_.set_full_screen(true);
+    if (ImGui::Button("Copy picture (C)", half))
+      saver_.copy_picture(subject(), canvas_.choice(), status_);
   }
+  if (ImGui::Button("Present (P)", {-FLT_MIN, 0})) window_.set_full_screen(true);
   ImGui::End();
 }
 

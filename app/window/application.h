@@ -1,7 +1,9 @@
 #pragma once
 
 #include "app/window/gui.h"
+#include "app/window/key_help.h"
 #include "app/window/launch_panel.h"
+#include "app/window/memory_strip.h"
 #include "app/window/open_dialog.h"
 #include "app/window/saver.h"
 #include "app/window/slides.h"
@@ -36,13 +38,14 @@ class Application {
 
  private:
   void wait_for_work();
+  std::vector<Binding> bindings();
   void handle_keys();
   void back_out();
   Box draw_controls(glm::vec2 size);
   void collect_results();
   void draw_panel(const Box& box);
 
-  void update_picture(glm::ivec2 pixels);
+  void update_picture(glm::ivec2 pixels, const std::optional<Size3>& hovered);
 
   GlWindow window_;
   Canvas canvas_;
@@ -52,10 +55,12 @@ class Application {
   Workspace workspace_;
   Saver saver_;
   LaunchPanel launch_panel_;
+  MemoryStrip memory_strip_;
   ViewPanel view_panel_;
   OpenDialog open_dialog_;
   Slides slides_;
   Status status_;
+  std::optional<Size3> hovered_;
   bool showing_keys_ = false;
   std::string title_;
   int frames_to_settle_ = 0;

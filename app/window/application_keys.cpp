@@ -1,8 +1,9 @@
-// The window's keys. key_help.cpp and docs/views.md list them for the user.
+// The window's keys. docs/window.md lists them too.
 
 #include <GLFW/glfw3.h>
 
 #include "app/window/application.h"
+#include "scene/beside.h"
 #include "views/framing.h"
 
 namespace dim3viz {
@@ -19,14 +20,72 @@ bool pressed(ImGuiKey key) { return ImGui::IsKeyPressed(key, false); }
 /// Pressed, or held down long enough to repeat.
 bool repeated(ImGuiKey key) { return ImGui::IsKeyPressed(key); }
 
-void handle_camera_keys(Camera& camera, const Viewport& viewport) {
-  if (pressed(ImGuiKey_F)) camera.focus = Focus::grid;
-  const bool in = repeated(ImGuiKey_Equal) || repeated(ImGuiKey_KeypadAdd);
-  const bool out = repeated(ImGuiKey_Minus) || repeated(ImGuiKey_KeypadSubtract);
-  if (in != out) zoom(camera, viewport, in ? 2 : 0.5, viewport.area.centre(), std::nullopt);
+void go_home(Scene& scene) {
+  Scene first = welcome_scene();
+  first.theme = scene.theme;
+  first.arch = scene.arch;
+  first.gpu = scene.gpu;
+  scene = first;
 }
 
 }  // namespace
+
+std::vector<Binding> Application::bindings() {
+  const Viewport& viewport = picture_.figure().viewport;
+  const bool ctrl = ctrl_held(), shift = ImGui::GetIO().KeyShift;
+  const bool in = repeated(ImGuiKey_Equal) || repeated(ImGuiKey_KeypadAdd);
+  const bool out = repeated(ImGuiKey_Minus) || repeated(ImGuiKey_KeypadSubtract);
+  const bool redo = repeated(ImGuiKey_Y) || (shift && repeated(ImGuiKey_Z));
+  return {
+      {"Wheel, = and -", "Zoom", in != out,
+       [this, in, viewport] {
+         zoom(scene().camera, viewport, in ? 2 : 0.5, viewport.area.centre(), std::nullopt);
+       }},
+      {"Drag", "Pan, or orbit in 3D"},
+      {"Right drag", "Pan"},
+      {"Click", "Select a thread or element"},
+      {"Double click", "Go to its block"},
+      {"Arrows", "Choose a slider, and step it", true,
+       [this] {
+         scene().view == View::memory ? memory_strip_.handle_arrow_keys(scene())
+                                      : launch_panel_.handle_arrow_keys(scene(), status_);
+       }},
+      {"F", "Fit the whole grid", pressed(ImGuiKey_F),
+       [this] { scene().camera.focus = Focus::grid; }},
+      {"Space", "Spin, in 3D", pressed(ImGuiKey_Space) && viewport.orbits,
+       [this] { view_panel_.spinning = !view_panel_.spinning; }},
+      {"A", "Play or pause",
+       (pressed(ImGuiKey_A) || (pressed(ImGuiKey_Space) && !viewport.orbits)) &&
+           is_animated(scene()),
+       [this] { view_panel_.toggle_playing(scene()); }},
+      {"B", "Pin a copy beside it", pressed(ImGuiKey_B), [this] { toggle_beside(scene()); }},
+      {"T", "Light or dark", pressed(ImGuiKey_T),
+       [this] { scene().theme = scene().theme == Theme::light ? Theme::dark : Theme::light; }},
+      {"S", "Save a picture", pressed(ImGuiKey_S) && !ctrl,
+       [this] { saver_.save_picture(subject(), canvas_.choice(), status_); }},
+      {"C", "Copy the picture", pressed(ImGuiKey_C),
+       [this] { saver_.copy_picture(subject(), canvas_.choice(), status_); }},
+      {"Ctrl+S", "Save the scene", pressed(ImGuiKey_S) && ctrl,
+       [this] { saver_.save_scene(subject()); }},
+      {"O", "Open", pressed(ImGuiKey_O), [this] { open_dialog_.show(); }},
+      {"Ctrl+Z, Ctrl+Y", "Undo, redo", ctrl && (redo || repeated(ImGuiKey_Z)),
+       [this, redo] {
+         view_panel_.spinning = view_panel_.playing = false;
+         redo ? workspace_.redo() : workspace_.undo();
+       }},
+      {"Home", "The first screen", pressed(ImGuiKey_Home), [this] { go_home(scene()); }},
+      // Clickers send F5 or Shift+F5 from their start button, and the page keys.
+      {"P or F5", "Present", pressed(ImGuiKey_P) || pressed(ImGuiKey_F5),
+       [this] { window_.set_full_screen(!window_.full_screen()); }},
+      {"Page Up, Down", "Last or next scene",
+       pressed(ImGuiKey_PageUp) != pressed(ImGuiKey_PageDown),
+       [this] { slides_.step(pressed(ImGuiKey_PageUp) ? -1 : 1, workspace_, status_); }},
+      {"Esc", "Close, stop or deselect", pressed(ImGuiKey_Escape), [this] { back_out(); }},
+      {"?", "This list"},
+      {"Ctrl+Q", "Quit", pressed(ImGuiKey_Q) && ctrl,
+       [this] { glfwSetWindowShouldClose(window_.get(), GLFW_TRUE); }},
+  };
+}
 
 void Application::handle_keys() {
   const ImGuiIO& io = ImGui::GetIO();
@@ -36,33 +95,9 @@ void Application::handle_keys() {
     showing_keys_ = !showing_keys_;
     return;
   }
-  launch_panel_.handle_arrow_keys(scene(), status_);
-  handle_camera_keys(scene().camera, picture_.figure().viewport);
-  if (pressed(ImGuiKey_T))
-    scene().theme = scene().theme == Theme::light ? Theme::dark : Theme::light;
-  if (pressed(ImGuiKey_Space)) view_panel_.spinning = !view_panel_.spinning;
-
-  if (pressed(ImGuiKey_S) && !ctrl_held())
-    saver_.save_picture(subject(), canvas_.choice(), status_);
-  if (pressed(ImGuiKey_S) && ctrl_held()) saver_.save_scene(subject());
-  if (pressed(ImGuiKey_O)) open_dialog_.show();
-  if (pressed(ImGuiKey_Home)) {
-    Scene first = welcome_scene();
-    first.theme = scene().theme;
-    first.arch = scene().arch;
-    scene() = first;
+  for (const Binding& binding : bindings()) {
+    if (binding.given) binding.act();
   }
-  if (ctrl_held() && (repeated(ImGuiKey_Z) || repeated(ImGuiKey_Y))) {
-    view_panel_.spinning = false;
-    repeated(ImGuiKey_Y) || io.KeyShift ? workspace_.redo() : workspace_.undo();
-  }
-
-  // Clickers send these, and F5 or Shift+F5 from their start button.
-  if (pressed(ImGuiKey_PageDown)) slides_.step(1, workspace_, status_);
-  if (pressed(ImGuiKey_PageUp)) slides_.step(-1, workspace_, status_);
-  if (pressed(ImGuiKey_P) || pressed(ImGuiKey_F5)) window_.set_full_screen(!window_.full_screen());
-  if (pressed(ImGuiKey_Escape)) back_out();
-  if (pressed(ImGuiKey_Q) && ctrl_held()) glfwSetWindowShouldClose(window_.get(), GLFW_TRUE);
 }
 
 void Application::back_out() {
@@ -70,6 +105,8 @@ void Application::back_out() {
     showing_keys_ = false;
   } else if (workspace_.loading()) {
     workspace_.cancel_loading();
+  } else if (saver_.progress()) {
+    saver_.cancel();
   } else if (!status_.text.empty()) {
     status_ = {};
   } else if (window_.full_screen()) {
@@ -77,6 +114,7 @@ void Application::back_out() {
   } else {
     release(scene().camera, picture_.figure().viewport);
     scene().selected.reset();
+    scene().element.reset();
   }
 }
 

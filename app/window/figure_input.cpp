@@ -33,7 +33,9 @@ void describe(const Pick& found, const Launch& launch) {
 void outline(const Thread& thread, const Figure& figure, glm::vec2 corner, glm::vec2 to_units,
              Colour colour) {
   for (const Figure::Item& item : figure.items) {
-    if (const auto* lattice = std::get_if<Lattice>(&item.primitive)) {
+    const auto* lattice = std::get_if<Lattice>(&item.primitive);
+    if (lattice != nullptr &&
+        contains({lattice->colouring.grid, lattice->colouring.block}, thread)) {
       const Box box = lattice->box(thread, thread_depth, item.clip).within(item.clip).grown(1);
       ImGui::GetWindowDrawList()->AddRect(to_imgui(corner + box.min / to_units),
                                           to_imgui(corner + box.max / to_units),
@@ -44,14 +46,15 @@ void outline(const Thread& thread, const Figure& figure, glm::vec2 corner, glm::
 
 }  // namespace
 
-void handle_figure_input(Scene& scene, const Subject& subject, const Figure& figure) {
+std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject,
+                                         const Figure& figure) {
   const ImGuiIO& io = ImGui::GetIO();
   const glm::vec2 corner = to_glm(ImGui::GetCursorScreenPos());
   const glm::vec2 size = max(to_glm(ImGui::GetContentRegionAvail()), 1.0F);
   ImGui::InvisibleButton("figure", to_imgui(size),
                          ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                              ImGuiButtonFlags_MouseButtonMiddle);
-  if (figure.items.empty()) return;
+  if (figure.items.empty()) return std::nullopt;
   const Viewport& viewport = figure.viewport;
   const glm::vec2 to_units = figure.size / size;
   const glm::vec2 point = (to_glm(io.MousePos) - corner) * to_units;
@@ -66,9 +69,9 @@ void handle_figure_input(Scene& scene, const Subject& subject, const Figure& fig
     } else if ((left || other) && moved != glm::vec2(0)) {
       pan(scene.camera, viewport, moved);
     }
-    if (left || other) return;
+    if (left || other) return std::nullopt;
   }
-  if (!ImGui::IsItemHovered()) return;
+  if (!ImGui::IsItemHovered()) return std::nullopt;
 
   const std::optional<Pick> found = pick(figure, point);
   const bool clicked = ImGui::IsItemDeactivated() &&
@@ -80,15 +83,20 @@ void handle_figure_input(Scene& scene, const Subject& subject, const Figure& fig
     zoom(scene.camera, viewport, std::pow(io.KeyShift ? 4.0 : 1.3, io.MouseWheel),
          inside ? point : viewport.area.centre(),
          found && inside ? std::optional(found->position) : std::nullopt);
+  } else if (found && found->element) {
+    if (clicked) scene.element = found->element;
   } else if (clicked && found && found->thread) {
     release(scene.camera, viewport);
     scene.selected = found->thread;
+    scene.element.reset();
     if (io.MouseClickedLastCount[ImGuiMouseButton_Left] == 2 && scene.view == View::layout)
       scene.camera.focus = Focus::block;
   } else if (found) {
-    describe(*found, subject.launch);
+    describe(*found, subject.beside && point.x > figure.size.x / 2 ? subject.beside->launch
+                                                                   : subject.launch);
     if (found->thread) outline(*found->thread, figure, corner, to_units, style_of(scene.theme).ink);
   }
+  return found ? found->element : std::nullopt;
 }
 
 }  // namespace dim3viz

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <list>
-
 #include "app/window/status.h"
 #include "gpu/render_path.h"
-#include "views/subject.h"
+#include "workspace/exporting.h"
 #include "workspace/job.h"
 
 namespace dim3viz {
@@ -16,21 +15,29 @@ class Saver {
   Saver(std::filesystem::path folder, std::function<void()> wake)
       : folder_(std::move(folder)), wake_(std::move(wake)) {}
 
+  /// In the format that the controls have chosen.
   void save_picture(const Subject& subject, const PathChoice& choice, Status& status);
   void save_scene(const Subject& subject);
+  void copy_picture(const Subject& subject, const PathChoice& choice, Status& status);
+
+  /// How far the oldest job has got, while there is one.
+  std::optional<double> progress() const;
+  void cancel();
 
   /// Reports those that have finished or, with `wait`, all of them.
   void collect(Status& status, bool wait = false);
 
-  /// The size and the background.
+  /// The format, the size, the background and the animation.
   void draw_controls(Status& status);
 
  private:
+  void save(const Subject& subject, Format format, const PathChoice& choice);
+
   std::filesystem::path folder_;
   std::function<void()> wake_;
-  glm::ivec2 size_{1920, 1080};
-  bool transparent_ = false;
-  std::list<Job<std::filesystem::path>> jobs_;
+  Format format_ = Format::png;
+  ExportSettings settings_;
+  std::list<Job<std::string>> jobs_;  ///< Each gives its news.
 };
 
 }  // namespace dim3viz

@@ -25,12 +25,7 @@ std::string Slides::position() const {
 void Slides::show(Workspace& workspace, Status& status) const {
   status.attempt([&] {
     const std::filesystem::path& file = files_[static_cast<std::size_t>(current_)];
-    Scene scene = workspace.scene();
-    if (is_scene_file(file)) {
-      scene = read_scene(file);
-    } else {
-      show_volume(scene, {.file = file});
-    }
+    Scene scene = scene_for_file(workspace.scene(), file);
     assign_all(scene, options_, "--");
     workspace.open(scene);
   });

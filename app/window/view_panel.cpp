@@ -59,38 +59,59 @@ void ViewPanel::go_to_controls(Scene& scene, const Subject& subject, Status& sta
   });
 }
 
+void ViewPanel::view_controls(Scene& scene, const Subject& subject, Status& status) {
+  switch (scene.view) {
+    case View::layout:
+      section_widgets(Section::layout, scene, status);
+      if (scene.solid) section_widgets(Section::solid, scene, status);
+      break;
+    case View::volume:
+      volume_controls(scene, subject, status);
+      break;
+    case View::mapping:
+      data_.draw(scene, status);
+      section_widgets(Section::mapping, scene, status);
+      if (!shades_by_role(scene)) field_widget(field_named("colour"), scene, status);
+      field_widget(field_named("labels"), scene, status);
+      break;
+    case View::memory:
+      section_widgets(Section::memory, scene, status);
+      if (shows_pitch(scene)) {
+        field_widget(field_named("data"), scene, status);
+        field_widget(field_named("element"), scene, status);
+      }
+      break;
+    case View::schedule:
+      section_widgets(Section::schedule, scene, status);
+      gpu_controls(scene, status);
+      break;
+  }
+}
+
+void ViewPanel::toggle_playing(Scene& scene) {
+  playing = !playing;
+  if (playing && scene.time >= 1) scene.time = 0;
+}
+
 void ViewPanel::draw(Scene& scene, const Subject& subject, const Viewport& viewport,
                      Status& status) {
   if (ImGui::CollapsingHeader("Show", ImGuiTreeNodeFlags_DefaultOpen)) {
-    if (scene.view == View::volume) {
-      volume_controls(scene, subject, status);
-    } else {
-      section_widgets(Section::layout, scene, status);
-      if (scene.solid) section_widgets(Section::solid, scene, status);
+    view_controls(scene, subject, status);
+    if (is_animated(scene)) {
+      if (real_slider("Time", scene.time, 0, 1)) playing = false;
+      if (ImGui::Button(playing ? "Pause (A)###play" : "Play (A)###play", {-FLT_MIN, 0}))
+        toggle_playing(scene);
     }
     if (viewport.orbits) {
       cut_sliders(scene.camera, viewport);
       ImGui::Checkbox("Spin (Space)", &spinning);
     }
   }
+  if (viewport.fixed) return;
   if (ImGui::CollapsingHeader("Go to", ImGuiTreeNodeFlags_DefaultOpen))
     go_to_controls(scene, subject, status);
-}
-
-void limit_controls(Scene& scene, Status& status) {
-  const auto label = [](const Arch& arch) {
-    return fmt::format("{} ({})", arch.name(), arch.family);
-  };
-  labelled("GPU");
-  if (ImGui::BeginCombo("##arch", label(scene.arch).c_str(), ImGuiComboFlags_HeightLarge)) {
-    for (const Arch& arch : architectures()) {
-      const bool current = arch == scene.arch;
-      if (ImGui::Selectable(label(arch).c_str(), current)) scene.arch = arch;
-      if (current) ImGui::SetItemDefaultFocus();
-    }
-    ImGui::EndCombo();
-  }
-  section_widgets(Section::limits, scene, status);
+  if (scene.view != View::mapping && ImGui::CollapsingHeader("Data")) data_.draw(scene, status);
+  if (ImGui::CollapsingHeader("GPU and kernel")) gpu_controls(scene, status);
 }
 
 }  // namespace dim3viz

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/status.h"
+#include "app/window/course_panels.h"
 #include "figure/figure.h"
 #include "views/subject.h"
 
@@ -11,16 +11,18 @@ class ViewPanel {
  public:
   void draw(Scene& scene, const Subject& subject, const Viewport& viewport, Status& status);
 
+  void toggle_playing(Scene& scene);
+
   bool spinning = false;
+  bool playing = false;
 
  private:
+  void view_controls(Scene& scene, const Subject& subject, Status& status);
   void go_to_controls(Scene& scene, const Subject& subject, Status& status);
 
+  DataPanel data_;
   std::string block_, thread_;
   std::optional<Thread> shown_selection_;
 };
-
-/// The GPU whose limits apply, and what the kernel asks of it.
-void limit_controls(Scene& scene, Status& status);
 
 }  // namespace dim3viz

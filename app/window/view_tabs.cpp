@@ -1,36 +1,64 @@
 #include "app/window/view_tabs.h"
 
+#include <imgui.h>
 #include "app/window/gui.h"
 
 namespace dim3viz {
+namespace {
+
+struct Tab {
+  const char* label;
+  View view;
+  bool solid = false;
+};
+
+constexpr auto tabs = std::to_array<Tab>({{"Flat", View::layout},
+                                          {"3D", View::layout, true},
+                                          {"Volume", View::volume},
+                                          {"Mapping", View::mapping},
+                                          {"Memory", View::memory},
+                                          {"Schedule", View::schedule}});
+
+/// The first screen's launch, or a view's sample, is not the user's work.
+bool is_untouched(const Scene& scene) {
+  Scene sample = welcome_scene();
+  if (scene.launch == sample.launch && !scene.data) return true;
+  sample.view = scene.view;
+  use_sample_launch(sample);
+  return !scene.data && scene.launch.block == sample.launch.block &&
+         scene.auto_grid == sample.auto_grid &&
+         (scene.auto_grid || scene.launch.grid == sample.launch.grid);
+}
+
+void choose(Scene& scene, const Tab& tab) {
+  const bool untouched = is_untouched(scene);
+  switch_view(scene, tab.view);
+  if (untouched) use_sample_launch(scene);
+  if (tab.view == View::layout) scene.solid = tab.solid;
+  if (scene.camera.focus == Focus::free) scene.camera.focus = Focus::grid;
+  scene.time = 1;
+}
+
+}  // namespace
 
 void draw_view_tabs(Scene& scene) {
-  struct Tab {
-    const char* label;
-    View view;
-    bool solid;
-  };
   const ImVec2 third{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3,
-                     em(1.5F)};
+                     em(1.3F)};
   const Style& style = style_of(scene.theme);
   const WithFace bold(Face::bold);
-  for (const Tab& tab : {Tab{"Flat", View::layout, false}, Tab{"3D", View::layout, true},
-                         Tab{"Volume", View::volume, scene.solid}}) {
-    const bool current = scene.view == tab.view && scene.solid == tab.solid;
+  for (std::size_t i = 0; i < tabs.size(); ++i) {
+    const Tab& tab = tabs.at(i);
+    const bool current =
+        scene.view == tab.view && (tab.view != View::layout || scene.solid == tab.solid);
+    if (i % 3 != 0) ImGui::SameLine();
     if (current) {
       for (const ImGuiCol slot : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
         ImGui::PushStyleColor(slot, to_imgui(style.accent));
       ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(ink_on(style.accent)));
     }
-    if (ImGui::Button(tab.label, third) && !current) {
-      switch_view(scene, tab.view);
-      scene.solid = tab.solid;
-      if (scene.camera.focus == Focus::free) scene.camera.focus = Focus::grid;
-    }
+    if (ImGui::Button(tab.label, third) && !current) choose(scene, tab);
     if (current) ImGui::PopStyleColor(4);
-    ImGui::SameLine();
   }
-  ImGui::NewLine();
 }
 
 }  // namespace dim3viz

@@ -38,9 +38,11 @@ void tooltip(std::string_view help) {
 }
 
 void labelled(std::string_view label) {
+  const float column = ImGui::GetCursorPosX() + em(5.3F);
   ImGui::AlignTextToFramePadding();
   text(std::string(label));
-  ImGui::SameLine(em(5.8F));
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(column);
   ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
@@ -56,6 +58,18 @@ bool real_slider(std::string_view label, double& value, double min, double max) 
                              ImGuiSliderFlags_AlwaysClamp);
 }
 
+void whole_slider(std::string_view label, unsigned& value, unsigned min, unsigned max,
+                  unsigned step) {
+  labelled(label);
+  const std::string id = "##" + std::string(label);
+  const bool wide = max / step > 1000;
+  if (ImGui::SliderScalar(
+          id.c_str(), ImGuiDataType_U32, &value, &min, &max, "%u",
+          ImGuiSliderFlags_AlwaysClamp | (wide ? ImGuiSliderFlags_Logarithmic : 0)) &&
+      ImGui::IsMouseDown(ImGuiMouseButton_Left))
+    value = value / step * step;
+}
+
 void field_widget(const Field& field, Scene& scene, Status& status) {
   const std::string label(field.label);
   const std::string id = "##" + label;
@@ -63,6 +77,8 @@ void field_widget(const Field& field, Scene& scene, Status& status) {
     ImGui::Checkbox(label.c_str(), &toggle->value(scene));
   } else if (const auto* range = std::get_if<Range>(&field.kind)) {
     real_slider(label, range->value(scene), range->min, range->max);
+  } else if (const auto* whole = std::get_if<Whole>(&field.kind)) {
+    whole_slider(label, whole->value(scene), whole->min, whole->max);
   } else if (const auto* choice = std::get_if<Choice>(&field.kind)) {
     labelled(label);
     choice_widget(*choice, id, scene);
@@ -77,8 +93,7 @@ void field_widget(const Field& field, Scene& scene, Status& status) {
 
 void section_widgets(Section section, Scene& scene, Status& status) {
   for (const Field& field : fields()) {
-    const bool superseded = field.name == "data" && scene.view == View::volume;
-    if (field.section == section && !superseded) field_widget(field, scene, status);
+    if (field.section == section && field.applies(scene)) field_widget(field, scene, status);
   }
 }
 

@@ -20,6 +20,10 @@ std::optional<std::string> text_entry(const char* id, std::string value);
 /// A slider from `min` to `max`. Returns whether it moved.
 bool real_slider(std::string_view label, double& value, double min, double max);
 
+/// Dragging moves it by `step`. Ctrl+click types any value.
+void whole_slider(std::string_view label, unsigned& value, unsigned min, unsigned max,
+                  unsigned step = 1);
+
 /// The control that a field's description implies.
 void field_widget(const Field& field, Scene& scene, Status& status);
 

@@ -66,4 +66,14 @@ std::unique_ptr<Painter> make_interop_painter(const Device& device) {
   return std::make_unique<InteropPainter>(device);
 }
 
+std::string open_hidden_window(std::optional<GlWindow>& window, RenderPath wanted) {
+  try {
+    window.emplace(glm::ivec2(64), false);
+    return "";
+  } catch (const std::runtime_error& error) {
+    if (wanted == RenderPath::interop) throw unavailable(wanted, "it needs a display with OpenGL");
+    return error.what();
+  }
+}
+
 }  // namespace dim3viz

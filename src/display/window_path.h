@@ -1,5 +1,6 @@
 #pragma once
 
+#include "display/gl_window.h"
 #include "gpu/render_path.h"
 
 namespace dim3viz {
@@ -11,5 +12,9 @@ PathChoice choose_window_path(RenderPath wanted);
 /// Paints through a texture that CUDA and OpenGL share, and reads it back. A detour for a file,
 /// but it shows exactly what the window would.
 std::unique_ptr<Painter> make_interop_painter(const Device& device);
+
+/// Opens an unseen window for its OpenGL context. Returns why it cannot, or ""; but that is an
+/// error if `wanted` is interop.
+std::string open_hidden_window(std::optional<GlWindow>& window, RenderPath wanted);
 
 }  // namespace dim3viz

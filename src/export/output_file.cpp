@@ -39,9 +39,14 @@ void OutputFile::fail() const {
 
 void OutputFile::close() {
   if (!stream_) return;
-  if (std::fflush(stream()) != 0 || fsync(fileno(stream())) != 0 ||
+  if (std::fflush(stream()) != 0 || std::ferror(stream()) != 0 || fsync(fileno(stream())) != 0 ||
       std::fclose(stream_.release()) != 0)
     fail();
+}
+
+const fs::path& OutputFile::finished_draft() {
+  close();
+  return draft_;
 }
 
 void OutputFile::commit() {

@@ -24,6 +24,9 @@ class OutputFile {
   /// Takes the first free name among `name.png`, `name-2.png`, ..., and returns it.
   std::filesystem::path commit_as_new();
 
+  /// Ends the writing, and says where the bytes are until this object goes.
+  const std::filesystem::path& finished_draft();
+
   /// Throws for the failure that `errno` describes.
   [[noreturn]] void fail() const;
 

@@ -1,13 +1,10 @@
 #include "export/png_file.h"
 
-#include <fmt/format.h>
 #include <png.h>
 
 #include <algorithm>
 #include <csetjmp>
 
-#include "launch/notation.h"
-#include "raster/bands.h"
 #include "scene/scene_json.h"
 
 namespace dim3viz {
@@ -18,14 +15,6 @@ constexpr const char* scene_keyword = "dim3viz scene";
 /// In place of libpng's own handlers, which print.
 [[noreturn]] void jump(png_structp png, const char* /*message*/) { png_longjmp(png, 1); }
 void ignore(png_structp /*png*/, const char* /*message*/) {}
-
-/// PNG's colours are not premultiplied.
-Pixel straight(Pixel pixel) {
-  const Pixel alpha = pixel >> 24U;
-  if (alpha == 0 || alpha == 255) return pixel;
-  const Shade shade = unpack(pixel);
-  return pack({glm::vec3(shade) / shade.w, shade.w});
-}
 
 class Encoder {
  public:
@@ -107,47 +96,33 @@ std::string read_png_scene(std::FILE* file) {
     if (std::string_view(note.key) == scene_keyword) scene = note.text;
   }
   png_destroy_read_struct(&png, &info, nullptr);
-  if (!scene.empty()) return scene;
-  throw std::invalid_argument(readable ? "this picture carries no scene. Editors and slide "
-                                         "programs can strip it: use the file that dim3viz wrote."
-                                       : "it is not a PNG, or it is truncated. Copy it again.");
+  if (!readable) throw std::invalid_argument("it is not a PNG, or it is truncated. Copy it again.");
+  return scene;
 }
 
-glm::ivec2 parse_picture_size(std::string_view text) {
-  const Dim3 size = parse_dim3(text);
-  if (size.z != 1 || std::min(size.x, size.y) < smallest_picture ||
-      std::max(size.x, size.y) > largest_picture) {
-    throw std::invalid_argument(
-        fmt::format("\"{}\" is not a picture size. Write WIDTHxHEIGHT, each from {} to {}.", text,
-                    smallest_picture, largest_picture));
-  }
-  return {size.x, size.y};
-}
-
-std::string write_png(const Frame& frame, const Scene& scene, Painter& painter, OutputFile& file,
-                      Progress& progress) {
+void write_png(const Frame& frame, const Scene& scene, BandPainter& painter, OutputFile& file,
+               Progress& progress) {
   Encoder encoder(file, frame.size, frame.background >> 24U != 255,
                   scene_to_json(scene, file.folder()));
-  Bands bands(frame.size);
-  const auto paint_rest = [&](Painter& with) {
-    with.load(frame);
-    while (!bands.done()) {
-      std::span<const Pixel> pixels;
-      bands.next([&](const Region& rows) { pixels = with.paint(rows); });
-      encoder.write(pixels);
-      progress.report(bands.fraction());
-    }
-  };
-  std::string failure;
-  try {
-    paint_rest(painter);
-  } catch (const DeviceFailure& error) {
-    failure = error.what();
-    CpuPainter cpu;
-    paint_rest(cpu);
-  }
+  painter.paint(frame, [&](std::span<const Pixel> rows, double done) {
+    encoder.write(rows);
+    progress.report(done);
+  });
   encoder.finish();
-  return failure;
+}
+
+std::vector<unsigned char> encode_png(glm::ivec2 size, std::vector<Pixel> pixels) {
+  std::ranges::transform(pixels, pixels.begin(), straight);
+  png_image png{.version = PNG_IMAGE_VERSION,
+                .width = static_cast<unsigned>(size.x),
+                .height = static_cast<unsigned>(size.y),
+                .format = PNG_FORMAT_RGBA};
+  png_alloc_size_t length = PNG_IMAGE_PNG_SIZE_MAX(png);
+  std::vector<unsigned char> bytes(length);
+  if (png_image_write_to_memory(&png, bytes.data(), &length, 0, pixels.data(), 0, nullptr) == 0)
+    throw std::bad_alloc();
+  bytes.resize(length);
+  return bytes;
 }
 
 }  // namespace dim3viz

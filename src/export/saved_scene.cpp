@@ -2,50 +2,74 @@
 
 #include <fmt/format.h>
 
-#include <cerrno>
-
+#include "export/format.h"
 #include "export/png_file.h"
+#include "export/svg_file.h"
 #include "launch/notation.h"
 #include "scene/scene_json.h"
 
 namespace dim3viz {
 namespace {
 
-bool has_extension(const std::filesystem::path& path, std::string_view extension) {
-  return folded(path.extension().string()) == extension;
+namespace fs = std::filesystem;
+
+std::string read_text(std::FILE* file, std::uintmax_t size, std::uintmax_t most_mebibytes) {
+  if (size > most_mebibytes << 20U)
+    throw std::invalid_argument(
+        fmt::format("it is over {} MiB, so it is not a scene. Name another file.", most_mebibytes));
+  std::string text(size, '\0');
+  text.resize(std::fread(text.data(), 1, text.size(), file));
+  return text;
 }
 
-std::string read_text(std::FILE* file) {
-  constexpr std::size_t longest = std::size_t{1} << 20U;
-  std::string text(longest + 1, '\0');
-  text.resize(std::fread(text.data(), 1, text.size(), file));
-  if (text.size() > longest)
-    throw std::invalid_argument("it is over 1 MiB, so it is not a scene. Name another file.");
-  return text;
+/// Empty for a picture that carries none.
+std::optional<Scene> scene_in(const fs::path& path) try {
+  if (std::error_code ignored; exists(path, ignored) && !is_regular_file(path, ignored))
+    throw std::invalid_argument("it is a folder or a device. Name a file.");
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  if (!file)
+    throw std::invalid_argument(std::generic_category().message(errno) + ". Check the path.");
+  const auto format = format_of(path);
+  std::string text = format == Format::png
+                         ? read_png_scene(file.get())
+                         : read_text(file.get(), file_size(path), format == Format::svg ? 256 : 1);
+  if (format == Format::svg) text = read_svg_scene(text);
+  if (text.empty() && format != Format::json) return std::nullopt;
+  // A link's paths are relative to where it leads, since that is where it was written.
+  return scene_from_json(text, canonical(path).parent_path());
+} catch (const std::invalid_argument& error) {
+  throw std::invalid_argument(fmt::format("Cannot open {}: {}", path.string(), error.what()));
 }
 
 }  // namespace
 
-bool is_scene_file(const std::filesystem::path& path) {
-  return has_extension(path, ".json") || has_extension(path, ".png");
+bool is_scene_file(const fs::path& path) { return format_of(path).has_value(); }
+
+Scene read_scene(const fs::path& path) {
+  const auto format = format_of(path);
+  if (format == Format::pdf || format == Format::gif)
+    throw std::invalid_argument(
+        fmt::format("Cannot open {}: a PDF or GIF carries no scene. Open the PNG, SVG or JSON.",
+                    path.string()));
+  if (const auto scene = scene_in(path)) return *scene;
+  throw std::invalid_argument(fmt::format(
+      "Cannot open {}: this picture carries no scene. Editors and slide programs can strip it: use "
+      "the file that dim3viz wrote.{}",
+      path.string(),
+      format == Format::png ? " To lay a launch over its pixels, give it with --picture." : ""));
 }
 
-Scene read_scene(const std::filesystem::path& path) {
-  try {
-    if (std::error_code ignored; exists(path, ignored) && !is_regular_file(path, ignored)) {
-      throw std::invalid_argument("it is a folder or a device. Name a file.");
-    }
-    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
-                                                               std::fclose);
-    if (!file)
-      throw std::invalid_argument(std::generic_category().message(errno) + ". Check the path.");
-    const std::string text =
-        has_extension(path, ".png") ? read_png_scene(file.get()) : read_text(file.get());
-    // A link's paths are relative to where it leads, since that is where it was written.
-    return scene_from_json(text, canonical(path).parent_path());
-  } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(fmt::format("Cannot open {}: {}", path.string(), error.what()));
+Scene scene_for_file(Scene current, const fs::path& path) {
+  const std::string extension = folded(path.extension().string());
+  if (extension == ".jpg" || extension == ".jpeg" || (extension == ".png" && !scene_in(path))) {
+    show_picture(current, path);
+  } else if (is_scene_file(path)) {
+    current = read_scene(path);
+  } else {
+    show_volume(current, {.file = path});
   }
+  return current;
 }
 
 void write_scene(const Scene& scene, OutputFile& file) {

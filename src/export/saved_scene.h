@@ -5,11 +5,14 @@
 
 namespace dim3viz {
 
-/// By its name: a `.json` scene, or a `.png` that may carry one.
+/// By its name: one of the formats that dim3viz exports.
 bool is_scene_file(const std::filesystem::path& path);
 
 /// Errors name the file, the cause and the fix.
 Scene read_scene(const std::filesystem::path& path);
+
+/// The scene that a file holds, or `current` showing the file as a picture or a volume.
+Scene scene_for_file(Scene current, const std::filesystem::path& path);
 
 void write_scene(const Scene& scene, OutputFile& file);
 

@@ -8,6 +8,7 @@
 
 #include "figure/font.h"
 #include "figure/lattice.h"
+#include "figure/mosaic.h"
 #include "figure/solid.h"
 #include "figure/volume_picture.h"
 
@@ -34,6 +35,7 @@ struct Text {
   Font font;
   Colour colour{0};
   bool upward = false;
+  float anchor = 0;  ///< The point along it that was put in place: 0 is its start, and 1 its end.
 
   /// From the baseline to the top of the capitals.
   Box box() const {
@@ -43,7 +45,7 @@ struct Text {
   }
 };
 
-using Primitive = std::variant<Rect, Path, Text, Lattice, Solid, VolumePicture>;
+using Primitive = std::variant<Rect, Path, Text, Mosaic, Lattice, Solid, VolumePicture>;
 
 /// How the main picture is framed: what panning and zooming start from.
 struct Viewport {
@@ -55,6 +57,7 @@ struct Viewport {
   double min_scale = 1;
   double max_scale = 1;
   bool orbits = false;
+  bool fixed = false;  ///< There is nothing to pan or zoom.
 };
 
 struct Figure {

@@ -23,6 +23,7 @@ struct Box {
   bool contains(glm::vec2 p) const {
     return all(greaterThanEqual(p, min)) && all(lessThanEqual(p, max));
   }
+  bool operator==(const Box&) const = default;
   bool contains(const Box& other) const { return contains(other.min) && contains(other.max); }
 };
 

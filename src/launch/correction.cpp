@@ -44,15 +44,23 @@ Launch corrected(Launch launch, const Arch& arch, const std::optional<Data>& dat
   launch.shared = std::min(launch.shared, arch.shared_with_opt_in());
   launch.opt_in = launch.opt_in || launch.shared > arch.shared_per_block();
 
-  Size3 wanted = launch.reach();
-  if (data && coverage(launch, *data).uncovered_elements > 0) {
-    wanted = data->size;
-  } else if (data && !is_legal(launch, arch)) {
-    wanted = glm::min(wanted, data->size);
-  }
+  // Typed indices have no arithmetic to work back from.
+  const bool on_data = data && data->mapping != Mapping::typed;
+  const Data wanted = on_data ? *data : Data{.size = launch.reach()};
+  const auto span = [&](const Launch& of) {
+    return on_data ? Assignment(of, *data).reach() : of.reach();
+  };
+  const bool covers = !on_data || coverage(launch, *data).uncovered_elements == 0;
+  if (covers && is_legal(launch, arch)) return launch;
+
+  const Size3 reach = covers ? glm::min(span(launch), wanted.size) : wanted.size;
+  if (wanted.mapping == Mapping::halo)
+    launch.block = glm::max(launch.block, 2U * Assignment(launch, wanted).halo + 1U);
+  if (wanted.mapping == Mapping::tiles && launch.unused_lanes() > 0)
+    launch.block = {std::min(launch.warps_per_block(), 32U) * warp_size, 1, 1};
   launch.block =
       shrunk(glm::min(launch.block, arch.max_block()), threads_that_fit(launch.regs, arch));
-  launch.grid = glm::min(covering_grid(wanted, launch.block), arch.max_grid());
+  launch.grid = glm::min(covering_grid(reach, Assignment(launch, wanted).tile()), arch.max_grid());
   return launch;
 }
 

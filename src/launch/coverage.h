@@ -1,34 +1,47 @@
 #pragma once
 
-#include <optional>
-
-#include "launch/launch.h"
+#include <array>
+#include "launch/mapping.h"
 
 namespace dim3viz {
 
-/// How threads take elements, on each axis.
-enum class Mapping : std::uint8_t {
-  direct,      ///< i = blockIdx * blockDim + threadIdx
-  grid_stride  ///< That one, and every gridDim * blockDim after it.
-};
-
-/// What a launch works on.
-struct Data {
-  Size3 size{1};
-  Mapping mapping = Mapping::direct;
-};
-
+/// The three kinds of thread add up to the launch's.
 struct Coverage {
-  Count idle_threads = 0;
+  Count working_threads = 0;
+  Count idle_threads = 0;  ///< Stopped by the guard.
+  Count halo_threads = 0;  ///< Those that only load.
   Count uncovered_elements = 0;
+  Count repeated_elements = 0;  ///< Taken by more than one thread.
+  Count split_warps = 0;        ///< With both working and idle threads.
+
+  bool operator==(const Coverage&) const = default;
 };
 
+/// From arithmetic, or for `Mapping::typed` from the data's census.
 Coverage coverage(const Launch& launch, const Data& data);
 
-/// The ceiling division of `size` by `block`, as far as a `dim3` holds it.
-Dim3 covering_grid(Size3 size, Dim3 block);
+/// The warps that the edge of the data splits. On each axis only one block straddles the edge, so
+/// there are just eight kinds of block to look at.
+class SplitWarps {
+ public:
+  SplitWarps(const Assignment& assignment, Size3 size);
 
-/// The thread that takes `element`, if any does.
+  Count count() const { return count_; }
+  bool has(Dim3 block, unsigned warp) const;
+
+ private:
+  Size3 edge_{0};                         ///< The block on each axis that the edge is in.
+  std::array<std::uint32_t, 8> warps_{};  ///< A bit per warp, by the axes that are at the edge.
+  Count count_ = 0;
+};
+
+/// The ceiling division of `size` by `tile`, as far as a `dim3` holds it.
+Dim3 covering_grid(Size3 size, Size3 tile);
+
+/// The smallest grid with which blocks of this shape cover the data.
+Dim3 covering_grid(const Data& data, Dim3 block);
+
+/// The thread that takes `element`, if any does, under a mapping that has no parameters.
 std::optional<Thread> thread_for(const Launch& launch, Mapping mapping, Size3 element);
 
 }  // namespace dim3viz

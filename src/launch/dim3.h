@@ -24,6 +24,15 @@ HOST_DEVICE Result linear(Dim3 index, Dim3 size) {
   return (Result{index.z} * size.y + index.y) * size.x + index.x;
 }
 
+inline std::uint64_t row_major(Size3 index, Size3 size) {
+  return (index.z * size.y + index.y) * size.x + index.x;
+}
+
+/// The index that is at `position` in x-fastest order.
+HOST_DEVICE inline Size3 unravel(std::uint64_t position, Size3 size) {
+  return {position % size.x, position / size.x % size.y, position / size.x / size.y};
+}
+
 /// How many leading components matter: 1 for (256, 1, 1), 3 for (1, 1, 4).
 inline int rank(Size3 size) {
   if (size.z != 1) return 3;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "launch/census.h"
 #include "launch/correction.h"
 #include "launch/notation.h"
 #include "launch/occupancy.h"
@@ -13,6 +14,8 @@ namespace dim3viz {
 namespace {
 
 using fmt::format;
+
+constexpr std::uint64_t first_bad_index = std::uint64_t{1} << 31U;
 
 std::string shapes(const Launch& launch) {
   return format("grid {} with block {}", shape(launch.grid), shape(launch.block));
@@ -29,7 +32,7 @@ class Checker {
     check_dimensions("gridDim", "grid-dimension", launch_.grid, arch_.max_grid());
     check_registers();
     check_shared_memory();
-    if (data_) check_coverage(*data_);
+    if (data_ && (!typed() || is_legal(launch_, arch_))) check_coverage(*data_);
     if (is_legal(launch_, arch_)) {
       check_overflow();
       check_partial_warp();
@@ -43,9 +46,11 @@ class Checker {
     findings_.push_back({severity, code, std::move(cause), std::move(fix)});
   }
 
+  bool typed() const { return data_ && data_->mapping == Mapping::typed; }
+
   std::string advice() const {
-    const bool falls_short = data_ ? coverage(better_, *data_).uncovered_elements > 0
-                                   : better_.threads() < launch_.threads();
+    const bool falls_short = data_ && !typed() ? coverage(better_, *data_).uncovered_elements > 0
+                                               : better_.threads() < launch_.threads();
     return format("Use {}{}.", shapes(better_),
                   falls_short ? ", and a grid-stride loop for the rest" : "");
   }
@@ -59,7 +64,7 @@ class Checker {
             advice());
       } else if (size[axis] > most[axis]) {
         add(Severity::error, code,
-            format("{}, but {} allows at most {}.", what, arch_.name(), most[axis]), advice());
+            format("{}, but {} allows at most {}.", what, arch_.label(), most[axis]), advice());
       }
     }
   }
@@ -68,7 +73,7 @@ class Checker {
     if (launch_.threads_per_block() <= arch_.threads_per_block()) return;
     add(Severity::error, "threads-per-block",
         format("Block {} has {} threads, but {} allows at most {} per block.", shape(launch_.block),
-               launch_.threads_per_block(), arch_.name(), arch_.threads_per_block()),
+               launch_.threads_per_block(), arch_.label(), arch_.threads_per_block()),
         advice());
     if (looks_swapped(launch_, arch_)) {
       add(Severity::warning, "swapped-arguments",
@@ -80,13 +85,13 @@ class Checker {
     const unsigned fit = threads_that_fit(launch_.regs, arch_);
     if (launch_.regs > arch_.regs_per_thread) {
       add(Severity::error, "registers",
-          format("A thread has {} registers, but {} allows at most {}.", launch_.regs, arch_.name(),
-                 arch_.regs_per_thread),
+          format("A thread has {} registers, but {} allows at most {}.", launch_.regs,
+                 arch_.label(), arch_.regs_per_thread),
           "Use the count that `nvcc --resource-usage` prints.");
     } else if (launch_.threads_per_block() > fit && fit < arch_.threads_per_block()) {
       add(Severity::error, "registers",
           format("At {} registers each, at most {} threads fit a block on {}, not {}.",
-                 launch_.regs, fit, arch_.name(), launch_.threads_per_block()),
+                 launch_.regs, fit, arch_.label(), launch_.threads_per_block()),
           advice() + " Or cap the registers with __launch_bounds__.");
     }
   }
@@ -95,7 +100,7 @@ class Checker {
     if (launch_.shared > arch_.shared_with_opt_in()) {
       add(Severity::error, "shared-memory",
           format("A block asks for {} bytes of shared memory, but {} allows at most {}.",
-                 launch_.shared, arch_.name(), arch_.shared_with_opt_in()),
+                 launch_.shared, arch_.label(), arch_.shared_with_opt_in()),
           "Use smaller tiles.");
     } else if (launch_.shared > arch_.shared_per_block() && !launch_.opt_in) {
       add(Severity::error, "shared-opt-in",
@@ -109,11 +114,19 @@ class Checker {
 
   void check_coverage(const Data& data) {
     const Coverage covered = coverage(launch_, data);
-    if (covered.uncovered_elements > 0) {
+    if (typed() && data.census) {
+      check_census(*data.census);
+    } else if (covered.uncovered_elements > 0 && data.mapping == Mapping::tiles &&
+               launch_.unused_lanes() > 0) {
+      add(Severity::error, "uncovered",
+          format("No thread reaches {}: a warp's tile needs all of its 32 lanes.",
+                 counted(covered.uncovered_elements, "element")),
+          advice());
+    } else if (covered.uncovered_elements > 0) {
       add(Severity::error, "uncovered",
           format("No thread reaches {} of the {}: the grid spans {}, the data {}.",
                  grouped(covered.uncovered_elements), counted(product(data.size), "element"),
-                 shape(launch_.reach()), shape(data.size)),
+                 shape(Assignment(launch_, data).reach()), shape(data.size)),
           advice());
       check_swapped_axes(data);
     }
@@ -122,6 +135,25 @@ class Checker {
           format("The launch has {} past the edge of the data.",
                  counted(covered.idle_threads, "thread")),
           "Test each index against the size before using it.");
+    }
+  }
+
+  void check_census(const Census& census) {
+    const auto element = [&](std::uint64_t address) {
+      return tuple(unravel(address, data_->size), rank(data_->size));
+    };
+    if (const auto first = census.first_uncovered()) {
+      add(Severity::error, "uncovered",
+          format("No thread reaches {} of the {}. The first is {}.",
+                 grouped(census.coverage().uncovered_elements),
+                 counted(product(data_->size), "element"), element(*first)),
+          "Change the index, or use a larger grid.");
+    }
+    if (const auto first = census.first_repeated()) {
+      add(Severity::warning, "hit-twice",
+          format("More than one thread takes {}. The first is {}.",
+                 counted(census.coverage().repeated_elements, "element"), element(*first)),
+          "Writes to them would race: change the index, or use atomics.");
     }
   }
 
@@ -144,13 +176,36 @@ class Checker {
   }
 
   void check_overflow() {
-    // The other axes cannot overflow: they end at 65535 blocks of 1024.
-    constexpr std::uint64_t first_bad_index = std::uint64_t{1} << 31U;
-    if (launch_.reach().x <= first_bad_index) return;
+    // The other axes cannot overflow by themselves: they end at 65535 blocks of 1024.
+    if (launch_.reach().x <= first_bad_index) {
+      if (data_ && !typed()) check_address_overflow(*data_);
+      return;
+    }
     add(Severity::warning, "index-overflow",
         format("blockIdx.x * blockDim.x + threadIdx.x overflows an int from block {} on.",
                first_bad_index / launch_.block.x),
         "Widen it first: size_t(blockIdx.x) * blockDim.x + threadIdx.x.");
+  }
+
+  void check_address_overflow(const Data& data) {
+    if (product(data.size) <= first_bad_index) return;
+    // Every later address is at or after one of these in its row, its slice or the data.
+    const Size3 first = unravel(first_bad_index, data.size);
+    const Assignment assignment(launch_, data);
+    std::optional<Dim3> block;
+    for (const Size3 element : {first, Size3(0, first.y + 1, first.z), Size3(0, 0, first.z + 1)}) {
+      const auto taker = assignment.taker(element);
+      if (!taker.exists || !all(lessThan(element, data.size))) continue;
+      if (!block ||
+          linear<Count>(taker.thread.block, launch_.grid) < linear<Count>(*block, launch_.grid))
+        block = taker.thread.block;
+    }
+    if (!block) return;
+    add(Severity::warning, "index-overflow",
+        format("The row-major index of data this large overflows an int, {} block {}.",
+               data.mapping == Mapping::grid_stride ? "for one in" : "first in",
+               tuple(*block, launch_.dimensions())),
+        "Use size_t for it, and widen before multiplying: size_t(y) * width + x.");
   }
 
   void check_partial_warp() {

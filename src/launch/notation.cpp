@@ -93,6 +93,8 @@ Dim3 parse_block(std::string_view text) {
 
 Dim3 parse_index(std::string_view text) { return parse_triple(text, largest_unsigned, 0); }
 
+Size3 parse_element(std::string_view text) { return parse_triple(text, most_elements, 0); }
+
 Size3 parse_size(std::string_view text) {
   const Size3 size = parse_triple(text, most_elements, 1);
   if (size.x == 0 || size.y == 0 || size.z == 0) refuse(text, "has a zero. Use sizes from 1 up.");

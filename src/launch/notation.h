@@ -20,6 +20,9 @@ Dim3 parse_block(std::string_view text);
 /// As `parse_dim3`, but missing components are 0.
 Dim3 parse_index(std::string_view text);
 
+/// A position in data. Missing components are 0.
+Size3 parse_element(std::string_view text);
+
 /// The size of data: no zeros, and at most 2^63 elements.
 Size3 parse_size(std::string_view text);
 

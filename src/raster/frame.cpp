@@ -6,6 +6,10 @@ namespace {
 template <class P>
 Pass prepare_pass(const P& primitive, const Region& clip, float scale, Sampling sampling,
                   Tables& tables) {
+  if constexpr (std::is_same_v<P, Mosaic>) {
+    // It is cheap, and covers its gaps exactly.
+    sampling = {.fine = primitive.gap > 0 ? 1 : sampling.fine};
+  }
   if constexpr (std::is_same_v<P, Lattice>) {
     if (!needs_supersampling(primitive, scale)) sampling.fine = 1;
   }

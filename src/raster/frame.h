@@ -2,13 +2,14 @@
 
 #include "raster/lattice_shader.h"
 #include "raster/mark_shader.h"
+#include "raster/mosaic_shader.h"
 #include "raster/pass.h"
 #include "raster/solid_shader.h"
 #include "raster/volume_shader.h"
 
 namespace dim3viz {
 
-using Shader = std::variant<MarkShader, LatticeShader, SolidShader, VolumeShader>;
+using Shader = std::variant<MarkShader, MosaicShader, LatticeShader, SolidShader, VolumeShader>;
 
 struct Pass {
   Shader shader;

@@ -14,6 +14,11 @@ std::optional<Pick> pick_cell(CellKind kind, const Thread& index, glm::dvec3 pos
               .thread = kind == CellKind::thread ? std::optional(index) : std::nullopt};
 }
 
+std::optional<Pick> pick_in(const Mosaic& mosaic, glm::vec2 point) {
+  const auto element = mosaic.element_at ? mosaic.element_at(point) : std::nullopt;
+  return element ? std::optional(Pick{.element = element}) : std::nullopt;
+}
+
 std::optional<Pick> pick_in(const Lattice& lattice, glm::vec2 point) {
   const Lattice::Cell cell = lattice.cell_at(point);
   return pick_cell(

@@ -14,6 +14,14 @@ struct SolidShader {
   float edge_strength = 0;
   float depth_scale = 0;
 
+  HOST_DEVICE Colour face_colour(const Solid::Hit& hit) const {
+    const Colour colour =
+        hit.kind == CellKind::thread ? solid.colouring.of(hit.index) : solid.unused_colour;
+    // Deeper cubes are dimmer, which parts one layer of blocks from the next.
+    const float depth = hit.depth * depth_scale;
+    return colour * (brightness[hit.face] * (1 - 0.3F * depth / (1 + depth)));
+  }
+
   template <class Resources>
   HOST_DEVICE Shade shade(glm::ivec2 sample, const Resources& /*unused*/) const {
     const Solid::Hit hit = solid.cell_at((glm::vec2(sample) + 0.5F) * units_per_sample);
@@ -28,12 +36,7 @@ struct SolidShader {
       return saturate((width - to_edge) / units_per_sample + 0.5F);
     };
 
-    Colour colour =
-        hit.kind == CellKind::thread ? solid.colouring.of(hit.index) : solid.unused_colour;
-    // Deeper cubes are dimmer, which parts one layer of blocks from the next.
-    const float depth = hit.depth * depth_scale;
-    colour *= brightness[hit.face] * (1 - 0.3F * depth / (1 + depth)) *
-              (1 - edge_strength * on_edge(0.6F));
+    Colour colour = face_colour(hit) * (1 - edge_strength * on_edge(0.6F));
     if (solid.has_mark && hit.index.block == solid.marked.block &&
         hit.index.thread == solid.marked.thread) {
       colour = mix(colour, solid.mark_colour, on_edge(3));

@@ -34,5 +34,8 @@ Typed whole_number(std::string_view notation, Member member) {
 /// Which volume is shown. These come first, since choosing a volume resets much else.
 std::vector<Field> source_fields();
 std::vector<Field> volume_fields();
+std::vector<Field> mapping_fields();
+std::vector<Field> memory_fields();
+std::vector<Field> schedule_fields();
 
 }  // namespace dim3viz

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "launch/notation.h"
+#include "scene/beside.h"
 #include "scene/field_parts.h"
 
 namespace dim3viz {
@@ -22,7 +23,11 @@ std::size_t parse_choice(std::string_view text, const Choice& choice) {
 }
 
 Choice view_choice() {
-  return {.options = {{"layout", "Layout"}, {"volume", "Volume"}},
+  return {.options = {{"layout", "Layout"},
+                      {"volume", "Volume"},
+                      {"mapping", "Mapping"},
+                      {"memory", "Memory"},
+                      {"schedule", "Schedule"}},
           .get = [](const Scene& s) { return static_cast<std::size_t>(s.view); },
           .set = [](Scene& s, std::size_t i) { switch_view(s, static_cast<View>(i)); }};
 }
@@ -33,24 +38,37 @@ void parse_grid(Scene& s, std::string_view text) {
 }
 
 void parse_selection(Scene& s, std::string_view text) {
-  if (folded(text) == "none") {
-    s.selected.reset();
-    return;
-  }
-  const auto colon = text.find(':');
-  s.selected = Thread{
-      .block = parse_index(text.substr(0, colon)),
-      .thread = colon == std::string_view::npos ? Dim3(0) : parse_index(text.substr(colon + 1))};
+  s.selected = folded(text) == "none" ? std::nullopt : std::optional(parse_thread(text));
 }
 
 std::string print_selection(const Scene& s) {
-  return s.selected ? join(s.selected->block, 3, ",") + ":" + join(s.selected->thread, 3, ",")
-                    : "none";
+  return s.selected ? print_thread(*s.selected) : "none";
+}
+
+void parse_picture(Scene& s, std::string_view text) {
+  s.picture.clear();
+  if (!text.empty() && text != "none") show_picture(s, text);
+}
+
+template <class Member>
+Typed sentence(Member member, std::size_t most_bytes) {
+  return {"TEXT",
+          [=](Scene& s, std::string_view text) { member(s) = parse_sentence(text, most_bytes); },
+          [=](const Scene& s) { return member(s); }};
+}
+
+unsigned parse_whole(std::string_view text, const Whole& whole) {
+  const unsigned value = parse_unsigned(text);
+  if (value >= whole.min && value <= whole.max) return value;
+  throw std::invalid_argument(
+      fmt::format("{} is out of range. Use {} to {}.", value, whole.min, whole.max));
 }
 
 std::vector<Field> describe() {
   using Text = std::string_view;
   return {
+      {"picture", "Picture", Section::custom, "A PNG or JPEG to use as the mapping view's data",
+       Typed{"FILE", parse_picture, [](const Scene& s) { return s.picture.string(); }}},
       {"view", "View", Section::custom, "What to draw", view_choice()},
       {"grid", "Grid", Section::custom,
        "Blocks in the grid: 256, 16,16, 8x8x4, or auto to cover the data",
@@ -61,16 +79,19 @@ std::vector<Field> describe() {
              [](const Scene& s) { return join(s.launch.block, 3, ","); }}},
       {"arch", "GPU", Section::custom,
        "Whose limits apply, sm_10 to sm_121 (default: the GPU present, else sm_90)",
-       Typed{"NAME", [](Scene& s, Text t) { s.arch = parse_arch(t); },
+       Typed{"NAME",
+             [](Scene& s, Text t) {
+               s.arch = parse_arch(t);
+               s.gpu.reset();
+             },
              [](const Scene& s) { return s.arch.name(); }}},
-      {"data", "Data size", Section::limits, "Size of the data, x first, or none",
+      {"data", "Data size", Section::data, "Size of the data, x first, or none",
        Typed{"D",
              [](Scene& s, Text t) {
                s.data = folded(t) == "none" ? std::nullopt : std::optional(parse_size(t));
              },
-             [](const Scene& s) { return s.data ? join(*s.data, rank(*s.data), ",") : "none"; }}},
-      {"mapping", "Mapping", Section::limits, "How threads take elements",
-       choice(MEMBER(mapping), {{"direct", "One each"}, {"grid-stride", "Grid-stride loop"}})},
+             [](const Scene& s) { return s.data ? join(*s.data, rank(*s.data), ",") : "none"; }},
+       [](const Scene& s) { return s.view != View::volume && !shows_picture(s); }},
       {"shared", "Shared bytes", Section::limits, "Dynamic shared memory per block",
        whole_number("BYTES", MEMBER(launch.shared))},
       {"regs", "Registers", Section::limits, "Registers per thread (0: not stated)",
@@ -134,6 +155,18 @@ std::vector<Field> describe() {
        choice(MEMBER(theme), {{"light", "Light"}, {"dark", "Dark"}})},
       {"formulas", "Show formulas", Section::figure, "Write the index arithmetic under the picture",
        Toggle{MEMBER(formulas)}},
+      {"title", "Title", Section::figure, "A title over the figure",
+       sentence(MEMBER(words.title), 140)},
+      {"caption", "Caption", Section::figure, "A caption under the figure",
+       sentence(MEMBER(words.caption), 400)},
+      {"callout", "Callouts", Section::custom,
+       "'thread 2,1:5,3 = TEXT' or 'element 7,3 = TEXT'; give it again for more",
+       Typed{"LINES", [](Scene& s, Text t) { s.words.callouts = parse_callouts(t); },
+             [](const Scene& s) { return print_callouts(s.words.callouts); }}},
+      {"beside", "Beside it", Section::custom,
+       "A second figure, which differs by these options: '--block 32,8'",
+       Typed{"OPTIONS", [](Scene& s, Text t) { s.beside = parse_changes(t); },
+             [](const Scene& s) { return print_changes(s.beside); }}},
   };
 }
 
@@ -142,7 +175,8 @@ std::vector<Field> describe() {
 std::span<const Field> fields() {
   static const std::vector<Field> all = [] {
     std::vector<Field> list;
-    for (const auto& part : {source_fields(), describe(), volume_fields()})
+    for (const auto& part : {source_fields(), describe(), volume_fields(), mapping_fields(),
+                             memory_fields(), schedule_fields()})
       list.insert(list.end(), part.begin(), part.end());
     return list;
   }();
@@ -162,12 +196,26 @@ void assign(Scene& scene, const Field& field, std::string_view text) {
     toggle->value(changed) = parse_choice(text, {.options = {{"false", ""}, {"true", ""}}}) == 1;
   } else if (const auto* range = std::get_if<Range>(&field.kind)) {
     range->value(changed) = parse_real(text, range->min, range->max);
+  } else if (const auto* whole = std::get_if<Whole>(&field.kind)) {
+    whole->value(changed) = parse_whole(text, *whole);
   } else if (const auto* options = std::get_if<Choice>(&field.kind)) {
     options->set(changed, parse_choice(text, *options));
   } else {
     std::get<Typed>(field.kind).parse(changed, text);
   }
   scene = std::move(changed);
+}
+
+std::string value_text(const Field& field, Scene scene) {
+  if (const auto* toggle = std::get_if<Toggle>(&field.kind))
+    return fmt::to_string(toggle->value(scene));
+  if (const auto* range = std::get_if<Range>(&field.kind))
+    return fmt::to_string(range->value(scene));
+  if (const auto* whole = std::get_if<Whole>(&field.kind))
+    return fmt::to_string(whole->value(scene));
+  if (const auto* options = std::get_if<Choice>(&field.kind))
+    return options->options[options->get(scene)].name;
+  return std::get<Typed>(field.kind).print(scene);
 }
 
 void assign_all(Scene& scene, const FieldValues& values, std::string_view prefix) {

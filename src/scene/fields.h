@@ -26,6 +26,12 @@ struct Range {
   double max = 1;
 };
 
+struct Whole {
+  std::function<unsigned&(Scene&)> value;
+  unsigned min = 0;
+  unsigned max = 1;
+};
+
 struct Choice {
   struct Option {
     std::string name;   ///< On the command line.
@@ -44,14 +50,27 @@ struct Typed {
 };
 
 /// The part of the panel that shows a field. `custom` fields have controls of their own.
-enum class Section : std::uint8_t { custom, limits, solid, layout, volume, figure };
+enum class Section : std::uint8_t {
+  custom,
+  data,
+  limits,
+  solid,
+  layout,
+  mapping,
+  memory,
+  schedule,
+  volume,
+  figure
+};
 
 struct Field {
   std::string_view name;  ///< The flag, without its dashes.
   std::string_view label;
   Section section = Section::custom;
   std::string_view help;
-  std::variant<Toggle, Range, Choice, Typed> kind;
+  std::variant<Toggle, Range, Whole, Choice, Typed> kind;
+  /// Whether it makes a difference to the scene as it is, and so has a control.
+  std::function<bool(const Scene&)> applies = [](const Scene&) { return true; };
 };
 
 /// In the order in which they must be applied: some reset others.
@@ -62,8 +81,8 @@ const Field& field_named(std::string_view name);
 /// Sets a field from text. Throws std::invalid_argument, leaving the scene as it was.
 void assign(Scene& scene, const Field& field, std::string_view text);
 
-/// Texts by field name.
-using FieldValues = std::map<std::string, std::string, std::less<>>;
+/// As it would be typed after the flag.
+std::string value_text(const Field& field, Scene scene);
 
 /// Sets them in the fields' order. A complaint starts with `prefix` and the field's name.
 void assign_all(Scene& scene, const FieldValues& values, std::string_view prefix);

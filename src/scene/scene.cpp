@@ -18,18 +18,60 @@ void switch_view(Scene& scene, View view) {
 
 void go_to(Scene& scene, const Thread& thread, Focus focus) {
   scene.selected = thread;
+  scene.element.reset();
   scene.camera.focus = focus;
 }
 
 Launch requested_launch(const Scene& scene, const std::optional<Data>& data) {
   Launch launch = scene.launch;
-  if (scene.auto_grid && data) launch.grid = covering_grid(data->size, launch.block);
+  if (scene.auto_grid && data) launch.grid = covering_grid(*data, launch.block);
   return launch;
 }
 
-std::optional<Data> stated_data(const Scene& scene) {
-  if (!scene.data) return std::nullopt;
-  return Data{.size = *scene.data, .mapping = scene.mapping};
+void show_picture(Scene& scene, const std::filesystem::path& file) {
+  switch_view(scene, View::mapping);
+  if (rank(scene.launch.block) != 2 || scene.launch == welcome_scene().launch)
+    scene.launch.block = {16, 16, 1};
+  scene.picture = file;
+  scene.auto_grid = true;
+  scene.camera = {};
 }
+
+void use_sample_launch(Scene& scene) {
+  if (scene.view == View::mapping) {
+    scene.launch.block = {16, 16, 1};
+    scene.auto_grid = true;
+    scene.selected = Thread{.block = {2, 1, 0}, .thread = {5, 3, 0}};
+  } else if (scene.view == View::schedule) {
+    scene.launch.grid = {2400, 1, 1};
+    scene.launch.block = {256, 1, 1};
+    scene.auto_grid = false;
+  }
+}
+
+bool shows_picture(const Scene& scene) {
+  return scene.view == View::mapping && !scene.picture.empty();
+}
+
+bool shows_pitch(const Scene& scene) {
+  return scene.view == View::memory && scene.memory.topic == MemoryTopic::pitch;
+}
+
+bool shades_by_role(const Scene& scene) {
+  if (scene.shade != Shading::automatic) return scene.shade == Shading::role;
+  return scene.mapping == Mapping::direct || scene.mapping == Mapping::halo;
+}
+
+bool is_animated(const Scene& scene) {
+  return scene.view == View::volume ||
+         (scene.view == View::schedule && scene.schedule == ScheduleTopic::waves);
+}
+
+bool has_data(const Scene& scene) {
+  return scene.data || scene.view == View::volume || scene.view == View::mapping ||
+         shows_pitch(scene);
+}
+
+GpuModel gpu_of(const Scene& scene) { return scene.gpu ? *scene.gpu : typical_gpu(scene.arch); }
 
 }  // namespace dim3viz

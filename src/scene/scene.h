@@ -1,16 +1,22 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 
-#include "launch/arch.h"
 #include "launch/coverage.h"
+#include "launch/gpu_model.h"
 #include "launch/launch.h"
 #include "launch/quantity.h"
+#include "scene/memory_settings.h"
 #include "scene/volume_settings.h"
+#include "scene/words.h"
 
 namespace dim3viz {
 
-enum class View : std::uint8_t { layout, volume };
+enum class View : std::uint8_t { layout, volume, mapping, memory, schedule };
+enum class Shading : std::uint8_t { automatic, role, thread };
+enum class ScheduleTopic : std::uint8_t { waves, occupancy };
 enum class Theme : std::uint8_t { light, dark };
 enum class Labels : std::uint8_t { automatic, thread, global, id, lane, none };
 
@@ -30,6 +36,12 @@ struct Camera {
   bool operator==(const Camera&) const = default;
 };
 
+/// Texts by field name.
+using FieldValues = std::map<std::string, std::string, std::less<>>;
+
+/// The data of a view that needs some, when the scene names none.
+inline constexpr Size3 sample_data{76, 62, 1};
+
 /// Everything that decides the picture.
 struct Scene {
   View view = View::layout;
@@ -38,8 +50,13 @@ struct Scene {
   Launch launch;
   bool auto_grid = false;  ///< The grid is whatever covers the data.
   Arch arch = arch_for(90);
+  std::optional<GpuModel> gpu;  ///< Its architecture is `arch`. Empty for a typical one.
   std::optional<Size3> data;
   Mapping mapping = Mapping::direct;
+  Tiling tiling;
+  std::string index =
+      "x = blockIdx.x * blockDim.x + threadIdx.x;\ny = blockIdx.y * blockDim.y + threadIdx.y;\nz = "
+      "blockIdx.z * blockDim.z + threadIdx.z;";
 
   std::optional<Thread> selected;
   bool formulas = true;
@@ -53,6 +70,17 @@ struct Scene {
 
   Source source;
   VolumeSettings volume;
+
+  std::filesystem::path picture;  ///< The mapping view's data, if it is not empty.
+  Shading shade = Shading::automatic;
+  std::optional<Size3> element;  ///< The one to explain, in place of the selected thread's.
+
+  MemorySettings memory;
+  ScheduleTopic schedule = ScheduleTopic::waves;
+  bool measure = false;
+
+  Annotations words;
+  FieldValues beside;  ///< How a second figure differs from this one; empty if there is none.
 
   double time = 1;  ///< How far the view's animation has run, from 0 to 1.
 
@@ -74,7 +102,22 @@ void go_to(Scene& scene, const Thread& thread, Focus focus);
 /// The launch that the scene asks for, with an automatic grid worked out for `data`.
 Launch requested_launch(const Scene& scene, const std::optional<Data>& data);
 
-/// The data named in the scene itself, as opposed to a volume's.
-std::optional<Data> stated_data(const Scene& scene);
+/// Switches to the mapping view of a PNG or JPEG, covered by its grid.
+void show_picture(Scene& scene, const std::filesystem::path& file);
+
+/// A launch that shows what the view is for, for when the user has given none.
+void use_sample_launch(Scene& scene);
+
+bool shows_picture(const Scene& scene);
+bool shows_pitch(const Scene& scene);
+bool shades_by_role(const Scene& scene);
+
+/// Whether the view changes with `Scene::time`.
+bool is_animated(const Scene& scene);
+
+/// Whether there is data for an automatic grid to cover.
+bool has_data(const Scene& scene);
+
+GpuModel gpu_of(const Scene& scene);
 
 }  // namespace dim3viz

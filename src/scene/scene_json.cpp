@@ -1,6 +1,7 @@
 #include "scene/scene_json.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -15,19 +16,21 @@ using Json = nlohmann::ordered_json;
 
 constexpr const char* version_key = "dim3viz";
 constexpr const char* file_key = "file";
+constexpr const char* picture_key = "picture";
 
 Json value_of(const Field& field, Scene& scene) {
   if (const auto* toggle = std::get_if<Toggle>(&field.kind)) return toggle->value(scene);
   if (const auto* range = std::get_if<Range>(&field.kind)) return range->value(scene);
-  if (const auto* choice = std::get_if<Choice>(&field.kind))
-    return choice->options[choice->get(scene)].name;
-  return std::get<Typed>(field.kind).print(scene);
+  if (const auto* whole = std::get_if<Whole>(&field.kind)) return whole->value(scene);
+  return value_text(field, scene);
 }
 
 /// As it would be typed after the flag.
 std::string text_of(const std::string& key, const Json& value) {
   if (value.is_string()) return value;
   if (value.is_number() || value.is_boolean()) return value.dump();
+  if (key == "callout" && value.is_array() && std::ranges::all_of(value, &Json::is_string))
+    return fmt::to_string(fmt::join(value.get<std::vector<std::string>>(), "\n"));
   if (value.is_array() && std::ranges::all_of(value, &Json::is_number)) {
     const std::string list = value.dump();
     return list.substr(1, list.size() - 2);
@@ -72,13 +75,15 @@ void check_version(const Json& object) {
 std::string scene_to_json(Scene scene, const std::filesystem::path& folder) {
   const bool shows_volume = scene.view == View::volume;
   const bool from_file = shows_volume && !scene.source.file.empty();
-  scene.auto_grid = scene.auto_grid && (shows_volume || scene.data);
+  scene.auto_grid = scene.auto_grid && has_data(scene);
 
   Json object{{version_key, scene_version}};
-  if (from_file)
-    object[file_key] =
-        proximate(absolute(scene.source.file), absolute(folder / ".")).generic_string();
+  const auto relative = [&](const std::filesystem::path& file) {
+    return proximate(absolute(file), absolute(folder / ".")).generic_string();
+  };
+  if (from_file) object[file_key] = relative(scene.source.file);
   for (const Field& field : fields()) object[field.name] = value_of(field, scene);
+  object[picture_key] = shows_picture(scene) ? relative(scene.picture) : "";
   if (!shows_volume || from_file) object.erase("volume");
   if (!from_file || !scene.source.raw) object.erase("raw");
   return object.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -106,6 +111,7 @@ Scene scene_from_json(std::string_view text, const std::filesystem::path& folder
     throw std::invalid_argument(R"(both "file" and "volume" name a volume. Keep one of them.)");
   }
   assign_all(scene, values, "");
+  if (!scene.picture.empty()) scene.picture = folder / scene.picture;
   return scene;
 }
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "figure/ruler_walk.h"
 #include "launch/notation.h"
-#include "views/ruler_walk.h"
 
 namespace dim3viz {
 namespace {

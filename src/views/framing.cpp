@@ -46,6 +46,7 @@ glm::dvec3 near_model(const Projection& p, const Bounds& model) {
 }
 
 void set_view(Camera& camera, const Viewport& viewport, glm::dvec3 target, double scale) {
+  if (viewport.fixed) return;
   camera.focus = Focus::free;
   camera.centre = target / viewport.extent;
   camera.zoom = scale / viewport.fit_scale;

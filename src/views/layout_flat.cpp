@@ -62,6 +62,11 @@ LayoutPicture add_flat_layout(Page& page, const Subject& subject) {
   lattice.unused_colour = unused_lane_colour(page.style(), false);
 
   page.add(lattice, stage.area);
+  page.locate_thread = [lattice, launch = subject.launch, area = stage.area](const Thread& thread) {
+    return contains(launch, thread)
+               ? std::optional(lattice.box(thread, thread_depth, area).centre())
+               : std::nullopt;
+  };
   if (subject.selected) add_selection(page, lattice, *subject.selected, stage.area);
   add_flat_axes(page, lattice, subject.launch, stage.area);
   return {viewport, lattice.colouring, add_flat_labels(page, subject, lattice, stage.area)};

@@ -107,7 +107,7 @@ LayoutPicture add_solid_layout(Page& page, const Subject& subject) {
   const Launch& launch = subject.launch;
   Solid solid = arrange_solid(subject);
   Stage stage{.area = page.remaining(),
-              .margin = {150, 34},
+              .margin = {page.narrow() ? 70 : 150, 34},
               .upright = Upright::y_down,
               .extent = kept_bounds(solid).high};
   stage.cut = cut_away(solid, subject);
@@ -140,6 +140,11 @@ LayoutPicture add_solid_layout(Page& page, const Subject& subject) {
   add_box_edges(page, solid.projection, solid.bounds, Edges::far,
                 mix(page.style().rule, page.style().background, 0.4F), 1, stage.area);
   page.add(solid, stage.area);
+  page.locate_thread = [solid, launch](const Thread& t) {
+    const glm::dvec2 point =
+        solid.projection.project(solid.bounds_of(t.block, t.thread, t.thread).centre());
+    return contains(launch, t) ? std::optional(glm::vec2(point)) : std::nullopt;
+  };
   add_box_axes(page, solid.projection, solid.hull, axes_of(solid, launch),
                stage.area.grown(glm::vec2(16, 8)));
   return {viewport, solid.colouring, add_solid_labels(page, subject, solid, stage.area)};

@@ -14,8 +14,8 @@ float swatch_length(const std::string& label) {
 
 }  // namespace
 
-Legend::Legend(Page& page) : page_(&page) {
-  const Box strip = page.take_bottom(42);
+Legend::Legend(Page& page, float height) : page_(&page) {
+  const Box strip = page.take_bottom(height);
   pen_ = {strip.min.x, strip.centre().y};
   end_ = strip.max.x;
 }
@@ -84,6 +84,11 @@ void Legend::add_stripes(Colour colour, const std::string& label) {
                box);
   }
   write(label, Face::regular, page_->style().ink, large_gap + 8);
+}
+
+void Legend::add_warning(const std::string& warning) {
+  write(shortened(warning, {text_size, Face::bold}, end_ - pen_.x), Face::bold,
+        page_->style().error, large_gap);
 }
 
 void Legend::add_note(const std::string& note) {

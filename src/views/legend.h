@@ -9,7 +9,7 @@ namespace dim3viz {
 class Legend {
  public:
   /// Takes its strip now; the keys can wait until the picture's scale is known.
-  explicit Legend(Page& page);
+  explicit Legend(Page& page, float height = 42);
 
   void add_colouring(const Colouring& colouring, const Launch& launch);
   void add_ramp(const std::string& title, const Ramp& ramp, const std::string& low,
@@ -17,6 +17,8 @@ class Legend {
   void add_swatch(Colour colour, const std::string& label, bool hollow = false);
   void add_stripes(Colour colour, const std::string& label);
   void add_note(const std::string& note);
+  /// Shortened, rather than left out, if it does not fit.
+  void add_warning(const std::string& warning);
 
  private:
   bool fits(float length) const { return pen_.x + length <= end_; }

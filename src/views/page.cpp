@@ -5,10 +5,27 @@
 #include <utility>
 
 namespace dim3viz {
+namespace {
+
+/// The length of the longest start that fits, in whole characters, and at least one of them.
+std::size_t fitting_bytes(std::string_view text, Font font, float most) {
+  std::size_t length = 0;
+  for (float used = 0; length < text.size();) {
+    std::size_t end = length + 1;
+    while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80) ++end;
+    used += width(text.substr(length, end - length), font);
+    if (used > most && length > 0) break;
+    length = end;
+  }
+  return length;
+}
+
+}  // namespace
 
 Text placed(std::string text, glm::vec2 at, glm::vec2 anchor, Font font, Colour colour,
             bool upward) {
   Text result{.text = std::move(text), .font = font, .colour = colour, .upward = upward};
+  result.anchor = upward ? 1 - anchor.y : anchor.x;
   const Box box = result.box();
   result.pen = at - mix(box.min, box.max, anchor);
   return result;
@@ -20,21 +37,18 @@ std::vector<std::string> wrapped(std::string_view text, Font font, float most) {
     const std::string word(piece.begin(), piece.end());
     if (!lines.empty() && width(lines.back() + " " + word, font) <= most) {
       lines.back() += " " + word;
-    } else if (!word.empty()) {
-      lines.push_back(shortened(word, font, most));
+      continue;
     }
+    // A word longer than a line, such as an address, is broken anywhere.
+    for (std::string_view rest = word; !rest.empty(); rest.remove_prefix(lines.back().size()))
+      lines.emplace_back(rest.substr(0, fitting_bytes(rest, font, most)));
   }
   return lines;
 }
 
 std::string shortened(std::string text, Font font, float most) {
   if (width(text, font) <= most) return text;
-  while (!text.empty() && width(text + "…", font) > most) {
-    while (text.size() > 1 && (static_cast<unsigned char>(text.back()) & 0xc0U) == 0x80)
-      text.pop_back();
-    text.pop_back();
-  }
-  return text + "…";
+  return text.erase(fitting_bytes(text, font, most - width("…", font))) + "…";
 }
 
 std::uint64_t round_step(double least) {
@@ -45,10 +59,27 @@ std::uint64_t round_step(double least) {
   }
 }
 
+Viewport fixed_viewport(const Box& area) { return {.area = area, .fixed = true}; }
+
 Page::Page(glm::vec2 size, Theme theme)
     : style_(&style_of(theme)),
       figure_{.size = size, .background = style_->background},
-      remaining_(Box{{0, 0}, size}.grown(glm::vec2(-24, -14))) {}
+      remaining_(Box{{0, 0}, size}.grown(glm::vec2(-24, -14))),
+      view_width_(remaining_.size().x) {}
+
+void Page::confine(const Box& area) {
+  remaining_ = area;
+  view_width_ = area.size().x;
+  locate_thread = nullptr;
+  locate_element = nullptr;
+}
+
+void Page::erase_text_under(const Box& box) {
+  std::erase_if(figure_.items, [&](const Figure::Item& item) {
+    const auto* text = std::get_if<Text>(&item.primitive);
+    return text != nullptr && text->box().overlaps(box);
+  });
+}
 
 Box Page::take_top(float height) {
   const Box strip{remaining_.min, {remaining_.max.x, remaining_.min.y + height}};

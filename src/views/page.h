@@ -25,6 +25,9 @@ std::string shortened(std::string text, Font font, float most);
 /// The smallest of 1, 2, 5, 10, 20, ... that is at least `least`.
 std::uint64_t round_step(double least);
 
+/// For a picture that has no camera.
+Viewport fixed_viewport(const Box& area);
+
 /// A figure in the making. Headings and legends take strips from its edges, and the picture gets
 /// what is left.
 class Page {
@@ -33,6 +36,12 @@ class Page {
 
   const Style& style() const { return *style_; }
   const Box& remaining() const { return remaining_; }
+
+  /// Half of a page, for one of two figures.
+  bool narrow() const { return view_width_ < 700; }
+
+  /// Starts a view, which has only `area` to draw in.
+  void confine(const Box& area);
 
   Box take_top(float height);
   Box take_bottom(float height);
@@ -49,10 +58,14 @@ class Page {
   /// Adds the text if it lies inside `area` and can `reserve` its room.
   bool add_if_clear(Text text, const Box& area);
 
+  void erase_text_under(const Box& box);
+
   /// An outline that shows on any colour: ink with a rim of background.
   void add_highlight(const Box& box, float width, const Box& clip);
 
   Figure finish(const Viewport& viewport) &&;
+
+  bool subheadings = false;  ///< The views' headings are not the page's main one.
 
   // Where the view drew a thread or an element of the data, if it can say. Callouts point there.
   std::function<std::optional<glm::vec2>(const Thread&)> locate_thread;
@@ -62,6 +75,7 @@ class Page {
   const Style* style_;
   Figure figure_;
   Box remaining_;
+  float view_width_;
   std::vector<Box> taken_;
 };
 

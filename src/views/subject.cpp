@@ -1,29 +1,118 @@
 #include "views/subject.h"
 
 #include <fmt/format.h>
-
+#include <algorithm>
 #include "launch/correction.h"
 #include "launch/notation.h"
+#include "scene/beside.h"
 
 namespace dim3viz {
+namespace {
+
+class Examiner {
+ public:
+  Examiner(const Scene& scene, const Stock& stock) : stock_(&stock), subject_{.scene = scene} {}
+
+  std::variant<Subject, Need> run(const std::optional<Launch>& last_legal) && {
+    const Scene& scene = subject_.scene;
+    if (scene.view == View::volume && !take(scene.source, subject_.volume)) return lacking_;
+    if (shows_picture(scene) && !take(scene.picture, subject_.photo)) return lacking_;
+    choose_data();
+    choose_launch(last_legal);
+    if (!take_answers()) return lacking_;
+    subject_.findings = check(subject_.requested, scene.arch, subject_.data);
+    return std::move(subject_);
+  }
+
+ private:
+  template <class T>
+  bool take(Need need, std::shared_ptr<const T>& into) {
+    const auto found = std::ranges::find(*stock_, need, &Stock::value_type::first);
+    if (found == stock_->end()) {
+      lacking_ = std::move(need);
+      return false;
+    }
+    into = std::get<std::shared_ptr<const T>>(found->second);
+    subject_.stock.push_back(*found);
+    return true;
+  }
+
+  void choose_data() {
+    const Scene& scene = subject_.scene;
+    std::optional<Size3> size = scene.data;
+    if (!size && (scene.view == View::mapping || shows_pitch(scene))) size = sample_data;
+    if (subject_.volume) size = subject_.volume->voxels->size;
+    if (subject_.photo) size = subject_.photo->size();
+    if (size) subject_.data = {.size = *size, .mapping = scene.mapping, .tiling = scene.tiling};
+  }
+
+  void choose_launch(const std::optional<Launch>& last_legal) {
+    const Scene& scene = subject_.scene;
+    subject_.launch = subject_.requested = requested_launch(scene, subject_.data);
+    if (!is_legal(subject_.requested, scene.arch)) {
+      const bool keep = last_legal && is_legal(*last_legal, scene.arch);
+      subject_.launch =
+          keep ? *last_legal : corrected(subject_.requested, scene.arch, subject_.data);
+      subject_.drawn = keep ? Subject::Drawn::last_legal : Subject::Drawn::corrected;
+    }
+    if (scene.selected) {
+      subject_.selected = Thread{.block = min(scene.selected->block, subject_.launch.grid - 1U),
+                                 .thread = min(scene.selected->thread, subject_.launch.block - 1U)};
+    }
+  }
+
+  /// What depends on the launch and the data.
+  bool take_answers() {
+    const Scene& scene = subject_.scene;
+    const Launch& launch = subject_.launch;
+    auto& data = subject_.data;
+    if (data && data->mapping == Mapping::typed &&
+        !take(Census::Question{scene.index, {launch.grid, launch.block}, data->size}, data->census))
+      return false;
+    if (shows_pitch(scene) && product(data->size) <= most_pitched_elements)
+      return take(PitchQuestion{data->size.x * scene.memory.element().size}, subject_.pitch);
+    const bool measured =
+        scene.view == View::schedule && scene.schedule == ScheduleTopic::waves && scene.measure;
+    return !measured || take(launch, subject_.timeline);
+  }
+
+  const Stock* stock_;
+  Subject subject_;
+  Need lacking_;
+};
+
+}  // namespace
+
+std::variant<Subject, Need> try_examine(const Scene& scene, const Stock& stock,
+                                        const std::optional<Launch>& last_legal) {
+  auto first = Examiner(scene, stock).run(last_legal);
+  auto* subject = std::get_if<Subject>(&first);
+  if (subject == nullptr || scene.beside.empty()) return first;
+
+  auto second = Examiner(beside_scene(scene), stock).run(std::nullopt);
+  auto* other = std::get_if<Subject>(&second);
+  if (other == nullptr) return second;
+  subject->stock.insert(subject->stock.end(), other->stock.begin(), other->stock.end());
+  subject->beside = std::make_shared<const Subject>(std::move(*other));
+  return first;
+}
+
+Subject examine_with(const Scene& scene, Stock stock, const Hardware& hardware, Progress& progress,
+                     const std::optional<Launch>& last_legal) {
+  for (;;) {
+    auto outcome = try_examine(scene, stock, last_legal);
+    const auto* need = std::get_if<Need>(&outcome);
+    if (need == nullptr) return std::get<Subject>(std::move(outcome));
+    stock.emplace_back(*need, fetch(*need, hardware, progress));
+  }
+}
 
 Subject examine(const Scene& scene, std::shared_ptr<const LoadedVolume> volume,
                 const std::optional<Launch>& last_legal) {
-  Subject subject{.scene = scene, .volume = std::move(volume), .data = stated_data(scene)};
-  if (scene.view == View::volume)
-    subject.data = {.size = subject.volume->voxels->size, .mapping = scene.mapping};
-  subject.launch = subject.requested = requested_launch(scene, subject.data);
-  subject.findings = check(subject.requested, scene.arch, subject.data);
-  if (!is_legal(subject.requested, scene.arch)) {
-    const bool keep = last_legal && is_legal(*last_legal, scene.arch);
-    subject.launch = keep ? *last_legal : corrected(subject.requested, scene.arch, subject.data);
-    subject.drawn = keep ? Subject::Drawn::last_legal : Subject::Drawn::corrected;
-  }
-  if (scene.selected) {
-    subject.selected = Thread{.block = min(scene.selected->block, subject.launch.grid - 1U),
-                              .thread = min(scene.selected->thread, subject.launch.block - 1U)};
-  }
-  return subject;
+  Stock stock;
+  if (volume) stock.emplace_back(scene.source, std::move(volume));
+  Progress progress;
+  return examine_with(scene, std::move(stock), {}, progress, last_legal);
 }
 
 void require_thread(const Launch& launch, const Thread& thread) {

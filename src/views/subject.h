@@ -2,7 +2,7 @@
 
 #include "launch/findings.h"
 #include "scene/scene.h"
-#include "views/loaded_volume.h"
+#include "views/stock.h"
 
 namespace dim3viz {
 
@@ -11,7 +11,14 @@ struct Subject {
   enum class Drawn : std::uint8_t { as_asked, last_legal, corrected };
 
   Scene scene;
-  std::shared_ptr<const LoadedVolume> volume;  ///< Always there for the volume view.
+  Stock stock;  ///< All that was used, for this figure and the one beside it.
+
+  // Each is there if the scene needs it.
+  std::shared_ptr<const LoadedVolume> volume;
+  std::shared_ptr<const Photo> photo;
+  std::shared_ptr<const Timeline> timeline;
+  std::shared_ptr<const AllocatedPitch> pitch;
+
   std::optional<Data> data;
   Launch requested;
   std::vector<Finding> findings;  ///< About `requested`.
@@ -20,10 +27,20 @@ struct Subject {
   Launch launch;
   Drawn drawn = Drawn::as_asked;
   std::optional<Thread> selected;  ///< The scene's, or the nearest thread that `launch` has.
+
+  std::shared_ptr<const Subject> beside;
 };
 
-/// In place of an illegal launch, takes `last_legal` if that is still legal, else the corrected
-/// one.
+/// The subject, or the next thing that it needs and `stock` lacks. In place of an illegal launch,
+/// takes `last_legal` if that is still legal, else the corrected one.
+std::variant<Subject, Need> try_examine(const Scene& scene, const Stock& stock,
+                                        const std::optional<Launch>& last_legal = std::nullopt);
+
+/// Fetches whatever `stock` lacks, and waits for it.
+Subject examine_with(const Scene& scene, Stock stock, const Hardware& hardware, Progress& progress,
+                     const std::optional<Launch>& last_legal = std::nullopt);
+
+/// The same with no GPU. `volume`, if given, stands in for the scene's source.
 Subject examine(const Scene& scene, std::shared_ptr<const LoadedVolume> volume = nullptr,
                 const std::optional<Launch>& last_legal = std::nullopt);
 

@@ -1,17 +1,42 @@
 #include "views/views.h"
 
-#include <array>
-
+#include "views/annotations.h"
 #include "views/layout_view.h"
+#include "views/mapping/mapping_view.h"
+#include "views/memory/memory_view.h"
+#include "views/schedule/schedule_view.h"
 #include "views/volume_view.h"
 
 namespace dim3viz {
+namespace {
 
-Figure draw(const Subject& subject, glm::ivec2 pixels, TextSize text) {
+Viewport add_view(Page& page, Subject subject, const Box& area,
+                  const std::optional<Size3>& hovered) {
   // In the order of `View`.
-  constexpr std::array views{layout_view, volume_view};
-  Page page(glm::vec2(pixels) / pixels_per_unit(pixels, text), subject.scene.theme);
+  constexpr std::array views{layout_view, volume_view, mapping_view, memory_view, schedule_view};
+  if (hovered) subject.scene.element = hovered;
+  page.confine(area);
   const Viewport viewport = views.at(static_cast<std::size_t>(subject.scene.view))(page, subject);
+  add_callouts(page, subject.scene.words.callouts, viewport.area);
+  return viewport;
+}
+
+}  // namespace
+
+Figure draw(const Subject& subject, glm::ivec2 pixels, TextSize text,
+            const std::optional<Size3>& hovered) {
+  Page page(glm::vec2(pixels) / pixels_per_unit(pixels, text), subject.scene.theme);
+  add_title_and_caption(page, subject.scene.words);
+  Box area = page.remaining();
+  if (subject.beside) {
+    constexpr float gutter = 22;
+    const float middle = area.centre().x;
+    page.subheadings = true;
+    page.add(Path{{{middle, area.min.y + 8}, {middle, area.max.y - 8}}, page.style().surface, 2});
+    add_view(page, *subject.beside, {{middle + gutter, area.min.y}, area.max}, hovered);
+    area.max.x = middle - gutter;
+  }
+  const Viewport viewport = add_view(page, subject, area, hovered);
   return std::move(page).finish(viewport);
 }
 

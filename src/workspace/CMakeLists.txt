@@ -1,1 +1,1 @@
-layer(workspace PUBLIC views)
+layer(workspace PUBLIC export views PRIVATE gpu)

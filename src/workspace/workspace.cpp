@@ -1,26 +1,32 @@
 #include "workspace/workspace.h"
 
 #include <utility>
-
 #include "volume/open.h"
 
 namespace dim3viz {
+namespace {
 
-Workspace::Workspace(Subject first, std::function<void()> wake)
-    : scene_(first.scene),
-      subject_(std::move(first)),
+/// The sliders show an automatic grid, and start from it when it is turned off.
+Subject with_grid_in_scene(Subject subject) {
+  subject.scene.launch.grid = subject.requested.grid;
+  return subject;
+}
+
+}  // namespace
+
+Workspace::Workspace(Subject first, std::function<void()> wake, Hardware hardware)
+    : subject_(with_grid_in_scene(std::move(first))),
+      scene_(subject_.scene),
       history_(scene_),
       wake_(std::move(wake)),
-      volume_(subject_.volume) {
-  if (volume_) loaded_source_ = scene_.source;
-  adopt_grid();
-  history_ = History(scene_);
-}
+      hardware_(std::move(hardware)),
+      stock_(subject_.stock) {}
 
 void Workspace::open(const Scene& scene) {
   scene_ = scene;
   jumped_ = true;
-  if (scene_.view == View::volume) start_loading();
+  abandon_fetching();
+  stock_.clear();
 }
 
 void Workspace::open_volume(const Source& source) {
@@ -29,7 +35,7 @@ void Workspace::open_volume(const Source& source) {
 }
 
 void Workspace::checkpoint() {
-  if (!loading_source_) history_.record(subject_.scene);
+  if (!fetching_) history_.record(subject_.scene);
 }
 
 void Workspace::undo() {
@@ -42,65 +48,97 @@ void Workspace::redo() {
   scene_ = history_.redo();
 }
 
-void Workspace::start_loading() {
-  abandon_loading();
-  loading_source_ = scene_.source;
+void Workspace::start_fetching(const Need& need) {
+  if (fetching_ == need) return;
+  abandon_fetching();
+  fetching_.emplace(need);
   jobs_.emplace_back(
-      [source = scene_.source](Progress& progress) { return load_volume(source, progress); },
+      [need, hardware = hardware_](Progress& progress) { return fetch(need, hardware, progress); },
       wake_);
 }
 
-void Workspace::abandon_loading() {
-  if (loading_source_) jobs_.back().cancel();
-  loading_source_.reset();
+void Workspace::abandon_fetching() {
+  if (fetching_) jobs_.back().cancel();
+  fetching_.reset();
+}
+
+void Workspace::give_up(const Need& need, const std::exception& error) {
+  const auto* source = std::get_if<Source>(&need);
+  failure_ = {source != nullptr ? *source : Source{}, error.what(),
+              dynamic_cast<const UnknownFormat*>(&error) != nullptr};
+  cancel_loading();
 }
 
 void Workspace::collect() {
-  if (loading_source_ && jobs_.back().ready()) {
-    const Source source = *loading_source_;
-    loading_source_.reset();
+  if (fetching_ && jobs_.back().ready()) {
+    const Need need = *std::exchange(fetching_, std::nullopt);
     try {
-      volume_ = jobs_.back().take();
-      loaded_source_ = source;
+      stock_.emplace_back(need, jobs_.back().take());
     } catch (const std::exception& error) {
-      failure_ = {source, error.what(), dynamic_cast<const UnknownFormat*>(&error) != nullptr};
-      scene_ = subject_.scene;
+      // Trouble with what the user has since moved on from is no news.
+      const auto outcome = try_examine(scene_, stock_);
+      if (const auto* wanted = std::get_if<Need>(&outcome); wanted != nullptr && *wanted == need)
+        give_up(need, error);
     }
     jobs_.pop_back();
   }
-  if (!loading_source_) jobs_.remove_if([](const Job<Loaded>& job) { return job.ready(); });
+  const Job<Supply>* current = fetching_ ? &jobs_.back() : nullptr;
+  jobs_.remove_if([&](const Job<Supply>& job) { return &job != current && job.ready(); });
 }
 
 bool Workspace::update() {
-  if (scene_.view != View::volume || loading_source_ != scene_.source) abandon_loading();
   collect();
-  if (scene_.view == View::volume && loaded_source_ != scene_.source && !loading_source_)
-    start_loading();
-  if (loading_source_ || (scene_ == subject_.scene && volume_ == subject_.volume)) return false;
-
+  if (scene_ == subject_.scene && !jumped_) {
+    abandon_fetching();
+    return false;
+  }
   // A launch that suited the last file or view says nothing about this one.
-  const bool same_data = !std::exchange(jumped_, false) && volume_ == subject_.volume &&
-                         scene_.view == subject_.scene.view;
-  const bool was_legal = subject_.drawn != Subject::Drawn::corrected;
-  subject_ = examine(scene_, volume_,
-                     same_data && was_legal ? std::optional(subject_.launch) : std::nullopt);
-  adopt_grid();
-  return true;
+  const bool continues = !jumped_ && scene_.view == subject_.scene.view &&
+                         scene_.source == subject_.scene.source &&
+                         subject_.drawn != Subject::Drawn::corrected;
+  for (;;) {
+    auto outcome =
+        try_examine(scene_, stock_, continues ? std::optional(subject_.launch) : std::nullopt);
+    const auto* need = std::get_if<Need>(&outcome);
+    if (need == nullptr) {
+      adopt(std::get<Subject>(std::move(outcome)));
+      return true;
+    }
+    if (!is_quick(*need)) {
+      start_fetching(*need);
+      return false;
+    }
+    try {
+      Progress progress;
+      stock_.emplace_back(*need, fetch(*need, hardware_, progress));
+    } catch (const std::exception& error) {
+      give_up(*need, error);
+      return false;
+    }
+  }
 }
 
-// The sliders show an automatic grid, and start from it when it is turned off.
-void Workspace::adopt_grid() {
-  scene_.launch.grid = subject_.scene.launch.grid = subject_.requested.grid;
+void Workspace::adopt(Subject subject) {
+  abandon_fetching();
+  jumped_ = false;
+  subject_ = with_grid_in_scene(std::move(subject));
+  scene_ = subject_.scene;
+  // The volume stays while another view is on show, so that coming back to it is instant.
+  std::erase_if(stock_, [&](const auto& item) {
+    return item.first != Need(scene_.source) &&
+           std::ranges::count(subject_.stock, item.first, &Stock::value_type::first) == 0;
+  });
 }
 
 std::optional<double> Workspace::loading() const {
-  return loading_source_ ? std::optional(jobs_.back().fraction()) : std::nullopt;
+  return fetching_ ? std::optional(jobs_.back().fraction()) : std::nullopt;
 }
 
 void Workspace::cancel_loading() {
-  if (!loading_source_) return;
-  abandon_loading();
+  abandon_fetching();
+  jumped_ = false;
   scene_ = subject_.scene;
+  stock_ = subject_.stock;
 }
 
 std::optional<Workspace::LoadFailure> Workspace::take_failure() {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <list>
-
 #include "views/subject.h"
 #include "workspace/history.h"
 #include "workspace/job.h"
@@ -9,7 +8,7 @@
 namespace dim3viz {
 
 /// The scene being edited, and the last subject that could be made from it. Edit the scene freely;
-/// `update` loads what it needs in the background, and the subject stays as it was until then.
+/// `update` fetches what it needs in the background, and the subject stays as it was until then.
 class Workspace {
  public:
   struct LoadFailure {
@@ -19,12 +18,12 @@ class Workspace {
   };
 
   /// `wake` is called from another thread when `update` has something to collect.
-  Workspace(Subject first, std::function<void()> wake);
+  Workspace(Subject first, std::function<void()> wake, Hardware hardware = {});
 
   Scene& scene() { return scene_; }
   const Subject& subject() const { return subject_; }
 
-  /// Replaces the scene, and reads its volume again even if that is the one on show.
+  /// Replaces the scene, and reads its files again even if they are the ones on show.
   void open(const Scene& scene);
 
   /// The same for a volume, in the scene as it is.
@@ -38,7 +37,7 @@ class Workspace {
   /// Returns whether the subject changed.
   bool update();
 
-  /// How far a load has got, while there is one.
+  /// How far the work in the background has got, while there is some.
   std::optional<double> loading() const;
   void cancel_loading();
 
@@ -46,21 +45,20 @@ class Workspace {
   std::optional<LoadFailure> take_failure();
 
  private:
-  using Loaded = std::shared_ptr<const LoadedVolume>;
-
-  void start_loading();
-  void abandon_loading();
+  void start_fetching(const Need& need);
+  void abandon_fetching();
+  void give_up(const Need& need, const std::exception& error);
   void collect();
-  void adopt_grid();
+  void adopt(Subject subject);
 
-  Scene scene_;
   Subject subject_;
+  Scene scene_;
   History history_;
   std::function<void()> wake_;
-  Loaded volume_;
-  std::optional<Source> loaded_source_;
-  std::optional<Source> loading_source_;  ///< Of the last job. Those before it were cancelled.
-  std::list<Job<Loaded>> jobs_;
+  Hardware hardware_;
+  Stock stock_;
+  std::optional<Need> fetching_;  ///< By the last job. Those before it were cancelled.
+  std::list<Job<Supply>> jobs_;
   std::optional<LoadFailure> failure_;
   bool jumped_ = false;  ///< The scene was opened, rather than edited from the subject's.
 };

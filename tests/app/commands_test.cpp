@@ -38,6 +38,7 @@ TEST_CASE("check prints its documented keys") {
       Json::parse(
           R"({"valid": true, "arch": "sm_90", "grid": [5, 4, 1], "block": [16, 16, 1], "blocks": "20", "threads": "5120",
       "threads_per_block": 256, "warps_per_block": 8, "idle_threads": "408", "uncovered_elements": "0",
+      "working_threads": "4712", "halo_threads": "0", "repeated_elements": "0", "split_warps": "31",
       "occupancy": {"blocks_per_sm": 4, "warps_per_sm": 32, "limiters": ["registers"]},
       "findings": [{"severity": "note", "code": "needs-guard"}]})"));
   CHECK(outcome.status == 0);

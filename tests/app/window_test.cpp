@@ -7,10 +7,10 @@ namespace {
 
 // Where things are in a window of 1280 x 720.
 constexpr int panel_width = 320, bar_height = 28;
-constexpr int grid_x_row = 113, block_x_row = 225, block_y_row = 253, slider_start = 40,
+constexpr int grid_x_row = 139, block_x_row = 251, block_y_row = 279, slider_start = 40,
               slider_end = 228, entry_column = 280;
-constexpr glm::ivec2 tab_3d{155, 25}, powers_of_two{175, 197}, go_to_block{200, 553},
-    go_to_thread{200, 581};
+constexpr glm::ivec2 tab_3d{155, 25}, tab_mapping{60, 53}, powers_of_two{175, 223},
+    go_to_block{200, 579}, go_to_thread{200, 607};
 
 /// What `export` writes for these options, at the size of a screenshot.
 Image exported(const Words& options) {
@@ -142,6 +142,36 @@ TEST_SUITE("window") {
     CHECK(app.screenshot() == read_png(talk / "3.png"));
   }
 
+  TEST_CASE("window: the mapping view follows the mouse and C copies the picture") {
+    NEEDS(has_desktop() && has_program("xclip"));
+    const Desktop desktop;
+    App app;
+    app.click(tab_mapping);
+    Scene scene{.view = View::mapping};
+    use_sample_launch(scene);
+    CHECK(comes_to_show(app, scene));
+
+    const glm::ivec2 size(1280 - panel_width, 720 - bar_height);
+    const Figure figure = draw(examine(scene), size);
+    const Mosaic& mosaic = first<Mosaic>(figure);
+    scene.element = Size3(70, 9, 0);
+    app.move_to(glm::ivec2((mosaic.box.min + glm::vec2(70.5, 9.5) * mosaic.pitch()) *
+                               pixels_per_unit(size) +
+                           0.5F) +
+                glm::ivec2(panel_width, 0));
+    CHECK(comes_to_show(app, scene));
+
+    app.send({"click", "1", "sleep", "0.1", "key", "b", "sleep", "0.1", "key", "Right", "sleep",
+              "0.1", "key", "c"});
+    const Scratch scratch;
+    const Words paste{"sh", "-c", "xclip -selection clipboard -target image/png -out >\"$0\"",
+                      scratch / "a.png"};
+    REQUIRE(eventually([&] { return run(paste).status == 0; }));
+    CHECK(read_png(scratch / "a.png") ==
+          exported({"--view", "mapping", "--block", "16,16", "--grid", "6,4", "--element", "70,9",
+                    "--beside", "--grid auto"}));
+  }
+
   TEST_CASE("window: the figure follows a resize") {
     NEEDS(has_desktop());
     const Desktop desktop;
@@ -157,8 +187,11 @@ TEST_SUITE("window") {
     NEEDS(has_desktop() && has_program("openbox"));
     const Desktop desktop;
     const Scratch scratch;
-    const reproc::process manager = start({"openbox", "--sm-disable"}, scratch / "log");
-    REQUIRE(eventually([] { return run({"xdotool", "get_num_desktops"}).status == 0; }));
+    const reproc::process manager =
+        start({"openbox", "--sm-disable", "--startup", "touch '" + scratch / "ready" + "'"},
+              scratch / "log");
+    // Openbox announces itself to X before it is ready to map a window. This command comes after.
+    REQUIRE(eventually([&] { return exists(scratch.path() / "ready"); }));
     App app;
     app.send({"windowminimize", "--sync", "%w", "sleep", "0.3", "windowactivate", "--sync", "%w",
               "sleep", "0.3", "key", "Right"});

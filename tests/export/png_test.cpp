@@ -17,7 +17,9 @@ Image through_file(const Frame& frame, Painter&& painter, const char* failure = 
   const Scratch scratch;
   OutputFile file(scratch / "a.png");
   Progress progress;
-  CHECK(write_png(frame, {}, painter, file, progress) == failure);
+  BandPainter bands(painter);
+  write_png(frame, {}, bands, file, progress);
+  CHECK(bands.failure() == failure);
   file.commit();
   return read_png(scratch / "a.png");
 }
@@ -54,7 +56,8 @@ TEST_CASE("an unfinished file leaves the old one as it was") {
   const std::string path = scratch.write("a.png", "old");
   {
     OutputFile file(path);
-    CpuPainter painter;
+    CpuPainter cpu;
+    BandPainter painter(cpu);
     Progress progress;
     progress.cancel();
     CHECK_THROWS_AS(write_png(welcome({64, 64}), {}, painter, file, progress), Cancelled);

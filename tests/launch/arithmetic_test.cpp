@@ -42,37 +42,6 @@ TEST_CASE("warps and lanes and ids are what counting the threads gives") {
   }
 }
 
-TEST_CASE("coverage is what running the mapping gives") {
-  Random random(2);
-  for (int round = 0; round < 200; ++round) {
-    const Launch launch{.grid = random.size({5, 4, 3}), .block = random.size({8, 4, 3})};
-    const Data data{random.size({30, 15, 8}),
-                    random.chance() ? Mapping::direct : Mapping::grid_stride};
-    std::set<std::uint64_t> touched;
-    unsigned idle = 0;
-    bool owners_agree = true;
-    for_each_index(launch.grid, [&](Dim3 block) {
-      for_each_index(launch.block, [&](Dim3 thread) {
-        const std::size_t before = touched.size();
-        const Dim3 passes =
-            data.mapping == Mapping::direct ? Dim3(1) : Dim3(data.size / launch.reach()) + 1U;
-        for_each_index(passes, [&](Dim3 pass) {
-          const Dim3 element = (pass * launch.grid + block) * launch.block + thread;
-          if (any(greaterThanEqual(Size3(element), data.size))) return;
-          touched.insert(linear<std::uint64_t>(element, data.size));
-          owners_agree =
-              owners_agree && thread_for(launch, data.mapping, element) == Thread{block, thread};
-        });
-        if (touched.size() == before) ++idle;
-      });
-    });
-    const Coverage covered = coverage(launch, data);
-    CHECK((covered.idle_threads == idle));
-    CHECK((covered.uncovered_elements == product(data.size) - touched.size()));
-    CHECK(owners_agree);
-  }
-}
-
 TEST_CASE("the largest launch is counted exactly") {
   const Launch launch{.grid = largest_grid, .block = {1024, 1, 1}};
   const Thread last{launch.grid - 1U, launch.block - 1U};

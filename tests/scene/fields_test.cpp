@@ -39,7 +39,10 @@ TEST_CASE("every choice can be made by its name in any case") {
 
 TEST_CASE("a refused value leaves the scene as it was") {
   for (const Field& field : fields()) {
+    const auto* typed = std::get_if<Typed>(&field.kind);
+    if (typed != nullptr && (typed->notation == "TEXT" || typed->notation == "FILE")) continue;
     for (const char* text : {"nonsense", "", "nan", "1e999", "-1000"}) {
+      if (*text == '\0' && (field.name == "callout" || field.name == "beside")) continue;  // None.
       CAPTURE(field.name);
       Scene scene = welcome_scene();
       scene.auto_grid = true;

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "scene/fields.h"
+#include "scene/beside.h"
 #include "tests/support/random.h"
 
 namespace dim3viz::test {
@@ -22,6 +22,8 @@ TEST_CASE("any scene comes back from its JSON") {
         toggle->value(scene) = random.chance();
       if (const auto* range = std::get_if<Range>(&field.kind))
         range->value(scene) = random.real(range->min, range->max);
+      if (const auto* whole = std::get_if<Whole>(&field.kind))
+        whole->value(scene) = random.between(whole->min, whole->max);
       if (const auto* choice = std::get_if<Choice>(&field.kind))
         choice->set(scene, random.between(0, static_cast<unsigned>(choice->options.size()) - 1));
     }
@@ -34,6 +36,14 @@ TEST_CASE("any scene comes back from its JSON") {
     if (random.chance()) scene.selected = random.thread(scene.launch);
     if (random.chance()) scene.volume.threshold = random.real();
     if (random.chance()) scene.data = random.size(largest_grid);
+    if (random.chance())
+      assign(scene, field_named("gpu"), random.chance() ? "T4" : "sms=3, regs=999");
+    if (random.chance()) scene.element = random.index(largest_grid);
+    if (scene.view == View::mapping && random.chance()) scene.picture = "/talk/a b.jpg";
+    scene.tiling.per_thread = random.size(Dim3(64));
+    scene.index = "x = 1; // \"--grid\" \\ 'é'\ny = 2";
+    scene.words = {"a \"b\"", "c\\", {{Size3(1, 2, 3), "d = e"}}};
+    if (random.chance()) toggle_beside(scene);
     if (scene.view != View::volume) {
       scene.source = {};
     } else if (random.chance()) {

@@ -2,6 +2,7 @@
 
 #include "launch/notation.h"
 #include "tests/support/image.h"
+#include "tests/support/legibility.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
 #include "views/colours.h"
@@ -29,23 +30,6 @@ Scene random_scene(Random& random) {
                   .yaw = random.real(-180, 180),
                   .pitch = random.real(-90, 90)};
   return scene;
-}
-
-/// The first text that is too small, off the page or on top of another; else "".
-std::string first_fault(const Figure& figure) {
-  std::vector<std::pair<Box, const Text*>> seen;
-  for (const Figure::Item& item : figure.items) {
-    const auto* text = std::get_if<Text>(&item.primitive);
-    if (text == nullptr) continue;
-    const Box box = text->box();
-    if (text->font.size < smallest_text) return "tiny: " + text->text;
-    if (!item.clip.contains(box)) return "clipped: " + text->text;
-    for (const auto& [other_box, other] : seen) {
-      if (other_box.overlaps(box)) return "overlap: " + text->text + " and " + other->text;
-    }
-    seen.emplace_back(box, text);
-  }
-  return "";
 }
 
 TEST_CASE("no text of a layout is tiny or clipped or overlapping") {

@@ -79,6 +79,27 @@ TEST_CASE("undo and redo retrace the steps and a run of camera moves is one") {
   CHECK(arrives_at(&Workspace::undo, 2));
 }
 
+TEST_CASE("a few typed indices show at once and many are counted in the background") {
+  Workspace workspace(
+      examine({.view = View::mapping, .launch = {.block = {16, 16, 1}}, .auto_grid = true}), [] {});
+  workspace.scene().mapping = Mapping::typed;
+  CHECK(workspace.update());
+  workspace.scene().data = Size3(1000, 1000, 1);
+  CHECK(!workspace.update());
+  CHECK(workspace.loading());
+  settle(workspace);
+  CHECK((workspace.subject().data->census->coverage().working_threads == 1000000));
+  workspace.scene().theme = Theme::dark;
+  CHECK(workspace.update());
+
+  const Scene before = workspace.scene();
+  workspace.scene().index = "x = 1 / threadIdx.x";
+  settle(workspace);
+  CHECK(mentions(workspace.take_failure().value_or(Workspace::LoadFailure{}).message,
+                 "divides by zero"));
+  CHECK(workspace.scene() == before);
+}
+
 TEST_CASE("the latest request wins and a cancelled one changes nothing") {
   Workspace workspace(examine(welcome_scene()), [] {});
   workspace.open_volume({.builtin = Builtin::phantom});

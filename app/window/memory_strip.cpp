@@ -1,0 +1,44 @@
+#include "app/window/memory_strip.h"
+
+#include <imgui.h>
+#include "app/window/gui.h"
+#include "app/window/log_scale.h"
+#include "app/window/widgets.h"
+
+namespace dim3viz {
+
+void MemoryStrip::draw(Scene& scene, Status& status) {
+  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.4F), em(0.1F)});
+  if (ImGui::BeginTable("settings", 3, ImGuiTableFlags_SizingStretchSame)) {
+    for (const Field& field : fields()) {
+      if ((field.section != Section::memory || !field.applies(scene)) &&
+          (field.name != "data" || !shows_pitch(scene)))
+        continue;
+      ImGui::TableNextColumn();
+      field_widget(field, scene, status);
+    }
+    ImGui::EndTable();
+  }
+  ImGui::PopStyleVar();
+}
+
+void MemoryStrip::handle_arrow_keys(Scene& scene) {
+  std::vector<const Whole*> numbers;
+  for (const Field& field : fields()) {
+    const auto* whole = std::get_if<Whole>(&field.kind);
+    if (whole != nullptr && field.section == Section::memory && field.applies(scene))
+      numbers.push_back(whole);
+  }
+  if (numbers.empty()) return;
+  if (ImGui::IsKeyPressed(ImGuiKey_DownArrow)) current_ += 1;
+  if (ImGui::IsKeyPressed(ImGuiKey_UpArrow)) current_ += numbers.size() - 1;
+  current_ %= numbers.size();
+  const bool up = ImGui::IsKeyPressed(ImGuiKey_RightArrow);
+  if (!up && !ImGui::IsKeyPressed(ImGuiKey_LeftArrow)) return;
+  const Whole& whole = *numbers[current_];
+  unsigned& value = whole.value(scene);
+  value = !up && value == 1 ? whole.min
+                            : LogScale{whole.max}.stepped(value, up, ImGui::GetIO().KeyShift);
+}
+
+}  // namespace dim3viz

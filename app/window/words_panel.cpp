@@ -1,0 +1,44 @@
+#include "app/window/words_panel.h"
+
+#include <imgui.h>
+#include "app/window/widgets.h"
+#include "scene/beside.h"
+
+namespace dim3viz {
+namespace {
+
+void callout_controls(Scene& scene, const Subject& subject, Status& status) {
+  std::vector<Callout> callouts = scene.words.callouts;
+  for (std::size_t i = 0; i < callouts.size(); ++i) {
+    ImGui::PushID(static_cast<int>(i));
+    labelled("Callout");
+    if (const auto typed = text_entry("##callout", callouts[i].text)) callouts[i].text = *typed;
+    tooltip("Clear the text to remove it.");
+    ImGui::PopID();
+  }
+  const bool on_element = scene.element && scene.view != View::layout;
+  if (on_element || subject.selected) {
+    labelled("New callout");
+    if (const auto typed = text_entry("##new", ""))
+      callouts.push_back(on_element ? Callout{*scene.element, *typed}
+                                    : Callout{*subject.selected, *typed});
+    tooltip("It is pinned to what is selected.");
+  } else {
+    ImGui::TextDisabled("Click a thread to pin a callout to it.");
+  }
+  std::erase_if(callouts, [](const Callout& callout) { return callout.text.empty(); });
+  if (callouts != scene.words.callouts)
+    status.attempt([&] { assign(scene, field_named("callout"), print_callouts(callouts)); });
+}
+
+}  // namespace
+
+void words_controls(Scene& scene, const Subject& subject, Status& status) {
+  section_widgets(Section::figure, scene, status);
+  callout_controls(scene, subject, status);
+  if (bool pinned = !scene.beside.empty(); ImGui::Checkbox("Pin a copy beside it (B)", &pinned))
+    toggle_beside(scene);
+  if (!scene.beside.empty()) field_widget(field_named("beside"), scene, status);
+}
+
+}  // namespace dim3viz

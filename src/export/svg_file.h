@@ -1,0 +1,15 @@
+#pragma once
+
+#include "export/drawing.h"
+#include "export/output_file.h"
+#include "scene/scene.h"
+
+namespace dim3viz {
+
+/// Text stays text, and the picture carries its scene. `pixels` is the size that viewers give it.
+void write_svg(const Drawing& drawing, glm::ivec2 pixels, const Scene& scene, OutputFile& file);
+
+/// The JSON of the scene that an SVG carries, or "". Throws std::invalid_argument.
+std::string read_svg_scene(std::string_view svg);
+
+}  // namespace dim3viz

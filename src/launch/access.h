@@ -1,0 +1,62 @@
+#pragma once
+
+// What one warp's loads cost in global and in shared memory.
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <vector>
+#include "launch/launch.h"
+
+namespace dim3viz {
+
+inline constexpr unsigned sector_bytes = 32, line_bytes = 128, bank_count = 32, bank_bytes = 4;
+
+struct ElementType {
+  std::string_view name;
+  unsigned size = 4;
+  unsigned load = 4;  ///< The bytes that one instruction fetches: the type's alignment.
+};
+
+inline constexpr auto element_types = std::to_array<ElementType>({{"float", 4, 4},
+                                                                  {"char", 1, 1},
+                                                                  {"half", 2, 2},
+                                                                  {"int", 4, 4},
+                                                                  {"double", 8, 8},
+                                                                  {"uchar3", 3, 1},
+                                                                  {"uchar4", 4, 4},
+                                                                  {"float2", 8, 8},
+                                                                  {"float3", 12, 4},
+                                                                  {"float4", 16, 16},
+                                                                  {"double2", 16, 16}});
+
+/// One instruction of a full warp.
+struct Request {
+  std::array<std::uint64_t, warp_size> address{};
+  unsigned bytes = 4;
+};
+
+/// The loads by which each lane reads the element at its index, in an array that starts at `base`.
+std::vector<Request> element_requests(const ElementType& type,
+                                      const std::array<std::uint64_t, warp_size>& index,
+                                      std::uint64_t base = 0);
+
+/// The numbers, ascending and each once, of the `unit`-byte pieces of memory that they touch.
+std::vector<std::uint64_t> touched(std::span<const Request> requests, unsigned unit);
+
+/// Sectors as a profiler counts them: afresh for each request.
+std::size_t requested_sectors(std::span<const Request> requests);
+
+/// How shared memory serves a request.
+struct BankService {
+  /// For each lane, how many other words its bank serves first. Above 0 is a conflict.
+  std::array<unsigned, warp_size> wait{};
+  std::array<unsigned, bank_count> ways{};  ///< The most words that a bank is asked for at once.
+  unsigned wavefronts = 0;
+  unsigned phases =
+      1;  ///< Wide loads go in parts of a warp, so this many wavefronts are the least.
+};
+
+BankService serve_from_banks(const Request& request);
+
+}  // namespace dim3viz

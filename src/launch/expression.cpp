@@ -1,0 +1,292 @@
+#include "launch/expression.h"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <regex>
+#include <stdexcept>
+
+namespace dim3viz {
+namespace {
+
+using Op = IndexProgram::Op;
+using enum IntegerType;
+
+template <class... Arguments>
+[[noreturn]] void refuse(fmt::format_string<Arguments...> why, Arguments&&... arguments) {
+  throw std::invalid_argument(fmt::format(why, std::forward<Arguments>(arguments)...));
+}
+
+/// Last first, above an empty one that stands for the end.
+std::vector<std::string> tokens_of(const std::string& text) {
+  static const std::regex token(
+      "(\\s|\u00a0|\ufeff|//[^\n]*|/\\*[^]*?\\*/"
+      ")|[A-Za-z_]\\w*|\\d[\\w.]*|<<|>>|&&|\\|\\||\\+\\+|--|"
+      "[-+*/%<>=!]=|[^][\x80-\xbf]*");
+  std::vector<std::string> tokens;
+  for (std::sregex_iterator match(text.begin(), text.end(), token), end; match != end; ++match) {
+    if (!(*match)[1].matched) tokens.push_back(match->str() == "−" ? "-" : match->str());
+  }
+  tokens.emplace_back();
+  std::ranges::reverse(tokens);
+  return tokens;
+}
+
+bool is_name(const std::string& token) {
+  return !token.empty() &&
+         (std::isalpha(static_cast<unsigned char>(token[0])) != 0 || token[0] == '_');
+}
+
+/// 0 if the token is not a binary operator.
+int precedence(const std::string& token) {
+  static const std::map<std::string, int> levels{
+      {"||", 1}, {"&&", 2}, {"|", 3}, {"^", 4},  {"&", 5},  {"==", 6},
+      {"!=", 6}, {"<", 7},  {">", 7}, {"<=", 7}, {">=", 7}, {"<<", 8},
+      {">>", 8}, {"+", 9},  {"-", 9}, {"*", 10}, {"/", 10}, {"%", 10}};
+  const auto found = levels.find(token);
+  return found == levels.end() ? 0 : found->second;
+}
+
+IndexProgram::Node literal(const std::string& token) {
+  static const std::regex form(R"((?:0x([\da-f]+)|(0[0-7]*)|([1-9]\d*))(u?l{0,2}|l{1,2}u))",
+                               std::regex::icase);
+  std::smatch match;
+  if (!std::regex_match(token, match, form))
+    refuse("{} is not an integer. Write a whole number.", token);
+  const std::string digits = match.str(1) + match.str(2) + match.str(3), suffix = match[4];
+  const bool decimal = match[3].matched;
+  std::uint64_t value = 0;
+  if (std::from_chars(digits.data(), digits.data() + digits.size(), value,
+                      decimal ? 10 : (match[1].matched ? 16 : 8))
+          .ec != std::errc{})
+    refuse("{} does not fit 64 bits. Use a smaller number.", token);
+
+  const bool is_unsigned = suffix.find_first_of("uU") != std::string::npos;
+  const bool narrow = suffix.find_first_of("lL") == std::string::npos;
+  IntegerType type = is_unsigned || value > INT64_MAX ? uint64 : int64;
+  if (narrow && value <= UINT32_MAX && (is_unsigned || !decimal)) type = uint32;
+  if (narrow && value <= INT32_MAX && !is_unsigned) type = int32;
+  return {.type = type, .value = static_cast<std::int64_t>(value)};
+}
+
+class Parser {
+ public:
+  explicit Parser(const std::string& text) : tokens_(tokens_of(text)) {}
+
+  IndexProgram run() && {
+    while (!peek().empty()) {
+      if (!accept(";")) statement();
+    }
+    choose_index();
+    return std::move(program_);
+  }
+
+ private:
+  const std::string& peek() const { return tokens_.back(); }
+
+  std::string next() {
+    std::string token = peek();
+    if (!token.empty()) tokens_.pop_back();
+    return token;
+  }
+
+  bool accept(std::string_view token) { return peek() == token && !next().empty(); }
+
+  [[noreturn]] void unexpected(std::string_view wanted) const {
+    refuse("expected {} but found {}. Write assignments such as x = threadIdx.x + 1;", wanted,
+           peek().empty() ? "the end" : "\"" + peek() + "\"");
+  }
+
+  void expect(std::string_view token) {
+    if (!accept(token)) unexpected(fmt::format("\"{}\"", token));
+  }
+
+  unsigned add(const IndexProgram::Node& node) {
+    program_.nodes.push_back(node);
+    return static_cast<unsigned>(program_.nodes.size() - 1);
+  }
+
+  IntegerType type_of(unsigned node) const { return program_.nodes[node].type; }
+  unsigned number(std::int64_t value) { return add({.value = value}); }
+
+  unsigned convert(unsigned node, IntegerType type) {
+    return type_of(node) == type ? node : add({Op::convert, type, node});
+  }
+
+  /// With C's usual arithmetic conversions.
+  unsigned combine(Op op, unsigned a, unsigned b) {
+    const IntegerType type = std::max(type_of(a), type_of(b));
+    const unsigned result = add({op, type, convert(a, type), convert(b, type)});
+    return op == Op::less || op == Op::equal ? convert(result, int32) : result;
+  }
+
+  unsigned select(unsigned condition, unsigned yes, unsigned no) {
+    const IntegerType type = std::max(type_of(yes), type_of(no));
+    return add({Op::select, type, convert(yes, type), convert(no, type), condition});
+  }
+
+  unsigned negation(unsigned node) { return combine(Op::equal, node, number(0)); }
+
+  /// Reads a type's words, if there are any.
+  std::optional<IntegerType> type_name() {
+    static const std::map<std::string, unsigned> words{
+        {"int", 0},      {"signed", 0}, {"int32_t", 0}, {"unsigned", 1}, {"uint", 1},
+        {"uint32_t", 1}, {"long", 2},   {"int64_t", 2}, {"size_t", 3},   {"uint64_t", 3}};
+    std::optional<unsigned> bits;
+    for (;; next()) {
+      if (const auto word = words.find(peek()); word != words.end()) {
+        bits = bits.value_or(0) | word->second;
+      } else if (peek() != "const" && peek() != "constexpr" && peek() != "auto") {
+        return bits ? std::optional(static_cast<IntegerType>(*bits)) : std::nullopt;
+      }
+    }
+  }
+
+  void statement() {
+    const auto declared = type_name();
+    do {
+      if (!is_name(peek())) unexpected("a variable");
+      const std::string name = next();
+      expect("=");
+      const unsigned value = expression();
+      const auto known = variables_.find(name);
+      variables_[name] = convert(
+          value, declared.value_or(type_of(known != variables_.end() ? known->second : value)));
+    } while (accept(","));
+  }
+
+  unsigned expression() {
+    const unsigned condition = binary(1);
+    if (!accept("?")) return condition;
+    const unsigned yes = expression();
+    expect(":");
+    return select(condition, yes, expression());
+  }
+
+  unsigned binary(int lowest) {
+    unsigned left = unary();
+    while (precedence(peek()) >= lowest) {
+      const std::string token = next();
+      left = operation(token, left, binary(precedence(token) + 1));
+    }
+    return left;
+  }
+
+  unsigned operation(const std::string& token, unsigned a, unsigned b) {
+    static const std::map<std::string, Op> plain{
+        {"+", Op::add},       {"-", Op::subtract}, {"*", Op::multiply}, {"/", Op::divide},
+        {"%", Op::remainder}, {"&", Op::bit_and},  {"|", Op::bit_or},   {"^", Op::bit_xor},
+        {"<", Op::less},      {"==", Op::equal}};
+    if (const auto found = plain.find(token); found != plain.end())
+      return combine(found->second, a, b);
+    if (token == "<<" || token == ">>")
+      return add({token == "<<" ? Op::shift_left : Op::shift_right, type_of(a), a, b});
+    if (token == ">") return combine(Op::less, b, a);
+    if (token == "<=") return negation(combine(Op::less, b, a));
+    if (token == ">=") return negation(combine(Op::less, a, b));
+    if (token == "!=") return negation(combine(Op::equal, a, b));
+    const unsigned second = negation(negation(b));
+    return token == "&&" ? select(a, second, number(0)) : select(a, number(1), second);
+  }
+
+  unsigned unary() {
+    if (accept("+")) return unary();
+    if (accept("-")) return combine(Op::subtract, number(0), unary());
+    if (accept("~")) return combine(Op::bit_xor, unary(), number(-1));
+    if (accept("!")) return negation(unary());
+    if (accept("(")) {
+      const std::vector<std::string> before = tokens_;
+      if (const auto cast = type_name(); cast && accept(")")) return convert(unary(), *cast);
+      tokens_ = before;  // A type can also start an expression: `(size_t(i) + 1)`.
+      const unsigned inner = expression();
+      expect(")");
+      return inner;
+    }
+    return primary();
+  }
+
+  unsigned argument() {
+    expect("(");
+    const unsigned inner = expression();
+    expect(")");
+    return inner;
+  }
+
+  unsigned primary() {
+    if (const auto cast = type_name()) return convert(argument(), *cast);
+    if (accept("static_cast")) {
+      expect("<");
+      const auto cast = type_name();
+      if (!cast) unexpected("an integer type");
+      expect(">");
+      return convert(argument(), *cast);
+    }
+    if (is_name(peek())) return named(next());
+    if (std::isdigit(static_cast<unsigned char>(peek()[0])) == 0) unexpected("a value");
+    return add(literal(next()));
+  }
+
+  unsigned named(const std::string& name) {
+    static const std::map<std::string, Op> built_in{{"threadIdx", Op::thread_idx},
+                                                    {"blockIdx", Op::block_idx},
+                                                    {"blockDim", Op::block_dim},
+                                                    {"gridDim", Op::grid_dim}};
+    static const std::map<std::string, unsigned> sizes{{"width", 0}, {"height", 1}, {"depth", 2}};
+    if (const auto found = variables_.find(name); found != variables_.end()) return found->second;
+    if (const auto found = sizes.find(name); found != sizes.end())
+      return add({Op::data_size, int32, found->second});
+    if (name == "warpSize") return number(32);
+    if (const auto found = built_in.find(name); found != built_in.end()) {
+      expect(".");
+      if (peek() != "x" && peek() != "y" && peek() != "z") unexpected("x, y or z");
+      return add({found->second, uint32, static_cast<unsigned>(next()[0] - 'x')});
+    }
+    if (name != "min" && name != "max") {
+      refuse(
+          "{0} is unknown. Define it first ({0} = 16;), or use threadIdx, blockIdx, blockDim, "
+          "gridDim, warpSize, width, height or depth.",
+          name);
+    }
+    expect("(");
+    const unsigned a = expression();
+    expect(",");
+    const unsigned b = expression();
+    expect(")");
+    const unsigned ascending = combine(Op::less, a, b);
+    return name == "min" ? select(ascending, a, b) : select(ascending, b, a);
+  }
+
+  void choose_index() {
+    const auto has = [&](const char* name) { return variables_.contains(name); };
+    const auto value = [&](const char* name) { return has(name) ? variables_[name] : number(0); };
+    const char* flat = has("idx") ? "idx" : (has("index") ? "index" : "i");
+    if (has("x") || has("y") || has("z")) {
+      program_.index = {value("x"), value("y"), value("z")};
+    } else if (has("col") || has("row")) {
+      program_.index = {value("col"), value("row"), number(0)};
+    } else if (has(flat) && (std::string_view(flat) != "i" || !has("j"))) {
+      program_.index = {value(flat), number(0), number(0)};
+      program_.row_major = true;
+    } else {
+      refuse(
+          "nothing says which element a thread takes. Assign x, y and z; col and row; or idx for a "
+          "row-major index.");
+    }
+  }
+
+  std::vector<std::string> tokens_;
+  std::map<std::string, unsigned> variables_;
+  IndexProgram program_;
+};
+
+}  // namespace
+
+IndexProgram parse_index_program(std::string_view text) {
+  constexpr std::size_t longest = 1000;
+  if (text.size() > longest)
+    refuse("it is over {} bytes long. Keep only the index arithmetic.", longest);
+  return Parser(std::string(text)).run();
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "launch/access.h"
+#include "launch/pitch.h"
+
+namespace dim3viz {
+
+enum class MemoryTopic : std::uint8_t { coalescing, structs, banks, pitch };
+
+/// The part of a scene that only the memory view reads. Lengths are in elements.
+struct MemorySettings {
+  MemoryTopic topic = MemoryTopic::coalescing;
+  std::size_t type = 0;  ///< In `element_types`.
+  unsigned stride = 1;
+  unsigned offset = 0;
+  unsigned fields = 4;
+  unsigned fields_read = 1;
+  unsigned padding = 0;
+  PitchMistake mistake = PitchMistake::none;
+
+  const ElementType& element() const { return element_types.at(type); }
+  bool operator==(const MemorySettings&) const = default;
+};
+
+}  // namespace dim3viz

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "views/page.h"
+#include "views/subject.h"
+
+namespace dim3viz {
+
+/// The mapping view: the data, with the launch laid over it.
+Viewport mapping_view(Page& page, const Subject& subject);
+
+}  // namespace dim3viz

@@ -1,0 +1,189 @@
+#include <fmt/format.h>
+#include "launch/notation.h"
+#include "views/captions.h"
+#include "views/legend.h"
+#include "views/memory/cache_lines.h"
+#include "views/memory/memory_view.h"
+
+namespace dim3viz {
+namespace {
+
+struct Traffic {
+  std::size_t requests, sectors, requested, lines, used;
+
+  explicit Traffic(std::span<const Request> all)
+      : requests(all.size()),
+        sectors(touched(all, sector_bytes).size()),
+        requested(requested_sectors(all)),
+        lines(touched(all, line_bytes).size()),
+        used(touched(all, 1).size()) {}
+
+  std::size_t moved() const { return sectors * sector_bytes; }
+  std::string efficiency() const {
+    return percent(static_cast<double>(used) / static_cast<double>(moved()));
+  }
+};
+
+void add_keys(Page& page, const std::string& note) {
+  Legend legend(page, 36);
+  legend.add_swatch(good_colour, "used");
+  legend.add_swatch(wasted_colour, "moved but not used");
+  legend.add_swatch(page.style().surface, "not moved");
+  legend.add_note(note);
+}
+
+/// The warp as a row of lanes, each joined to what it reads.
+void add_lanes(Page& page, const Box& strip, const CacheLines& lines, const Request& first,
+               unsigned bytes) {
+  const Box bounds = lines.bounds();
+  const float pitch = bounds.size().x / warp_size;
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const glm::vec2 corner(bounds.min.x + pitch * static_cast<float>(lane), strip.min.y);
+    const Box box{corner + glm::vec2(1, 0), corner + glm::vec2(pitch - 1, 28)};
+    const Box target = lines.box_of(first.address.at(lane), bytes);
+    page.add(Path{{{box.centre().x, box.max.y}, {target.centre().x, target.min.y}},
+                  mix(page.style().accent, page.style().background, 0.45F),
+                  1.3F});
+    page.add(Rect{.box = box, .colour = good_colour, .radius = 4});
+    if (pitch >= 20)
+      page.add(placed(std::to_string(lane), box.centre(), anchor::centre, {15, Face::bold},
+                      ink_on(good_colour)));
+  }
+  page.add_if_clear(placed("Lane", {bounds.min.x - 8, strip.min.y + 14}, anchor::right,
+                           {16, Face::bold}, page.style().ink),
+                    strip);
+}
+
+struct Layout {
+  std::string title, code;
+  std::vector<Request> requests;
+  std::vector<Piece> pieces;
+};
+
+/// Far enough apart that no two arrays share a line.
+constexpr std::uint64_t array_spacing = 1U << 20U;
+
+Layout lay_out(const MemorySettings& memory, bool interleaved) {
+  const ElementType& type = memory.element();
+  Layout layout{interleaved ? "Array of structs" : "Struct of arrays",
+                interleaved ? "p[lane].a" : "p.a[lane]"};
+  for (unsigned field = 0; field < std::min(memory.fields_read, memory.fields); ++field) {
+    const std::uint64_t base = interleaved ? 0 : field * array_spacing;
+    const auto indices = interleaved ? lane_indices(memory.fields, field) : lane_indices(1, 0);
+    for (const Request& request : element_requests(type, indices, base))
+      layout.requests.push_back(request);
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      layout.pieces.push_back(
+          {base + indices.at(lane) * type.size, type.size,
+           mix(good_colour, Colour(1), 0.085F * static_cast<float>(field % 2 * 4 + field / 2)),
+           fmt::format("{}{}", static_cast<char>('a' + field), lane)});
+    }
+  }
+  std::ranges::sort(layout.pieces, {}, &Piece::address);
+  return layout;
+}
+
+void add_layout(Page& page, const Layout& layout, Box area, bool by_array) {
+  const Traffic traffic(layout.requests);
+  const float most = area.size().x;
+  const std::string cost =
+      fmt::format("{}, {} in all; {} of {} bytes used", counted(traffic.requests, "request"),
+                  counted(traffic.requested, "sector"), traffic.used, traffic.moved());
+  const std::string title = fmt::format("{}: {} used", layout.title, traffic.efficiency());
+  page.add(
+      placed(title, area.min + glm::vec2(0, 14), anchor::left, {20, Face::bold}, page.style().ink));
+  page.add_if_clear(placed(layout.code, {area.max.x, area.min.y + 14}, anchor::right,
+                           {18, Face::mono}, page.style().ink),
+                    {{area.min.x + width(title, {20, Face::bold}) + 10, area.min.y}, area.max});
+  page.add(placed(shortened(cost, {16}, most), area.min + glm::vec2(0, 38), anchor::left, {16},
+                  page.style().muted));
+  area.min.y += 54;
+  CacheLines(layout.requests, area, 70).add_to(page, layout.pieces, [&](std::uint64_t address) {
+    return by_array ? fmt::format("{} + {}", static_cast<char>('a' + address / array_spacing),
+                                  address % array_spacing)
+                    : std::to_string(address);
+  });
+}
+
+}  // namespace
+
+void add_coalescing(Page& page, const Scene& scene) {
+  const MemorySettings& memory = scene.memory;
+  const ElementType& type = memory.element();
+  const auto indices = lane_indices(memory.stride, memory.offset);
+  const std::vector<Request> requests = element_requests(type, indices);
+  const Traffic traffic(requests);
+
+  add_heading(page, fmt::format("{} a[{}]", type.name, index_code(memory.stride, memory.offset)),
+              requests.size() == 1
+                  ? "One warp reads global memory, which moves whole 32-byte sectors, four to a "
+                    "128-byte line."
+                  : fmt::format("A {} takes {} requests of {}, and a profiler counts {} in all. "
+                                "The cache serves the repeats.",
+                                type.name, requests.size(), counted(type.load, "byte"),
+                                counted(traffic.requested, "sector")));
+  add_statistics(page,
+                 {{traffic.efficiency(), "of the bytes are used"},
+                  {fmt::format("{} / {}", traffic.used, traffic.moved()), "bytes used / moved"},
+                  {std::to_string(traffic.sectors), traffic.sectors == 1 ? "sector" : "sectors"},
+                  {std::to_string(traffic.lines), traffic.lines == 1 ? "line" : "lines"}});
+  add_code_card(page, scene, "",
+                {fmt::format("address = ({}) * {} bytes, from a 256-byte boundary",
+                             index_code(memory.stride, memory.offset), type.size)});
+  add_keys(page, "Rows: lines, by first address. Numbers: lanes.");
+
+  Box area = page.remaining();
+  area.min.y += 10;
+  // Joining lanes to many rows would only hide them.
+  const bool joined = traffic.lines <= 4 && area.size().y > 250;
+  constexpr float tallest = 88, drop = 130;
+  if (joined)
+    area.min.y +=
+        std::max(0.0F, area.size().y - drop - tallest * static_cast<float>(traffic.lines)) / 2;
+  const Box lanes = area;
+  if (joined) area.min.y += drop;
+  const CacheLines lines(requests, area, tallest);
+  if (joined) add_lanes(page, lanes, lines, requests.front(), type.size);
+
+  std::vector<Piece> pieces;
+  for (unsigned lane = 0; lane < (memory.stride == 0 ? 1 : warp_size); ++lane)
+    pieces.push_back({indices.at(lane) * type.size, type.size, good_colour,
+                      memory.stride == 0 ? "all" : std::to_string(lane)});
+  lines.add_to(page, pieces, [](std::uint64_t address) { return std::to_string(address); });
+
+  page.locate_element = [=](Size3 element) {
+    const bool read = std::ranges::count(indices, element.x) > 0;
+    return read ? std::optional(lines.box_of(element.x * type.size, type.size).centre())
+                : std::nullopt;
+  };
+  page.locate_thread = [=, locate = page.locate_element](const Thread& t) {
+    return t.thread.x < warp_size ? locate({indices.at(t.thread.x), 0, 0}) : std::nullopt;
+  };
+}
+
+void add_structs(Page& page, const Scene& scene) {
+  const MemorySettings& memory = scene.memory;
+  std::string fields = "a";
+  for (unsigned field = 1; field < memory.fields; ++field)
+    fields += fmt::format(", {}", static_cast<char>('a' + field));
+  add_heading(
+      page, fmt::format("struct {{ {} {}; }}", memory.element().name, fields),
+      fmt::format("Each lane of a warp reads {} of its {}, a field at a time.",
+                  std::min(memory.fields_read, memory.fields), counted(memory.fields, "field")));
+  add_keys(page, "Rows: 128-byte lines. Labels: field and lane.");
+
+  const Layout structs = lay_out(memory, true), arrays = lay_out(memory, false);
+  const auto rows = [](const Layout& layout) {
+    return static_cast<float>(touched(layout.requests, line_bytes).size());
+  };
+  Box upper = page.remaining(), lower = upper;
+  const float headings = 2 * 54 + 12;
+  upper.max.y =
+      upper.min.y + 54 +
+      (upper.size().y - headings) * std::min(0.8F, rows(structs) / (rows(structs) + rows(arrays)));
+  lower.min.y = upper.max.y + 12;
+  add_layout(page, structs, upper, false);
+  add_layout(page, arrays, lower, true);
+}
+
+}  // namespace dim3viz

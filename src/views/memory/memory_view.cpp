@@ -1,0 +1,37 @@
+#include "views/memory/memory_view.h"
+
+#include <fmt/format.h>
+
+namespace dim3viz {
+
+Viewport memory_view(Page& page, const Subject& subject) {
+  switch (subject.scene.memory.topic) {
+    case MemoryTopic::coalescing:
+      add_coalescing(page, subject.scene);
+      break;
+    case MemoryTopic::structs:
+      add_structs(page, subject.scene);
+      break;
+    case MemoryTopic::banks:
+      add_banks(page, subject.scene);
+      break;
+    case MemoryTopic::pitch:
+      add_pitch(page, subject);
+      break;
+  }
+  return fixed_viewport(page.remaining());
+}
+
+std::array<std::uint64_t, warp_size> lane_indices(unsigned stride, unsigned offset) {
+  std::array<std::uint64_t, warp_size> indices{};
+  for (std::uint64_t lane = 0; lane < warp_size; ++lane) indices.at(lane) = lane * stride + offset;
+  return indices;
+}
+
+std::string index_code(unsigned stride, unsigned offset) {
+  if (stride == 0) return std::to_string(offset);
+  return fmt::format("lane{}{}", stride == 1 ? "" : fmt::format(" * {}", stride),
+                     offset == 0 ? "" : fmt::format(" + {}", offset));
+}
+
+}  // namespace dim3viz

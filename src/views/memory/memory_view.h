@@ -1,0 +1,27 @@
+#pragma once
+
+// The memory view: what a warp's addresses cost, and how pitched rows lie.
+
+#include "views/page.h"
+#include "views/subject.h"
+
+namespace dim3viz {
+
+Viewport memory_view(Page& page, const Subject& subject);
+
+// Its topics.
+void add_coalescing(Page& page, const Scene& scene);
+void add_structs(Page& page, const Scene& scene);
+void add_banks(Page& page, const Scene& scene);
+void add_pitch(Page& page, const Subject& subject);
+
+/// Each lane's index: `lane * stride + offset`.
+std::array<std::uint64_t, warp_size> lane_indices(unsigned stride, unsigned offset);
+
+/// The same as C.
+std::string index_code(unsigned stride, unsigned offset);
+
+inline constexpr Colour good_colour = hex(0x0072b2), wasted_colour = hex(0xf7d9a0),
+                        bad_colour = hex(0xc4161c);
+
+}  // namespace dim3viz

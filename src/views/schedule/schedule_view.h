@@ -1,0 +1,27 @@
+#pragma once
+
+// The schedule view: how blocks share a GPU's SMs.
+
+#include "launch/occupancy.h"
+#include "views/page.h"
+#include "views/subject.h"
+
+namespace dim3viz {
+
+Viewport schedule_view(Page& page, const Subject& subject);
+
+// Its topics.
+void add_waves(Page& page, const Subject& subject, const Waves& waves);
+void add_timeline(Page& page, const Subject& subject);
+void add_one_sm(Page& page, const Subject& subject, const Occupancy& held);
+
+/// "registers and warp slots"
+std::string limiter_names(const Occupancy& held);
+
+/// Numbers the SMs that stand as columns across `area`, above it.
+void add_sm_axis(Page& page, const Box& area, unsigned sms);
+
+inline constexpr Colour running_colour = hex(0x0072b2), done_colour = hex(0x8ccbf0),
+                        tail_colour = hex(0xe69f00);
+
+}  // namespace dim3viz

@@ -1,0 +1,77 @@
+#include "workspace/exporting.h"
+
+#include <fmt/format.h>
+#include "export/gif_file.h"
+#include "export/pdf_file.h"
+#include "export/png_file.h"
+#include "export/saved_scene.h"
+#include "export/svg_file.h"
+#include "launch/notation.h"
+#include "scene/fields.h"
+#include "views/views.h"
+#include "workspace/hardware.h"
+
+namespace dim3viz {
+namespace {
+
+void write_animation(const Subject& subject, const ExportSettings& settings, BandPainter& painter,
+                     OutputFile& file, Progress& progress) {
+  const glm::ivec2 size = settings.size_for(Format::gif);
+  if (settings.transparent)
+    throw std::invalid_argument(
+        "A GIF cannot have smooth edges on a clear background. Turn transparency off.");
+  if (std::max(size.x, size.y) > GifWriter::longest_side)
+    throw std::invalid_argument(fmt::format(
+        "A GIF is at most {} pixels a side. Use a smaller size.", GifWriter::longest_side));
+  Scene first = subject.scene;
+  first.launch.grid = subject.requested.grid;
+  Storyboard board;
+  for_option("Animation", [&] { board = plan_animation(first, settings.animation); });
+
+  GifWriter gif(file, size);
+  Stock stock = subject.stock;
+  const auto count = static_cast<double>(board.scenes.size());
+  for (std::size_t i = 0; i < board.scenes.size(); ++i) {
+    const Subject shown = examine_with(board.scenes[i], stock, present_hardware(), progress);
+    stock = shown.stock;
+    std::vector<Pixel> pixels;
+    painter.paint(prepare_frame(draw(shown, size), size),
+                  [&](std::span<const Pixel> rows, double done) {
+                    pixels.insert(pixels.end(), rows.begin(), rows.end());
+                    progress.report((static_cast<double>(i) + done) / count);
+                  });
+    gif.add(std::move(pixels),
+            board.seconds_each + (board.holds_end && i + 1 == board.scenes.size() ? 1.5 : 0));
+  }
+  gif.finish();
+}
+
+}  // namespace
+
+std::string write_export(const Subject& subject, Format format, const ExportSettings& settings,
+                         BandPainter& painter, OutputFile& file, Progress& progress) {
+  const glm::ivec2 size = settings.size_for(format);
+  if (format == Format::json) {
+    write_scene(subject.scene, file);
+  } else if (format == Format::gif) {
+    write_animation(subject, settings, painter, file, progress);
+  } else if (format == Format::png) {
+    write_png(prepare_frame(draw(subject, size), size, best_sampling, settings.transparent),
+              subject.scene, painter, file, progress);
+  } else {
+    const Drawing drawing =
+        make_drawing(draw(subject, size), size, settings.transparent, painter, progress);
+    format == Format::svg ? write_svg(drawing, size, subject.scene, file)
+                          : write_pdf(drawing, file);
+    if (drawing.too_detailed) {
+      return fmt::format(
+          "The cells would take more than {} shapes, or are finer than the page, so they are an "
+          "embedded "
+          "image. Zoom in to get vectors.",
+          grouped(Drawing::most_shapes));
+    }
+  }
+  return "";
+}
+
+}  // namespace dim3viz

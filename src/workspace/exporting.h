@@ -1,0 +1,27 @@
+#pragma once
+
+#include "export/band_painter.h"
+#include "export/format.h"
+#include "export/output_file.h"
+#include "scene/animation.h"
+#include "views/subject.h"
+
+namespace dim3viz {
+
+struct ExportSettings {
+  std::optional<glm::ivec2> size;
+  bool transparent = false;
+  Animation animation;
+
+  /// GIFs are smaller unless a size is given.
+  glm::ivec2 size_for(Format format) const {
+    return size.value_or(format == Format::gif ? glm::ivec2(1280, 720) : glm::ivec2(1920, 1080));
+  }
+};
+
+/// Writes the subject in any format, and leaves the file to be committed. Returns what the user
+/// should know about the result, or "".
+std::string write_export(const Subject& subject, Format format, const ExportSettings& settings,
+                         BandPainter& painter, OutputFile& file, Progress& progress);
+
+}  // namespace dim3viz
