@@ -14,6 +14,7 @@
 #include <dcmtk/oflog/oflog.h>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -179,8 +180,8 @@ void require_pixels(const fs::path& path, const std::string& subject, Progress& 
   if (syntax.getStreamCompression() != ESC_none) return;
   Input input(path, progress, subject);
   const auto require = [&](Count end, std::string_view bound) {
-    if (end > *input.length())
-      truncated(subject, std::string(bound) + counted(end, "byte"), *input.length());
+    if (end > input.length().value_or(0))
+      truncated(subject, std::string(bound) + counted(end, "byte"), input.length().value_or(0));
   };
   if (!syntax.usesEncapsulatedFormat()) {
     const Count bits = Count{whole(data, DCM_Rows, 0)} * whole(data, DCM_Columns, 0) *

@@ -87,7 +87,8 @@ class Numbers : public Input::Source {
   std::size_t read(std::span<char> into) override {
     return with_type(type_, [&](auto zero) {
       std::size_t at = 0;
-      for (; done_ < count_ && at + sizeof zero <= into.size(); at += sizeof zero, ++done_) {
+      constexpr std::size_t width = sizeof zero;
+      for (; done_ < count_ && at + width <= into.size(); at += width, ++done_) {
         const auto value = next<decltype(zero)>();
         std::memcpy(&into[at], &value, sizeof value);
       }

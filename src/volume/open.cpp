@@ -75,7 +75,7 @@ std::optional<fs::path> header_beside(const fs::path& path, Progress& progress) 
   const fs::path stem =
       folded(path.extension().string()) == ".gz" ? path.parent_path() / path.stem() : path;
   for (const char* ending : {".mhd", ".nhdr", ".MHD", ".NHDR", ".hdr", ".hdr.gz", ".HDR"}) {
-    const fs::path header = fs::path(stem).replace_extension(ending);
+    fs::path header = fs::path(stem).replace_extension(ending);
     if (std::error_code ignored; header == path || !is_regular_file(header, ignored)) continue;
     Input input(header, progress, "its header " + header.filename().string());
     if (extension_of(header) == ".hdr"

@@ -112,7 +112,7 @@ TiffFile::TiffFile(const std::filesystem::path& path, std::string subject, Progr
       progress_(progress),
       stream_(std::make_unique<Stream>()),
       tiff_(nullptr, TIFFClose) {
-  stream_->length = *Input(path, progress, subject_).length();
+  stream_->length = Input(path, progress, subject_).length().value_or(0);
   stream_->file.open(path, std::ios::in | std::ios::binary);
   tiff_.reset(stream_->open());
   if (!tiff_) fail();
