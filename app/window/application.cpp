@@ -161,13 +161,12 @@ void Application::collect_results() {
 /// Returns the part of the window that is left for the figure.
 Box Application::draw_controls(glm::vec2 size) {
   if (window_.full_screen()) {
-    const float top = size.y - std::round(em(3.9F));
+    const float top =
+        size.y - std::round(em(3.9F + 1.55F * static_cast<float>(ViewStrip::extra_rows(scene()))));
     begin_fixed("strip", {{0, top}, size}, ImGuiWindowFlags_NoScrollbar);
-    if (scene().view == View::memory) {
-      MemoryStrip::draw(scene(), status_);
-    } else {
+    if (scene().view != View::memory)
       launch_panel_.draw_strip(scene(), slides_.position(), status_);
-    }
+    ViewStrip::draw(scene(), status_);
     ImGui::End();
     return {{0, 0}, {size.x, top}};
   }

@@ -3,11 +3,11 @@
 #include "app/window/gui.h"
 #include "app/window/key_help.h"
 #include "app/window/launch_panel.h"
-#include "app/window/memory_strip.h"
 #include "app/window/open_dialog.h"
 #include "app/window/saver.h"
 #include "app/window/slides.h"
 #include "app/window/view_panel.h"
+#include "app/window/view_strip.h"
 #include "display/live_picture.h"
 #include "display/presenter.h"
 #include "workspace/workspace.h"
@@ -55,7 +55,7 @@ class Application {
   Workspace workspace_;
   Saver saver_;
   LaunchPanel launch_panel_;
-  MemoryStrip memory_strip_;
+  ViewStrip view_strip_;
   ViewPanel view_panel_;
   OpenDialog open_dialog_;
   Slides slides_;

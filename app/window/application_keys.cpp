@@ -47,7 +47,7 @@ std::vector<Binding> Application::bindings() {
       {"Double click", "Go to its block"},
       {"Arrows", "Choose a slider, and step it", true,
        [this] {
-         scene().view == View::memory ? memory_strip_.handle_arrow_keys(scene())
+         scene().view == View::memory ? view_strip_.handle_arrow_keys(scene())
                                       : launch_panel_.handle_arrow_keys(scene(), status_);
        }},
       {"F", "Fit the whole grid", pressed(ImGuiKey_F),

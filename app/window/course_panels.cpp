@@ -79,6 +79,14 @@ void DataPanel::index_editor(Scene& scene) {
   if (complaint_.is_error) ImGui::TextWrapped("%s", complaint_.text.c_str());
 }
 
+void resource_sliders(Scene& scene, const std::function<void()>& before_each) {
+  before_each();
+  whole_slider("Registers", scene.launch.regs, 0, 255);
+  before_each();
+  whole_slider("Shared bytes", scene.launch.shared, 0,
+               std::max(1U, scene.arch.shared_with_opt_in()), 256);
+}
+
 void gpu_controls(Scene& scene, Status& status) {
   gpu_combo(scene);
   if (scene.gpu && scene.arch.invented) limit_entries(scene, status);
@@ -86,9 +94,7 @@ void gpu_controls(Scene& scene, Status& status) {
     section_widgets(Section::limits, scene, status);
     return;
   }
-  whole_slider("Registers", scene.launch.regs, 0, 255);
-  whole_slider("Shared bytes", scene.launch.shared, 0,
-               std::max(1U, scene.arch.shared_with_opt_in()), 256);
+  resource_sliders(scene);
   field_widget(field_named("opt-in"), scene, status);
 }
 

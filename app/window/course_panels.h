@@ -2,6 +2,8 @@
 
 // The controls of the mapping and schedule views.
 
+#include <functional>
+
 #include "app/window/status.h"
 #include "scene/scene.h"
 
@@ -19,6 +21,9 @@ class DataPanel {
   std::string accepted_;  ///< The scene's text when the two last agreed.
   Status complaint_;
 };
+
+/// A kernel's registers and shared memory. `before_each` can move to the next cell of a table.
+void resource_sliders(Scene& scene, const std::function<void()>& before_each = [] {});
 
 /// The GPU whose limits apply, and what the kernel asks of it.
 void gpu_controls(Scene& scene, Status& status);

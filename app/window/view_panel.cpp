@@ -78,6 +78,7 @@ void ViewPanel::view_controls(Scene& scene, const Subject& subject, Status& stat
       section_widgets(Section::memory, scene, status);
       if (shows_pitch(scene)) {
         field_widget(field_named("data"), scene, status);
+        data_sliders(scene);
         field_widget(field_named("element"), scene, status);
       }
       break;

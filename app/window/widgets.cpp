@@ -4,9 +4,23 @@
 #include <imgui_stdlib.h>
 
 #include "app/window/gui.h"
+#include "launch/notation.h"
 
 namespace dim3viz {
 namespace {
+
+/// The value is written on the track, so the grab must let it show through.
+template <class T>
+bool slider(std::string_view label, ImGuiDataType type, T* values, int count, T min, T max,
+            const char* format, ImGuiSliderFlags flags) {
+  labelled(label);
+  for (const ImGuiCol slot : {ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive})
+    ImGui::PushStyleColor(slot, ImGui::GetColorU32(slot, 0.4F));
+  const bool moved = ImGui::SliderScalarN(("##" + std::string(label)).c_str(), type, values, count,
+                                          &min, &max, format, flags);
+  ImGui::PopStyleColor(2);
+  return moved;
+}
 
 void choice_widget(const Choice& choice, const std::string& id, Scene& scene) {
   const std::size_t current = choice.get(scene);
@@ -52,22 +66,26 @@ std::optional<std::string> text_entry(const char* id, std::string value) {
 }
 
 bool real_slider(std::string_view label, double& value, double min, double max) {
-  labelled(label);
-  const std::string id = "##" + std::string(label);
-  return ImGui::SliderScalar(id.c_str(), ImGuiDataType_Double, &value, &min, &max, "%.2f",
-                             ImGuiSliderFlags_AlwaysClamp);
+  return slider(label, ImGuiDataType_Double, &value, 1, min, max, "%.2f",
+                ImGuiSliderFlags_AlwaysClamp);
 }
 
 void whole_slider(std::string_view label, unsigned& value, unsigned min, unsigned max,
                   unsigned step) {
-  labelled(label);
-  const std::string id = "##" + std::string(label);
-  const bool wide = max / step > 1000;
-  if (ImGui::SliderScalar(
-          id.c_str(), ImGuiDataType_U32, &value, &min, &max, "%u",
-          ImGuiSliderFlags_AlwaysClamp | (wide ? ImGuiSliderFlags_Logarithmic : 0)) &&
-      ImGui::IsMouseDown(ImGuiMouseButton_Left))
-    value = value / step * step;
+  // A track with too many values could not be stopped on 32.
+  const unsigned end = max / step > 1000 ? 64 : max;
+  if (!slider(label, ImGuiDataType_U32, &value, 1, min, end, "%u", ImGuiSliderFlags_None)) return;
+  value =
+      std::clamp(ImGui::IsMouseDown(ImGuiMouseButton_Left) ? value / step * step : value, min, max);
+}
+
+void data_sliders(Scene& scene) {
+  constexpr std::uint64_t most = 1U << 15U;
+  Size3 size = scene.data.value_or(sample_data);
+  if (slider<std::uint64_t>("x, y, z", ImGuiDataType_U64, &size.x, 3, 1, most, "",
+                            ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput) &&
+      product(size) <= INT64_MAX)
+    scene.data = size;
 }
 
 void field_widget(const Field& field, Scene& scene, Status& status) {
@@ -84,7 +102,9 @@ void field_widget(const Field& field, Scene& scene, Status& status) {
     choice_widget(*choice, id, scene);
   } else {
     labelled(label);
-    if (const auto typed = text_entry(id.c_str(), std::get<Typed>(field.kind).print(scene))) {
+    const bool sample = field.name == "data" && !scene.data && has_data(scene);
+    if (const auto typed =
+            text_entry(id.c_str(), sample ? join(sample_data, 2, ",") : value_text(field, scene))) {
       status.attempt([&] { assign(scene, field, *typed); });
     }
     tooltip(field.help);
@@ -93,7 +113,9 @@ void field_widget(const Field& field, Scene& scene, Status& status) {
 
 void section_widgets(Section section, Scene& scene, Status& status) {
   for (const Field& field : fields()) {
-    if (field.section == section && field.applies(scene)) field_widget(field, scene, status);
+    if (field.section != section || !field.applies(scene)) continue;
+    field_widget(field, scene, status);
+    if (field.name == "data" && has_data(scene)) data_sliders(scene);
   }
 }
 

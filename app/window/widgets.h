@@ -24,6 +24,9 @@ bool real_slider(std::string_view label, double& value, double min, double max);
 void whole_slider(std::string_view label, unsigned& value, unsigned min, unsigned max,
                   unsigned step = 1);
 
+/// One for each axis of the scene's data.
+void data_sliders(Scene& scene);
+
 /// The control that a field's description implies.
 void field_widget(const Field& field, Scene& scene, Status& status);
 

@@ -20,7 +20,9 @@ class Examiner {
     choose_data();
     choose_launch(last_legal);
     if (!take_answers()) return lacking_;
-    subject_.findings = check(subject_.requested, scene.arch, subject_.data);
+    // The memory view's data is an allocation, which the launch is not meant to cover.
+    subject_.findings = check(subject_.requested, scene.arch,
+                              scene.view == View::memory ? std::nullopt : subject_.data);
     return std::move(subject_);
   }
 
@@ -66,7 +68,7 @@ class Examiner {
     const Scene& scene = subject_.scene;
     const Launch& launch = subject_.launch;
     auto& data = subject_.data;
-    if (data && data->mapping == Mapping::typed &&
+    if (data && data->mapping == Mapping::typed && scene.view != View::memory &&
         !take(Census::Question{scene.index, {launch.grid, launch.block}, data->size}, data->census))
       return false;
     if (shows_pitch(scene) && product(data->size) <= most_pitched_elements)

@@ -193,8 +193,11 @@ TEST_SUITE("window") {
     // Openbox announces itself to X before it is ready to map a window. This command comes after.
     REQUIRE(eventually([&] { return exists(scratch.path() / "ready"); }));
     App app;
-    app.send({"windowminimize", "--sync", "%w", "sleep", "0.3", "windowactivate", "--sync", "%w",
-              "sleep", "0.3", "key", "Right"});
+    app.send(
+        {"windowminimize", "--sync", "%w", "sleep", "0.3", "windowactivate", "%w", "sleep", "0.3"});
+    // Now and then, Openbox restores a window but keeps the keyboard for itself.
+    app.focus();
+    app.send({"key", "Right"});
     Scene scene = welcome_scene();
     scene.launch.grid.x = 4;
     CHECK(comes_to_show(app, scene));

@@ -32,6 +32,32 @@ TEST_CASE("sectors and wavefronts are the H100's") {
   CHECK(compared == 10);
 }
 
+TEST_CASE("wide and three-part types cost what Nsight Compute counted on an H100") {
+  const auto requests = [](std::string_view type, unsigned stride, unsigned offset) {
+    return element_requests(*std::ranges::find(element_types, type, &ElementType::name),
+                            lane_indices(stride, offset));
+  };
+  for (const auto& [type, stride, sectors] : {std::tuple{"uchar3", 1, 12},
+                                              {"uchar3", 3, 30},
+                                              {"float3", 1, 37},
+                                              {"float3", 3, 96},
+                                              {"double2", 1, 17}})
+    CHECK(requested_sectors(requests(type, stride, 3)) == sectors);
+  for (const auto& [type, stride, wavefronts] : {std::tuple{"char", 17, 2},
+                                                 {"double", 0, 1},
+                                                 {"double", 2, 4},
+                                                 {"double", 17, 2},
+                                                 {"float3", 2, 6},
+                                                 {"float4", 0, 2},
+                                                 {"float4", 2, 8},
+                                                 {"float4", 17, 4}}) {
+    unsigned total = 0;
+    for (const Request& request : requests(type, stride, 0))
+      total += serve_from_banks(request).wavefronts;
+    CHECK(total == wavefronts);
+  }
+}
+
 TEST_CASE("a stride of words conflicts as many ways as it has in common with 32") {
   Random random(33);
   for (int round = 0; round < 500; ++round) {

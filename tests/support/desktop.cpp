@@ -64,7 +64,7 @@ App::App(const Words& arguments)
     return !window_.empty() && mentions(title(), "grid");
   });
   REQUIRE_MESSAGE(appeared, read_file(scratch_ / "log"));
-  send({"windowfocus", "--sync", "%w"});
+  focus();
   move_to({800, 5});
 }
 
@@ -72,6 +72,13 @@ void App::send(Words words) const {
   std::ranges::replace(words, std::string("%w"), window_);
   const Outcome outcome = run(Words{"xdotool"} + words);
   REQUIRE_MESSAGE(outcome.status == 0, outcome.err);
+}
+
+void App::focus() const {
+  REQUIRE(eventually([&] {
+    return folded(run({"xdotool", "windowfocus", window_, "sleep", "0.2", "getwindowfocus", "-f"})
+                      .out) == window_;
+  }));
 }
 
 void App::move_to(glm::ivec2 point) const {

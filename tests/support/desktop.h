@@ -33,6 +33,8 @@ class App {
 
   /// Runs xdotool. "%w" stands for the window.
   void send(Words words) const;
+  /// Waits until the window is on show and has the keyboard.
+  void focus() const;
   void move_to(glm::ivec2 point) const;
   void click(glm::ivec2 point) const;
   void drag(glm::ivec2 from, glm::ivec2 to) const;

@@ -102,7 +102,8 @@ TEST_CASE("the figures state the right numbers") {
   using Flags = std::vector<std::pair<std::string, std::string>>;
   for (const auto& [flags, parts] : std::vector<std::pair<Flags, Words>>{
            {{{"view", "mapping"}, {"data", "76,62"}, {"block", "16,16"}, {"grid", "auto"}},
-            {"408\nstopped", "31\nwarps split", "(76 + 15) / 16 = 5 and (62 + 15) / 16 = 4"}},
+            {"408\nstopped", "31\nwarps split",
+             "(76\u00a0+\u00a015)\u00a0/\u00a016\u00a0=\u00a05 and (62"}},
            {{{"view", "mapping"},
              {"data", "1000,1000,1000"},
              {"block", "32,4,4"},

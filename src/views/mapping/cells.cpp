@@ -159,7 +159,9 @@ void add_block_names(Page& page, const Samples& samples, const Launch& launch,
 std::string add_thread_labels(Page& page, const Samples& samples, const Subject& subject,
                               const Territory& territory, const SheetWindow& window) {
   const auto side = static_cast<float>(0.93 * window.scale().x);
-  if (side < smallest_text || subject.photo) return "";
+  // Left to choose, the blocks' names say more than a crowd of small numbers.
+  if (side < (subject.scene.labels == Labels::automatic ? 26 : smallest_text) || subject.photo)
+    return "";
   Thread furthest;
   for (const Occupant& occupant : samples.occupants) {
     if (occupant.thread) furthest.block = max(furthest.block, occupant.thread->block);

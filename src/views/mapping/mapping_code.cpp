@@ -62,7 +62,14 @@ Terms numbers(const Assignment& a, int axis, const Thread& thread, std::uint64_t
 std::vector<std::string> typed_formulas(const Subject& subject,
                                         const std::optional<Thread>& thread) {
   const IndexProgram& program = subject.data->census->program();
-  const std::string text = parse_sentence(subject.scene.index, subject.scene.index.size());
+  std::vector<std::string> lines;
+  for (const auto piece : std::views::split(subject.scene.index, '\n')) {
+    const std::string line = parse_sentence({piece.begin(), piece.end()}, piece.size());
+    if (line.empty()) continue;
+    // The card has room for three, so the last takes whatever is left.
+    if (lines.size() < 3) lines.emplace_back();
+    lines.back() = shortened(lines.back() + " " + line, {1, Face::mono}, 100);
+  }
   std::string result = program.row_major ? "The guard: 0 <= index < width * height * depth"
                                          : "The guard: each index is from 0 to below its size";
   if (thread) {
@@ -72,7 +79,8 @@ std::vector<std::string> typed_formulas(const Subject& subject,
     for (int axis = 1; axis < 3 && !program.row_major; ++axis)
       result += format(", {} = {}", axis_name(axis), machine.printed(0, axis));
   }
-  return {shortened(text, {1, Face::mono}, 140), result};
+  lines.push_back(result);
+  return lines;
 }
 
 }  // namespace
@@ -127,10 +135,11 @@ std::string mapping_summary(const Subject& subject) {
   if (!subject.scene.auto_grid || subject.drawn != Subject::Drawn::as_asked ||
       product(a.tile()) == 0)
     return text;
-  std::vector<std::string> divisions;
+  std::vector<std::string> divisions;  // With spaces at which a line does not break.
   for (int axis = 0; axis < rank(data.size); ++axis)
-    divisions.push_back(format("({} + {}) / {} = {}", data.size[axis], a.tile()[axis] - 1,
-                               a.tile()[axis], ceil_div(data.size[axis], a.tile()[axis])));
+    divisions.push_back(format("({}\u00a0+\u00a0{})\u00a0/\u00a0{}\u00a0=\u00a0{}", data.size[axis],
+                               a.tile()[axis] - 1, a.tile()[axis],
+                               ceil_div(data.size[axis], a.tile()[axis])));
   return fmt::format("{} The grid rounds up: {}.", text, fmt::join(divisions, " and "));
 }
 

@@ -156,7 +156,7 @@ Viewport mapping_view(Page& page, const Subject& subject) {
   if (card > 0)
     add_code_card(page, scene, explanation(subject, focal),
                   mapping_formulas(subject, focal.thread, focal.element), card);
-  const Box strip = page.take_bottom(page.remaining().size().y > 340 ? address_strip_height : 0);
+  const Box strip = page.take_bottom(page.remaining().size().y > 380 ? address_strip_height : 0);
   Legend legend(page, 32);
   add_statistics_aside(page, statistics(subject, counts, territory, shades_by_role(scene)));
 

@@ -71,8 +71,13 @@ void Territory::choose_colours(const Scene& scene, double scale) {
       scene.colour, launch_, {.thread = scale, .block = chequered_ ? block : 0, .slice = 1e9});
   if (by == Quantity::global_id && scene.mapping == Mapping::grid_stride && !chequered_) return;
   colouring_ = make_colouring(by, launch_);
-  // Paler, so that the colours of trouble stand out from them.
-  for (Colour& stop : colouring_->colours.stops) stop = mix(stop, Colour(1), 0.3F);
+  // Paler categories, and a ramp without its purple end, so that the colours of trouble stand out.
+  const Ramp full = colouring_->colours;
+  for (unsigned i = 0; i < Ramp::size; ++i) {
+    colouring_->colours.stops.at(i) = colouring_->period > 0
+                                          ? mix(full.stops.at(i), Colour(1), 0.3F)
+                                          : full.at(0.3F + 0.07F * static_cast<float>(i));
+  }
 }
 
 Colour Territory::colour_of(const Occupant& occupant) const {

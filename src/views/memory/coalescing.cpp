@@ -32,7 +32,7 @@ void add_keys(Page& page, const std::string& note) {
   legend.add_note(note);
 }
 
-/// The warp as a row of lanes, each joined to what it reads.
+/// The warp as a row of lanes, joined to what they read in the first line.
 void add_lanes(Page& page, const Box& strip, const CacheLines& lines, const Request& first,
                unsigned bytes) {
   const Box bounds = lines.bounds();
@@ -41,9 +41,11 @@ void add_lanes(Page& page, const Box& strip, const CacheLines& lines, const Requ
     const glm::vec2 corner(bounds.min.x + pitch * static_cast<float>(lane), strip.min.y);
     const Box box{corner + glm::vec2(1, 0), corner + glm::vec2(pitch - 1, 28)};
     const Box target = lines.box_of(first.address.at(lane), bytes);
-    page.add(Path{{{box.centre().x, box.max.y}, {target.centre().x, target.min.y}},
-                  mix(page.style().accent, page.style().background, 0.45F),
-                  1.3F});
+    // A line to a later row would seem to end on the row that it passes behind.
+    if (target.min.y == bounds.min.y)
+      page.add(Path{{{box.centre().x, box.max.y}, {target.centre().x, target.min.y}},
+                    mix(page.style().accent, page.style().background, 0.45F),
+                    1.3F});
     page.add(Rect{.box = box, .colour = good_colour, .radius = 4});
     if (pitch >= 20)
       page.add(placed(std::to_string(lane), box.centre(), anchor::centre, {15, Face::bold},
@@ -134,12 +136,11 @@ void add_coalescing(Page& page, const Scene& scene) {
 
   Box area = page.remaining();
   area.min.y += 10;
-  // Joining lanes to many rows would only hide them.
-  const bool joined = traffic.lines <= 4 && area.size().y > 250;
+  const bool joined = traffic.lines <= 2 && area.size().y > 250;
   constexpr float tallest = 88, drop = 130;
-  if (joined)
-    area.min.y +=
-        std::max(0.0F, area.size().y - drop - tallest * static_cast<float>(traffic.lines)) / 2;
+  area.min.y += std::max(0.0F, area.size().y - (joined ? drop : 0) -
+                                   tallest * static_cast<float>(traffic.lines)) /
+                2;
   const Box lanes = area;
   if (joined) area.min.y += drop;
   const CacheLines lines(requests, area, tallest);

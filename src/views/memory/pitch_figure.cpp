@@ -9,7 +9,8 @@ namespace {
 
 using fmt::format;
 
-constexpr Colour data_colour = hex(0x8ccbf0), odd_row_colour = hex(0x5b2a86);
+constexpr Colour data_colour = hex(0x8ccbf0), odd_row_colour = hex(0x5b2a86),
+                 astray_colour = hex(0xf0e442);
 
 /// Consecutive slices of the allocation, side by side, each as rows of `pitch` bytes.
 struct Slices {
@@ -140,10 +141,11 @@ std::vector<std::string> formulas(const PitchedAllocation& memory, const MemoryS
                                   Size3 at) {
   const std::string_view type = settings.element().name;
   const bool deep = memory.size.z > 1;
-  std::vector lines{format(
-      "Right: ({}*)((char*)p + {}y * pitch) + x is at {}{} * {} + {} * {} = {}", type,
-      deep ? "z * slicePitch + " : "", deep ? format("{} * {} + ", at.z, memory.slice_pitch()) : "",
-      at.y, memory.pitch, at.x, memory.element, memory.address(at))};
+  std::vector lines{format("{}({}*)((char*)p + {}y * pitch) + x is at {}{} * {} + {} * {} = {}",
+                           settings.mistake == PitchMistake::none ? "" : "Right: ", type,
+                           deep ? "z * slicePitch + " : "",
+                           deep ? format("{} * {} + ", at.z, memory.slice_pitch()) : "", at.y,
+                           memory.pitch, at.x, memory.element, memory.address(at))};
   if (settings.mistake == PitchMistake::none) return lines;
   const std::string step = settings.mistake == PitchMistake::as_elements
                                ? "pitch"
@@ -179,7 +181,7 @@ void add_marks(Page& page, const Slices& slices, Size3 element, PitchMistake mis
   if (const auto wrong = mark(mistake); wrong && wrong->centre() != right.centre()) {
     page.add(Path{{right.centre(), wrong->centre()}, page.style().background, 5});
     page.add(Path{{right.centre(), wrong->centre()}, page.style().ink, 2});
-    page.add(Rect{.box = *wrong, .colour = hex(0xf0e442)});
+    page.add(Rect{.box = *wrong, .colour = astray_colour});
     page.add_highlight(*wrong, 2, clip);
   }
   page.add(Rect{.box = right, .colour = good_colour});
@@ -220,8 +222,9 @@ void add_pitch(Page& page, const Subject& subject) {
   Legend legend(page, 34);
   legend.add_swatch(good_colour, "the element");
   if (wrong) {
-    legend.add_swatch(bad_colour, "even rows");
-    legend.add_swatch(odd_row_colour, "odd rows, by the wrong formula");
+    legend.add_swatch(astray_colour, "by the wrong formula");
+    legend.add_swatch(bad_colour, "its even rows");
+    legend.add_swatch(odd_row_colour, "its odd rows");
   }
 
   Slices slices{.memory = memory,

@@ -66,7 +66,10 @@ void add_timeline(Page& page, const Subject& subject) {
                          "SMs had work"},
                         {std::to_string(most), "blocks on an SM at most"},
                         {microseconds(end), "first start to last end"}});
-  const Ramp ramp = ramp_of(ColourMap::viridis);
+  // Without the map's yellow end, which thin bars would lose against the page.
+  Ramp ramp;
+  for (unsigned i = 0; i < Ramp::size; ++i)
+    ramp.stops.at(i) = ramp_of(ColourMap::viridis).at(0.1F + 0.065F * static_cast<float>(i));
   Legend legend(page, 34);
   legend.add_ramp("Block id", ramp, "0", grouped(timeline.runs.size() - 1));
   legend.add_note("Each bar is a block, from its start to its end.");

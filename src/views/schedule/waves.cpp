@@ -24,9 +24,11 @@ struct Bands {
   }
 
   Box box(unsigned band) const {
+    const float tallest =
+        std::clamp(3 * area.size().x / static_cast<float>(waves.sms), 24.0F, 70.0F);
     const float pitch =
         std::min((area.size().y + gap - (skips() ? ellipsis : 0)) / static_cast<float>(count),
-                 70.0F * static_cast<float>(waves.slots) + gap);
+                 tallest * static_cast<float>(waves.slots) + gap);
     const float top = area.min.y + pitch * static_cast<float>(band) +
                       (skips() && band + 1 == count ? ellipsis : 0);
     return {{area.min.x, top}, {area.max.x, top + std::max(1.0F, pitch - gap)}};
