@@ -1,0 +1,1 @@
+layer(ptx PUBLIC fmt::fmt)

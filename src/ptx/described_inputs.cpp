@@ -1,0 +1,178 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "ptx/inputs.h"
+
+namespace dim3viz::ptx {
+namespace {
+
+constexpr std::uint64_t largest_type = std::uint64_t{1} << 31U;
+
+/// Turns debugging entries into elements and inputs.
+class Describer {
+ public:
+  explicit Describer(const DebugInfo& info) : info_(info) {}
+
+  /// `input` has its name and place. A struct adds one input for each of its fields.
+  void add_fields(std::vector<Input>& inputs, Input input, std::uint64_t type, int depth = 0) {
+    const DebugEntry& entry = bare(type, depth);
+    if (is_pointer(entry)) {
+      input.kind = Input::buffer;
+      input.read_only = is_constant(entry.type);
+      describe(input, entry.type);
+      input.count = 1;
+    } else if (is_record(entry) && !scalar(entry)) {
+      for (const DebugEntry* member : members(entry)) {
+        Input field = input;
+        // Base classes and unnamed unions lend their fields to the whole.
+        if (!member->name.empty() && !member->name.starts_with("__b_"))
+          field.name += "." + member->name;
+        field.offset += member->offset;
+        add_fields(inputs, field, member->type, depth + 1);
+      }
+      return;
+    } else {
+      describe(input, type);
+    }
+    inputs.push_back(std::move(input));
+  }
+
+  /// An array is described by its element and their number.
+  void describe(Input& input, std::uint64_t type) {
+    for (int depth = 0; bare(type, depth).tag == DebugEntry::array; ++depth) {
+      input.count = bounded(input.count * length(bare(type)));
+      type = bare(type).type;
+    }
+    Element& element = input.element;
+    element.name = is_pointer(bare(type)) ? "pointer" : bare(type).name;
+    element.size = std::max<std::uint64_t>(size_of(type), 1);
+    add_components(element, type, 0, 0);
+  }
+
+ private:
+  static bool is_pointer(const DebugEntry& entry) {
+    return entry.tag == DebugEntry::pointer || entry.tag == DebugEntry::reference;
+  }
+
+  static bool is_record(const DebugEntry& entry) {
+    return entry.tag == DebugEntry::structure || entry.tag == DebugEntry::class_type ||
+           entry.tag == DebugEntry::union_type;
+  }
+
+  static std::uint64_t bounded(std::uint64_t size) {
+    if (size > largest_type) refuse_debug_info();
+    return size;
+  }
+
+  static std::optional<Type> scalar(const DebugEntry& entry) {
+    if (entry.name == "__half") return f16;
+    if (entry.name == "__nv_bfloat16") return bf16;
+    const bool number = entry.tag == DebugEntry::base_type || entry.tag == DebugEntry::enumeration;
+    if (!number || entry.size > 8 || !std::has_single_bit(entry.size)) return std::nullopt;
+    const auto size = static_cast<std::uint8_t>(entry.size);
+    if (entry.encoding == 2 && size == 1) return pred;
+    if (entry.encoding == 4 && size > 1) return Type{Type::floating, size};
+    return Type{entry.encoding >= 7 ? Type::unsigned_int : Type::signed_int, size};
+  }
+
+  /// Without its aliases and qualifiers. `void` counts as a byte.
+  const DebugEntry& bare(std::uint64_t type, int depth = 0) {
+    static const DebugEntry byte{
+        .tag = DebugEntry::base_type, .name = "byte", .size = 1, .encoding = 8};
+    // Entries can refer to each other in circles, and arrays of arrays multiply.
+    if (depth > 64 || ++visits_ > 1U << 23U) refuse_debug_info();
+    const auto found = info_.find(type);
+    if (found == info_.end()) return byte;
+    const DebugEntry& entry = found->second;
+    const bool wraps = !is_pointer(entry) && !is_record(entry) && entry.tag != DebugEntry::array &&
+                       entry.tag != DebugEntry::base_type && entry.tag != DebugEntry::enumeration;
+    return wraps ? bare(entry.type, depth + 1) : entry;
+  }
+
+  bool is_constant(std::uint64_t type) const {
+    const auto found = info_.find(type);
+    return found != info_.end() && found->second.tag == DebugEntry::constant;
+  }
+
+  /// Of a union, only the first.
+  std::vector<const DebugEntry*> members(const DebugEntry& record) const {
+    std::vector<const DebugEntry*> list;
+    for (const std::uint64_t child : record.children) {
+      const DebugEntry& entry = info_.at(child);
+      if (entry.tag != DebugEntry::member && entry.tag != DebugEntry::inheritance) continue;
+      if (!entry.bit_field && entry.offset < record.size) list.push_back(&entry);
+      if (record.tag == DebugEntry::union_type) break;
+    }
+    return list;
+  }
+
+  std::uint64_t length(const DebugEntry& array) const {
+    std::uint64_t count = 1;
+    for (const std::uint64_t child : array.children)
+      count = bounded(count * bounded(info_.at(child).count));
+    return count;
+  }
+
+  std::uint64_t size_of(std::uint64_t type, int depth = 0) {
+    const DebugEntry& entry = bare(type, depth);
+    if (is_pointer(entry)) return 8;
+    if (entry.tag != DebugEntry::array) return bounded(entry.size);
+    return bounded(length(entry) * size_of(entry.type, depth + 1));
+  }
+
+  void add_components(Element& element, std::uint64_t type, std::uint64_t offset, int depth) {
+    const DebugEntry& entry = bare(type, depth);
+    if (const auto number = scalar(entry)) {
+      if (offset > element.size || offset + number->size > element.size) refuse_debug_info();
+      element.components.push_back({offset, *number});
+    } else if (entry.tag == DebugEntry::array) {
+      const std::uint64_t stride = size_of(entry.type), count = length(entry);
+      for (std::uint64_t i = 0; i < count; ++i)
+        add_components(element, entry.type, offset + i * stride, depth + 1);
+    } else if (is_record(entry)) {
+      for (const DebugEntry* member : members(entry))
+        add_components(element, member->type, offset + member->offset, depth + 1);
+    }
+  }
+
+  const DebugInfo& info_;
+  unsigned visits_ = 0;
+};
+
+bool fits(const Input& input, std::uint64_t room) {
+  const std::uint64_t size = input.kind == Input::buffer ? 8 : input.count * input.element.size;
+  return input.offset <= room && size <= room - input.offset;
+}
+
+}  // namespace
+
+std::optional<std::vector<Input>> described_parameters(const Function& function,
+                                                       const DebugEntry& entry,
+                                                       const DebugInfo& info) {
+  std::vector<Input> inputs;
+  Describer describer(info);
+  unsigned index = 0;
+  for (const std::uint64_t child : entry.children) {
+    const DebugEntry& parameter = info.at(child);
+    if (parameter.tag != DebugEntry::parameter) continue;
+    const std::string name =
+        parameter.name.empty() ? fmt::format("param_{}", index) : parameter.name;
+    describer.add_fields(inputs, {.name = name, .index = index++}, parameter.type);
+  }
+  if (index != function.parameters.size()) return std::nullopt;
+  for (const Input& input : inputs) {
+    if (!fits(input, function.variables[function.parameters[input.index]].size))
+      return std::nullopt;
+  }
+  return inputs;
+}
+
+Input described_variable(const Variable& variable, const DebugEntry& entry, const DebugInfo& info) {
+  Input input{.name = entry.name, .kind = Input::variable};
+  Describer(info).describe(input, entry.type);
+  return fits(input, variable.size) ? input : inferred_variable(variable);
+}
+
+}  // namespace dim3viz::ptx

@@ -1,0 +1,47 @@
+#pragma once
+
+// The tree of debugging entries that `nvcc -G` writes, as far as names and types go.
+
+#include "ptx/module.h"
+
+namespace dim3viz::ptx {
+
+struct DebugEntry {
+  enum Tag : std::uint16_t {
+    array = 0x01,
+    class_type = 0x02,
+    enumeration = 0x04,
+    parameter = 0x05,
+    member = 0x0d,
+    pointer = 0x0f,
+    reference = 0x10,
+    structure = 0x13,
+    alias = 0x16,
+    union_type = 0x17,
+    inheritance = 0x1c,
+    inlined_call = 0x1d,
+    dimension = 0x21,
+    base_type = 0x24,
+    constant = 0x26,
+    function = 0x2e,
+    variable = 0x34
+  };
+
+  std::uint64_t tag = 0;
+  std::string name, symbol;
+  std::uint64_t type = 0;  ///< A key of `DebugInfo`; 0 for `void`.
+  std::uint64_t size = 0, encoding = 0, count = 0, offset = 0, file = 0;
+  std::uint64_t start = 0, end = 0, line = 0;  ///< Of an inlined call, made from `file`.
+  bool bit_field = false;
+  std::vector<std::uint64_t> children;
+};
+
+/// Entries by their place in the section.
+using DebugInfo = std::map<std::uint64_t, DebugEntry>;
+
+/// Empty if the module has none. Throws SyntaxError if it is damaged.
+DebugInfo read_debug_info(const Module& module);
+
+[[noreturn]] void refuse_debug_info();
+
+}  // namespace dim3viz::ptx
