@@ -1,0 +1,200 @@
+// The interpreter's main loop: it follows one path of a warp at a time.
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "sim/warp.h"
+
+namespace dim3viz::sim {
+namespace {
+
+constexpr unsigned deepest_call = 1024, most_registers = 1U << 16U, largest_stack = 512U << 10U;
+
+/// Those of `lanes` whose value is the same as the first's.
+Mask alike(const Row& values, Mask lanes, unsigned size) {
+  Mask same = 0;
+  for (const unsigned lane : Lanes{lanes}) {
+    if (extended(values[lane] ^ values[first_of(lanes)], size, false) == 0) same |= bit(lane);
+  }
+  return same;
+}
+
+bool same_sizes(const std::vector<Span>& a, const std::vector<Span>& b) {
+  return std::ranges::equal(a, b, {}, &Span::size, &Span::size);
+}
+
+void copy_spans(Warp& warp, Mask lanes, const Frame& source, const std::vector<Span>& from,
+                const Frame& target, const std::vector<Span>& to) {
+  for (const unsigned lane : Lanes{lanes}) {
+    std::byte* local = warp.local[lane].data();
+    for (std::size_t i = 0; i < from.size(); ++i) {
+      std::copy_n(local + source.local_start + from[i].offset, from[i].size,
+                  local + target.local_start + to[i].offset);
+    }
+  }
+}
+
+void branch(Warp& warp, Path path, const Step& step, Mask taken) {
+  warp.paths.expect(path, step.join, false);
+  Path jumping = path;
+  jumping.lanes = taken;
+  jumping.next = step.target;
+  path.lanes &= ~taken;
+  // The lanes that are earlier in the code go first.
+  if (jumping.next < path.next) std::swap(jumping, path);
+  warp.paths.ready.push_back(jumping);
+  warp.paths.ready.push_back(path);
+}
+
+void branch_by_table(Warp& warp, Path path, const Step& step) {
+  const auto& table = warp.block.program.tables[step.target];
+  const Row& choices = warp.in(step.in[0]);
+  warp.paths.expect(path, step.join, false);
+  for (Mask rest = path.lanes; rest != 0; rest &= ~path.lanes) {
+    const auto choice = static_cast<std::uint32_t>(choices[first_of(rest)]);
+    if (choice >= table.size()) {
+      warp.block.stop("out-of-bounds", warp.site(first_of(rest)), "jumps outside a switch.",
+                      "Look for an unset variable.");
+    }
+    path.lanes = alike(choices, rest, 4);
+    path.next = table[choice];
+    warp.paths.resume(path);
+  }
+}
+
+Frame callee_frame(Warp& warp, const Path& caller, const Step& step, unsigned lane) {
+  const Program& program = warp.block.program;
+  const Signature& call = program.calls[step.target];
+  const std::uint64_t index = warp.in(step.in[0])[lane] - address::middle(address::function_slot);
+  if (index == 0 || index >= program.routines.size() ||
+      !same_sizes(call.arguments, program.routines[index].signature.arguments) ||
+      !same_sizes(call.results, program.routines[index].signature.results)) {
+    warp.block.stop(
+        "out-of-bounds", warp.site(lane),
+        "calls through a pointer that is not to a function of that type.",
+        "Make objects with virtual functions, and take functions' addresses, on the device.");
+  }
+  const Frame& from = caller.frame;
+  const unsigned local_start = round_up(from.local_end, 16U);
+  const Frame frame{
+      .routine = static_cast<unsigned>(index),
+      .depth = from.depth + 1,
+      .register_start = from.register_start + program.routines[from.routine].registers,
+      .local_start = local_start,
+      .local_end = local_start + program.routines[index].local_size,
+      .line = warp.line,
+      .calls = from.calls * 0x9e3779b97f4a7c15U + caller.next};
+  if (frame.depth > deepest_call || frame.register_start > most_registers ||
+      frame.local_end > largest_stack) {
+    warp.block.stop("budget", warp.site(lane),
+                    fmt::format("runs out of stack, {} calls deep.", from.depth),
+                    "Make sure that the recursion ends.");
+  }
+  return frame;
+}
+
+void call(Warp& warp, Path path, const Step& step) {
+  const Program& program = warp.block.program;
+  warp.paths.expect(path, path.next, true);
+  for (Mask rest = path.lanes; rest != 0;) {
+    const Mask lanes = step.in[0] < 0 ? rest : alike(warp.in(step.in[0]), rest, 8);
+    const Frame frame = callee_frame(warp, path, step, first_of(rest));
+    const Routine& routine = program.routines[frame.routine];
+    warp.enter(frame);
+    copy_spans(warp, lanes, path.frame, program.calls[step.target].arguments, frame,
+               routine.signature.arguments);
+    warp.enter(path.frame);
+    warp.paths.ready.push_back({lanes, routine.start, frame, path.join});
+    rest &= ~lanes;
+  }
+}
+
+void leave(Warp& warp, const Path& path) {
+  const Program& program = warp.block.program;
+  // Any join inside the function lay on the way here, so this one is the call's.
+  const Path& caller = warp.paths.after_join(path);
+  copy_spans(warp, path.lanes, path.frame, program.routines[path.frame.routine].signature.results,
+             caller.frame, program.calls[program.steps[caller.next - 1].target].results);
+  warp.paths.arrive(path);
+}
+
+/// Carries out a step after which the path does not simply go on.
+void turn(Warp& warp, const Path& path, const Step& step, Mask lanes) {
+  switch (step.flow) {
+    case Flow::branch:
+      return branch(warp, path, step, lanes);
+    case Flow::table:
+      return branch_by_table(warp, path, step);
+    case Flow::call:
+      return call(warp, path, step);
+    case Flow::leave:
+      return leave(warp, path);
+    case Flow::barrier:
+      return warp.paths.at_barrier.push_back(path);
+    case Flow::collective:
+      warp.paths.at_collective.push_back(path);
+      complete_collective(warp);
+      return;
+    case Flow::abort:
+      step.run(warp, step, lanes);
+      warp.aborted |= lanes;
+      [[fallthrough]];
+    default:
+      warp.paths.end(path);
+  }
+}
+
+void follow(Warp& warp, Path path) {
+  warp.enter(path.frame);
+  const Step* steps = warp.block.program.steps.data();
+  const unsigned meeting = warp.paths.meeting_step(path);
+  Stretch stretch{.warp = warp.index, .line = warp.line, .lanes = path.lanes};
+  const auto report = [&] {
+    if (stretch.instructions != 0) warp.block.executed(stretch);
+    stretch.instructions = 0;
+  };
+  while (path.next != meeting) {
+    const Step& step = steps[path.next++];
+    const unsigned line = step.line != 0 ? step.line : path.frame.line;
+    if (line != stretch.line) {
+      report();
+      warp.line = stretch.line = line;
+    }
+    ++stretch.instructions;
+    Mask lanes = path.lanes;
+    if (step.guarded) lanes = where(warp.in(step.guard), lanes) ^ (step.guard_negated ? lanes : 0);
+    if (lanes == 0) continue;
+    if (step.flow == Flow::next) {
+      step.run(warp, step, lanes);
+    } else if (step.flow == Flow::branch && lanes == path.lanes) {
+      const bool loops = std::exchange(path.next, step.target) > step.target;
+      if (!loops) continue;
+      report();
+      if (warp.polling.spinning()) return warp.paths.ready.push_back(path);
+    } else {
+      report();
+      return turn(warp, path, step, lanes);
+    }
+  }
+  report();
+  warp.paths.arrive(path);
+}
+
+}  // namespace
+
+void advance(Warp& warp) {
+  Paths& paths = warp.paths;
+  while (!paths.ready.empty() || complete_collective(warp) || paths.stop_waiting()) {
+    const Path path = paths.ready.back();
+    paths.ready.pop_back();
+    follow(warp, path);
+    if (!warp.polling.spinning()) continue;
+    // What it waits for may be up to its own other lanes, or else to another warp.
+    warp.polling.progressed();
+    if (!paths.ready.empty()) std::ranges::rotate(paths.ready, paths.ready.end() - 1);
+    if (!paths.stop_waiting()) return;
+  }
+}
+
+}  // namespace dim3viz::sim

@@ -1,0 +1,175 @@
+// Instructions in which the lanes of a warp exchange values. Lanes that are apart may take part in
+// one exchange through different instructions of the same kind.
+
+#include <algorithm>
+
+#include "sim/decoder.h"
+#include "sim/warp.h"
+
+namespace dim3viz::sim {
+namespace {
+
+using Word = std::uint64_t;
+
+Mask members(const Exchange& x, unsigned lane) {
+  return static_cast<Mask>(x.in[3][lane]) & x.lanes;
+}
+
+/// What a lane that takes no part gives is not specified. Here it is 0.
+void shuffle(const Step& step, Exchange& x) {
+  enum Direction : std::uint8_t { up, down, butterfly, indexed };
+  for (const unsigned lane : Lanes{x.lanes}) {
+    const unsigned by = x.in[1][lane] & 31U, segment = x.in[2][lane] >> 8U & 31U;
+    const unsigned first = lane & segment, limit = first | (x.in[2][lane] & 31U & ~segment);
+    const unsigned from =
+        std::array{lane - by, lane + by, lane ^ by, first | (by & ~segment)}[step.variant];
+    const bool inside = step.variant == up ? by <= lane && from >= limit : from <= limit;
+    x.out[0][lane] = x.in[0][inside ? from : lane];
+    x.out[1][lane] = inside ? 1 : 0;
+  }
+}
+
+void vote(const Step& step, Exchange& x) {
+  const Mask all_ayes = where(x.in[0], x.lanes);
+  for (const unsigned lane : Lanes{x.lanes}) {
+    const Mask ayes = all_ayes & members(x, lane);
+    const bool all = ayes == members(x, lane), any = ayes != 0;
+    x.out[0][lane] = std::array<Word, 4>{all, any, all || !any, ayes}[step.variant];
+  }
+}
+
+/// `variant` 1 is `match.all`.
+void match(const Step& step, Exchange& x) {
+  for (const unsigned lane : Lanes{x.lanes}) {
+    Mask same = 0;
+    for (const unsigned other : Lanes{members(x, lane)}) {
+      if (extended(x.in[0][lane] ^ x.in[0][other], step.type.size, false) == 0) same |= bit(other);
+    }
+    const bool all = same == members(x, lane);
+    x.out[0][lane] = step.variant == 0 || all ? same : 0;
+    x.out[1][lane] = all ? 1 : 0;
+  }
+}
+
+void reduce(const Step& step, Exchange& x) {
+  const auto value = [&](unsigned lane) {
+    return static_cast<std::int64_t>(
+        extended(x.in[0][lane], 4, step.type.kind == Type::signed_int));
+  };
+  for (const unsigned lane : Lanes{x.lanes}) {
+    std::int64_t a = value(lane);
+    for (const unsigned other : Lanes{members(x, lane) & ~bit(lane)}) {
+      const std::int64_t b = value(other);
+      a = std::array{a + b, std::min(a, b), std::max(a, b), a & b, a | b, a ^ b}[step.variant];
+    }
+    x.out[0][lane] = a;
+  }
+}
+
+/// The live lanes that a waiting path needs.
+Mask needed(Warp& warp, const Path& path) {
+  warp.enter(path.frame);
+  const Row& masks = warp.in(awaited(warp, path).in[3]);
+  Word lanes = 0;
+  for (const unsigned lane : Lanes{path.lanes}) lanes |= masks[lane];
+  return static_cast<Mask>(lanes) & warp.paths.live();
+}
+
+/// The lanes of `seed` and of all the paths that it waits for; 0 if some have yet to come.
+Mask party_of(Warp& warp, const Path& seed) {
+  const Step& kind = awaited(warp, seed);
+  Mask party = seed.lanes, wanted = needed(warp, seed);
+  while ((wanted & ~party) != 0) {
+    const auto& waiting = warp.paths.at_collective;
+    const auto next = std::ranges::find_if(waiting, [&](const Path& path) {
+      const Step& step = awaited(warp, path);
+      return (path.lanes & wanted & ~party) != 0 && step.exchange == kind.exchange &&
+             step.variant == kind.variant;
+    });
+    if (next == waiting.end()) return 0;
+    party |= next->lanes;
+    wanted |= needed(warp, *next);
+  }
+  return party;
+}
+
+/// `__syncwarp` orders memory among the lanes that name the same mask.
+void announce_sync(Warp& warp, const Exchange& x) {
+  for (Mask rest = x.lanes; rest != 0;) {
+    const Mask group = members(x, first_of(rest)) | bit(first_of(rest));
+    warp.block.synchronised({Synchronisation::warp_sync, warp.index, warp.line, group});
+    rest &= ~group;
+  }
+}
+
+void carry_out(Warp& warp, const Step& kind, Mask party) {
+  auto& waiting = warp.paths.at_collective;
+  const auto takes_part = [&](const Path& path) { return (path.lanes & party) != 0; };
+  Exchange x{.lanes = party};
+  for (const Path& path : waiting) {
+    if (!takes_part(path)) continue;
+    warp.enter(path.frame);
+    for (unsigned i = 0; i < x.in.size(); ++i) {
+      const Row& row = warp.in(awaited(warp, path).in[i]);
+      fill(x.in[i], path.lanes, [&](unsigned lane) { return row[lane]; });
+    }
+  }
+  kind.exchange != nullptr ? kind.exchange(kind, x) : announce_sync(warp, x);
+  for (const Path& path : waiting) {
+    if (!takes_part(path)) continue;
+    warp.enter(path.frame);
+    for (unsigned i = 0; i < x.out.size(); ++i)
+      fill(warp.out(awaited(warp, path).out[i]), path.lanes,
+           [&](unsigned lane) { return x.out[i][lane]; });
+    warp.paths.resume(path);
+  }
+  std::erase_if(waiting, takes_part);
+}
+
+}  // namespace
+
+bool complete_collective(Warp& warp) {
+  for (const Path& path : warp.paths.at_collective) {
+    if (const Mask party = party_of(warp, path)) {
+      carry_out(warp, awaited(warp, path), party);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool decode_collective(Decoder& d) {
+  Step& step = d.step;
+  const std::string_view name = d.name();
+  if (name == "activemask") {
+    step.type = d.take_type();
+    d.bind(0);
+    step.run = [](Warp& warp, const Step& self, Mask lanes) {
+      fill(warp.out(self.out[0]), lanes, [&](unsigned) { return lanes; });
+    };
+    return true;
+  }
+  const auto become = [&](auto exchange, std::initializer_list<std::string_view> variants) {
+    step.exchange = exchange;
+    step.variant = d.take_one(variants);
+  };
+  if (name == "shfl") become(shuffle, {"up", "down", "bfly", "idx"});
+  if (name == "vote") become(vote, {"all", "any", "uni", "ballot"});
+  if (name == "match") become(match, {"any", "all"});
+  if (name == "redux") become(reduce, {"add", "min", "max", "and", "or", "xor"});
+  if (step.exchange == nullptr) return false;
+
+  const unsigned values = name == "shfl" ? 3 : 1;
+  const auto results = d.parts(0);
+  step.type = d.take_type();
+  Decoder::require(d.take("sync") && !step.type.is_float() && d.operand_count() == values + 2 &&
+                   !results.empty());
+  step.flow = Flow::collective;
+  for (unsigned i = 0; i < values; ++i) step.in[i] = d.source(i + 1);
+  step.in[3] = d.source(values + 1);
+  step.out[0] = d.destination(results[0]);
+  step.out[1] = results.size() > 1 ? d.destination(results[1]) : d.context.spare(Context::sink);
+  return true;
+}
+
+}  // namespace dim3viz::sim

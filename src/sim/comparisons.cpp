@@ -1,0 +1,100 @@
+#include "sim/floats.h"
+#include "sim/lanewise.h"
+
+namespace dim3viz::sim {
+namespace {
+
+using Word = std::uint64_t;
+
+/// A comparison's `variant` is the set of these for which it holds. Its `number` stands for true.
+enum Relation : std::uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
+
+std::uint8_t take_relations(Decoder& d) {
+  if (const auto which = d.take_any({"lo", "ls", "hi", "hs"}))
+    return std::array<std::uint8_t, 4>{less, less | equal, greater, greater | equal}[*which];
+  // Each name's place in this list, counted from 1, is its set.
+  return 1 + d.take_one({"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu",
+                         "gtu", "neu", "geu"});
+}
+
+template <class T>
+void compare_integers(Warp& warp, const Step& step, Mask lanes) {
+  const Row &left = warp.in(step.in[0]), &right = warp.in(step.in[1]);
+  const auto result = [&](Relation relation) {
+    return (step.variant & relation) != 0 ? step.number : 0;
+  };
+  const Word if_less = result(less), if_equal = result(equal), if_greater = result(greater);
+  fill(warp.out(step.out[0]), lanes, [&](unsigned lane) {
+    const auto a = static_cast<T>(left[lane]), b = static_cast<T>(right[lane]);
+    return a < b ? if_less : a == b ? if_equal : if_greater;
+  });
+}
+
+void compare_floats(Warp& warp, const Step& step, Mask lanes) {
+  const auto part = [&](unsigned lane, unsigned shift) {
+    const auto at = [&](int i) {
+      const double value = decode(warp.in(step.in[i])[lane] >> shift, step.type);
+      return step.flush ? flushed(value, step.type) : value;
+    };
+    const double a = at(0), b = at(1);
+    const Relation relation = a < b ? less : a == b ? equal : a > b ? greater : unordered;
+    return (step.variant & relation) != 0 ? step.number : 0;
+  };
+  for (const unsigned lane : Lanes{lanes}) {
+    const Word low = part(lane, 0), high = step.type.pair ? part(lane, 16) : 0;
+    warp.out(step.out[1])[lane] = high;
+    warp.out(step.out[0])[lane] = step.type.pair ? (low & 0xffffU) | high << 16U : low;
+  }
+}
+
+void test_class(Warp& warp, const Step& step, Mask lanes) {
+  fill(warp.out(step.out[0]), lanes, [&](unsigned lane) {
+    const double value = decode(warp.in(step.in[0])[lane], step.type);
+    const bool subnormal = value != 0 && flushed(value, step.type) == 0;
+    return std::array{std::isfinite(value),
+                      std::isinf(value),
+                      !std::isnan(value),
+                      std::isnan(value),
+                      std::isfinite(value) && !subnormal,
+                      subnormal}[step.variant];
+  });
+}
+
+}  // namespace
+
+bool decode_comparison(Decoder& d) {
+  Step& step = d.step;
+  if (d.name() == "testp") {
+    step = {.run = test_class, .type = d.take_type()};
+    step.variant =
+        d.take_one({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
+    d.bind(1);
+    return true;
+  }
+  if (d.name() != "setp" && d.name() != "set") return false;
+  step.number = 1;
+  if (d.name() == "set") {
+    const Type result = d.take_type();
+    step.number = result.is_float() ? encode(1, result) : ~Word{0};
+  }
+  step.type = d.take_type();
+  step.variant = take_relations(d);
+  step.flush = d.take("ftz");
+  step.run =
+      step.type.is_float() ? compare_floats : with_integer(step.type, [](auto zero) -> Handler {
+        return compare_integers<decltype(zero)>;
+      });
+  step.in = {d.source(1, step.type), d.source(2, step.type), -1, -1};
+  const auto results = d.parts(0);
+  const bool both = results.size() == 2 && step.type.pair;
+  Decoder::require(results.size() == 1 || both);
+  step.out[1] = both ? d.destination(results[1]) : d.context.spare(Context::sink);
+  if (const auto logic = d.take_any({"and", "or", "xor"})) {
+    Decoder::require(d.name() == "setp" && !both);
+    step = {.run = logic_handler(*logic), .in = {d.prepare(step), d.source(3), -1, -1}};
+  }
+  step.out[0] = d.destination(results[0]);
+  return true;
+}
+
+}  // namespace dim3viz::sim

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "sim/symbols.h"
+
+namespace dim3viz::sim {
+
+/// A function while it is decoded.
+struct Context {
+  const ptx::Function& function;
+  Program& program;
+  Symbols& symbols;
+  std::vector<Span> frame;  ///< For each of its variables that lives in local memory.
+
+  /// Registers of our own, after the function's.
+  enum Spare : std::uint8_t { sink, carry, first_temporary, spares = 8 };
+  Slot spare(unsigned which) const { return static_cast<Slot>(function.registers + which); }
+};
+
+/// Turns one instruction into a step. Whatever does not fit throws NotUnderstood, and so does a
+/// modifier that nobody takes.
+class Decoder {
+ public:
+  Decoder(Context& context, const ptx::Instruction& instruction);
+
+  /// Adds the instruction's steps to the program.
+  void decode();
+
+  Step step;
+  Context& context;
+
+  std::string_view name() const { return name_; }
+  bool take(std::string_view modifier);
+
+  /// Which of them it took.
+  std::optional<unsigned> take_any(std::initializer_list<std::string_view> modifiers);
+  unsigned take_one(std::initializer_list<std::string_view> modifiers);
+  Type take_type();
+  Space take_space();
+
+  /// Whether the first type among the modifiers is a floating-point one.
+  bool on_floats() const;
+
+  const ptx::Operand& operand(std::size_t index) const;
+  std::size_t operand_count() const { return instruction_.operands.size(); }
+
+  /// `{a, b}` or `a|b` as its parts; anything else as itself.
+  std::span<const ptx::Operand> parts(std::size_t index) const;
+
+  /// The usual form: a result, then `sources` operands of `step.type`.
+  void bind(unsigned sources);
+
+  Slot source(const ptx::Operand& operand, Type type = ptx::u64);
+  Slot source(std::size_t index, Type type = ptx::u64) { return source(operand(index), type); }
+  Slot destination(const ptx::Operand& operand) const;
+
+  /// Sets `step.base` and `step.number`.
+  void bind_address(std::size_t index);
+
+  /// Adds a step before this one, and returns the register that holds its result.
+  Slot prepare(Step helper);
+
+  /// Adds a fence before this step.
+  void prepare_fence();
+
+  static void require(bool understood) {
+    if (!understood) throw NotUnderstood{};
+  }
+
+ private:
+  Slot variable_address(const ptx::Operand& operand);
+  void append();
+
+  const ptx::Instruction& instruction_;
+  std::string_view name_;
+  std::vector<std::string_view> modifiers_;
+  std::vector<Step> helpers_;
+};
+
+// Each returns false if the instruction is not one of its family.
+bool decode_flow(Decoder& decoder);
+bool decode_move(Decoder& decoder);
+bool decode_memory(Decoder& decoder);
+bool decode_collective(Decoder& decoder);
+bool decode_comparison(Decoder& decoder);
+bool decode_conversion(Decoder& decoder);
+bool decode_float(Decoder& decoder);
+bool decode_integer(Decoder& decoder);
+bool decode_bits(Decoder& decoder);
+
+/// For a call of `vprintf`, `malloc`, `free` or `__assertfail`.
+bool decode_library_call(Decoder& decoder, const std::string& function, const Signature& call);
+
+/// The register that holds `%tid.x` or the like; nothing if it is not a special register.
+std::optional<Slot> special_register(Decoder& decoder, std::string_view name);
+
+/// `and`, `or` and `xor`, in that order.
+Handler logic_handler(unsigned which);
+
+Handler multiply_add_handler(Type type);
+void announce_fence(Warp& warp, const Step& step, Mask lanes);
+
+/// Fuses products into the sums that use them, as `ptxas` does.
+void fuse_products(std::span<Step> steps, unsigned start);
+
+/// Sets each branch's `join` to its immediate post-dominator. `start` is the first step's number.
+void find_joins(std::span<Step> steps, unsigned start, const Program& program);
+
+}  // namespace dim3viz::sim

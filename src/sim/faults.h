@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+
+#include "launch/findings.h"
+#include "sim/memory.h"
+
+namespace dim3viz::sim {
+
+/// A thread at a line.
+struct Site {
+  Thread thread;
+  unsigned line = 0;
+};
+
+/// A finding about a run, told by its first occurrence.
+struct Fault {
+  Finding finding;
+  Site site;
+  std::optional<Site> other;  ///< A race's earlier access, or a thread at another barrier.
+  std::optional<unsigned> region;
+  std::int64_t index = 0;   ///< Of the element in `region`.
+  std::uint64_t reach = 0;  ///< The size that would have kept every occurrence inside `region`.
+  std::uint64_t count = 0;  ///< Occurrences.
+};
+
+/// Holds each kind of fault once, however many threads commit it.
+class FaultLog {
+ public:
+  struct Key {
+    std::string_view code;
+    unsigned line = 0;
+    std::uint64_t detail = 0;  ///< Whatever else tells two apart.
+
+    auto operator<=>(const Key&) const = default;
+  };
+
+  /// Counts an occurrence. Only the first calls `describe`, which returns the Fault.
+  template <class Describe>
+  Fault& add(const Key& key, const Describe& describe, std::uint64_t occurrences = 1) {
+    const auto [place, fresh] = places_.try_emplace(key, faults_.size());
+    if (fresh) {
+      faults_.emplace_back(key, describe());
+      faults_.back().second.finding.code = key.code;
+      faults_.back().second.count = 0;
+    }
+    Fault& fault = faults_[place->second].second;
+    fault.count += occurrences;
+    return fault;
+  }
+
+  /// Adds what later blocks did.
+  void append(const FaultLog& later);
+
+  /// Gravest first, then as they first occurred.
+  std::vector<Fault> faults() const;
+
+ private:
+  std::map<Key, std::size_t> places_;
+  std::vector<std::pair<Key, Fault>> faults_;
+};
+
+/// "thread (3, 1) of block 2"
+std::string describe(const Thread& thread, const Launch& launch);
+
+/// The element that an access of `size` bytes at `offset` starts in; negative before the region.
+std::int64_t element_at(const Region& region, std::int64_t offset, unsigned size);
+
+}  // namespace dim3viz::sim

@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include "sim/decoder.h"
+#include "sim/floats.h"
+#include "sim/warp.h"
+
+namespace dim3viz::sim {
+namespace {
+
+using Word = std::uint64_t;
+
+template <class Function, class Real>
+Real evaluate(const Step& step, Real a, Real b, Real c) {
+  if (step.flush) a = flushed(a, step.type), b = flushed(b, step.type), c = flushed(c, step.type);
+  if (has(step.negated, 0)) a = -a;
+  if (has(step.negated, 1)) b = -b;
+  if (has(step.negated, 2)) c = -c;
+  Real result;
+  if constexpr (std::is_invocable_v<Function, Real>) {
+    result = static_cast<Real>(Function{}(a));
+  } else if constexpr (std::is_invocable_v<Function, Real, Real>) {
+    result = Function{}(a, b);
+  } else {
+    result = Function{}(a, b, c);
+  }
+  if (step.flush) result = flushed(result, step.type);
+  if (step.rectify && std::signbit(result) && !std::isnan(result)) return 0;
+  return step.saturate ? saturated(result) : result;
+}
+
+/// Doubles and halves are both worked out as doubles, which hold a product of halves exactly.
+template <class Function>
+void on_others(Warp& warp, const Step& step, Mask lanes) {
+  const RoundingScope rounding(step.rounding);
+  const auto part = [&](unsigned lane, unsigned shift) {
+    const auto at = [&](int i) { return decode(warp.in(step.in[i])[lane] >> shift, step.type); };
+    return encode(evaluate<Function>(step, at(0), at(1), at(2)), step.type) << shift;
+  };
+  fill(warp.out(step.out[0]), lanes,
+       [&](unsigned lane) { return part(lane, 0) | (step.type.pair ? part(lane, 16) : 0); });
+}
+
+template <class Function>
+void on_singles(Warp& warp, const Step& original, Mask lanes) {
+  const Step step = original;  // A copy cannot alias the results, so its flags stay in registers.
+  const RoundingScope rounding(step.rounding);
+  const Row &a = warp.in(step.in[0]), &b = warp.in(step.in[1]), &c = warp.in(step.in[2]);
+  fill(warp.out(step.out[0]), lanes, [&](unsigned lane) -> Word {
+    const auto at = [&](const Row& row) {
+      return std::bit_cast<float>(static_cast<std::uint32_t>(row[lane]));
+    };
+    const float result = evaluate<Function>(step, at(a), at(b), at(c));
+    return std::isnan(result) ? 0x7fffffff : std::bit_cast<std::uint32_t>(result);
+  });
+}
+
+template <class Function>
+Handler handler(Type type, Function /*function*/) {
+  return type == ptx::f32 ? on_singles<Function> : on_others<Function>;
+}
+
+template <class Function>
+bool become(Decoder& d, unsigned sources, Function function) {
+  d.bind(sources);
+  d.step.run = handler(d.step.type, function);
+  return true;
+}
+
+constexpr auto multiply_add = [](auto a, auto b, auto c) { return std::fma(a, b, c); };
+
+/// A NaN loses to a number, and -0 is below +0.
+constexpr auto smaller = [](auto a, auto b) {
+  return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b;
+};
+constexpr auto larger = [](auto a, auto b) {
+  return std::isnan(b) || a > b || (a == b && !std::signbit(a)) ? a : b;
+};
+
+template <auto choose>
+constexpr auto or_nan =
+    [](auto a, auto b) { return std::isunordered(a, b) ? a + b : choose(a, b); };
+
+bool decode_arithmetic(Decoder& d) {
+  const std::string_view name = d.name();
+  if (name != "add" && name != "sub" && name != "mul" && name != "fma" && name != "mad")
+    return false;
+  const auto rounding = d.take_any({"rn", "rz", "rm", "rp"});
+  d.step.rounding = static_cast<Rounding>(rounding.value_or(0));
+  d.step.saturate = d.take("sat");
+  if (name == "fma" || name == "mad") {
+    d.step.rectify = d.take("relu");
+    return become(d, 3, multiply_add);
+  }
+  if (!rounding && !d.step.saturate) d.step.fusion = name == "mul" ? Step::product : Step::sum;
+  if (name == "mul") return become(d, 2, [](auto a, auto b) { return a * b; });
+  if (name == "sub") d.step.negated = bit(1);
+  return become(d, 2, [](auto a, auto b) { return a + b; });
+}
+
+/// The hardware's approximations are not published. These are the exact values, rounded.
+bool decode_function(Decoder& d) {
+  const std::string_view name = d.name();
+  if (!d.take_any({"approx", "full"}))
+    d.step.rounding = static_cast<Rounding>(d.take_one({"rn", "rz", "rm", "rp"}));
+  if (name == "div") return become(d, 2, [](auto a, auto b) { return a / b; });
+  if (name == "rcp") return become(d, 1, [](auto a) { return 1 / a; });
+  if (name == "sqrt") return become(d, 1, [](auto a) { return std::sqrt(a); });
+  if (name == "rsqrt") return become(d, 1, [](double a) { return 1 / std::sqrt(a); });
+  if (name == "sin") return become(d, 1, [](double a) { return std::sin(a); });
+  if (name == "cos") return become(d, 1, [](double a) { return std::cos(a); });
+  if (name == "tanh") return become(d, 1, [](double a) { return std::tanh(a); });
+  if (name == "ex2") return become(d, 1, [](double a) { return std::exp2(a); });
+  if (name == "lg2") return become(d, 1, [](double a) { return std::log2(a); });
+  throw NotUnderstood{};
+}
+
+}  // namespace
+
+Handler multiply_add_handler(Type type) { return handler(type, multiply_add); }
+
+bool decode_float(Decoder& d) {
+  if (!d.on_floats()) return false;
+  const std::string_view name = d.name();
+  d.step.type = d.take_type();
+  d.step.flush = d.take("ftz");
+  if (name == "neg") return become(d, 1, [](auto a) { return -a; });
+  if (name == "abs") return become(d, 1, [](auto a) { return std::abs(a); });
+  if (name == "min") return d.take("NaN") ? become(d, 2, or_nan<smaller>) : become(d, 2, smaller);
+  if (name == "max") return d.take("NaN") ? become(d, 2, or_nan<larger>) : become(d, 2, larger);
+  if (name == "copysign") return become(d, 2, [](auto a, auto b) { return std::copysign(b, a); });
+  return decode_arithmetic(d) || decode_function(d);
+}
+
+}  // namespace dim3viz::sim

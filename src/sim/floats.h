@@ -1,0 +1,50 @@
+#pragma once
+
+// Floating-point numbers as the GPU stores and rounds them.
+
+#include <cfenv>
+#include <cmath>
+
+#include "sim/program.h"
+
+namespace dim3viz::sim {
+
+/// For a pair, its low half.
+double decode(std::uint64_t bits, Type type);
+
+/// Rounds in the current direction. As on the GPU, every NaN narrower than a double is all ones.
+std::uint64_t encode(double value, Type type);
+
+/// `.ftz`: a subnormal number becomes zero.
+template <class Real>
+Real flushed(Real value, Type type) {
+  const double least = type.size == 8                                  ? 0x1p-1022
+                       : type.is_half() && type.kind == Type::floating ? 0x1p-14
+                                                                       : 0x1p-126;
+  return std::abs(value) < least ? std::copysign(Real{0}, value) : value;
+}
+
+/// `.sat`: within 0 to 1, and 0 for a NaN.
+template <class Real>
+Real saturated(Real value) {
+  return value > 0 ? std::min(value, Real{1}) : Real{0};
+}
+
+/// Sets the processor's direction of rounding while it lives.
+class RoundingScope {
+ public:
+  explicit RoundingScope(Rounding rounding) : changed_(rounding != Rounding::nearest) {
+    constexpr int modes[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+    if (changed_) std::fesetround(modes[static_cast<int>(rounding)]);
+  }
+  RoundingScope(const RoundingScope&) = delete;
+  RoundingScope& operator=(const RoundingScope&) = delete;
+  ~RoundingScope() {
+    if (changed_) std::fesetround(FE_TONEAREST);
+  }
+
+ private:
+  bool changed_;
+};
+
+}  // namespace dim3viz::sim

@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include "ptx/kernel.h"
+#include "sim/decoder.h"
+#include "sim/warp.h"
+
+namespace dim3viz::sim {
+namespace {
+
+using ptx::Operand;
+
+void trap(Warp& warp, const Step& /*step*/, Mask lanes) {
+  // That is what grid.sync() does when it finds no workspace.
+  if (warp.block.program.knows_grid_group)
+    refuse(warp.block.program, warp.line, "grid-wide synchronisation");
+  warp.block.faults.add(
+      {"assert", warp.line, 1},
+      [&] {
+        return warp.block.fault(Severity::error, warp.site(first_of(lanes)), "traps.",
+                                "On a GPU that ends the launch with an error.");
+      },
+      std::popcount(lanes));
+}
+
+unsigned label(const Operand& operand) {
+  Decoder::require(operand.kind == Operand::label);
+  return static_cast<unsigned>(operand.value);
+}
+
+void decode_table(Decoder& d) {
+  const auto& known = d.context.function.branch_tables;
+  const Operand& which = d.operand(1);
+  Decoder::require(d.take("idx") && which.kind == Operand::integer && which.value < known.size());
+  auto& tables = d.context.program.tables;
+  d.step = {.flow = Flow::table, .target = static_cast<unsigned>(tables.size())};
+  d.step.in[0] = d.source(0);
+  auto& table = tables.emplace_back();
+  for (const Operand& target : known[which.value]) table.push_back(label(target));
+}
+
+std::vector<Span> spans(const Decoder& d, std::size_t index) {
+  std::vector<Span> list;
+  if (index >= d.operand_count() || d.operand(index).kind != Operand::list) return list;
+  for (const Operand& part : d.parts(index)) {
+    Decoder::require(part.kind == Operand::variable);
+    list.push_back(d.context.frame[part.value]);
+  }
+  return list;
+}
+
+void decode_call(Decoder& d) {
+  const std::size_t at = d.operand(0).kind == Operand::list ? 1 : 0;
+  const Operand& callee = d.operand(at);
+  auto& calls = d.context.program.calls;
+  d.step.target = static_cast<unsigned>(calls.size());
+  calls.push_back({.arguments = spans(d, at + 1), .results = spans(d, 0)});
+  if (callee.kind == Operand::symbol && !d.context.symbols.defines_function(callee.name)) {
+    if (decode_library_call(d, callee.name, calls.back())) return;
+    throw NotUnderstood{fmt::format("the function {}, which this file does not define",
+                                    ptx::plain_name(callee.name))};
+  }
+  d.step.flow = Flow::call;
+  d.step.in[0] = d.source(callee);
+}
+
+void decode_barrier(Decoder& d) {
+  d.take("cta");
+  d.take("aligned");
+  d.step.flow = Flow::barrier;
+  d.step.out[0] = d.context.spare(Context::sink);
+  const bool tallies = d.take_one({"sync", "red"}) == 1;
+  if (d.operand_count() != (tallies ? 3 : 1)) throw NotUnderstood{"a barrier for part of a block"};
+  if (!tallies) return;
+  d.step.variant = 1 + d.take_one({"popc", "and", "or"});
+  d.take_type();
+  d.step.out[0] = d.destination(d.operand(0));
+  d.step.in[0] = d.source(2);
+}
+
+}  // namespace
+
+void announce_fence(Warp& warp, const Step& /*step*/, Mask lanes) {
+  warp.block.synchronised({Synchronisation::fence, warp.index, warp.line, lanes});
+}
+
+bool decode_flow(Decoder& d) {
+  const std::string_view name = d.name();
+  if (name == "bra") {
+    d.step = {.flow = Flow::branch, .target = label(d.operand(0))};
+  } else if (name == "brx") {
+    decode_table(d);
+  } else if (name == "call") {
+    decode_call(d);
+  } else if (name == "ret" || name == "exit") {
+    d.step.flow = name == "exit" || d.context.function.is_kernel ? Flow::exit : Flow::leave;
+  } else if (name == "trap") {
+    d.step = {.run = trap, .flow = Flow::abort};
+  } else if (name == "bar" && d.take("warp")) {
+    Decoder::require(d.take("sync"));
+    d.step.flow = Flow::collective;
+    d.step.in[3] = d.source(0);
+    d.step.out[0] = d.step.out[1] = d.context.spare(Context::sink);
+  } else if (name == "bar" || name == "barrier") {
+    decode_barrier(d);
+  } else if (name == "membar" || name == "fence") {
+    d.take_any({"sc", "acq_rel", "acquire", "release"});
+    d.take_one({"cta", "gl", "gpu", "sys"});
+    d.step.run = announce_fence;
+  } else if (name == "nanosleep") {
+    d.take_type();
+    d.step.run = [](Warp&, const Step&, Mask) {};
+  } else {
+    return false;
+  }
+  d.take("uni");
+  return true;
+}
+
+}  // namespace dim3viz::sim

@@ -1,0 +1,134 @@
+#include "sim/lanewise.h"
+
+namespace dim3viz::sim {
+namespace {
+
+using Word = std::uint64_t;
+
+template <class T>
+Word high_product(T a, T b) {
+  // Unsigned arithmetic on sign-extended operands gives a signed product's bits too.
+  return static_cast<Word>(static_cast<Count>(a) * static_cast<Count>(b) >> width<T>);
+}
+
+template <class T>
+Word low_24_bits(T value) {
+  return extended(static_cast<Word>(value), 3, std::is_signed_v<T>);
+}
+
+/// `in[0] + in[1]` plus the carry `in[2]`, which `out[1]` takes anew; `variant` 1 subtracts.
+void add_with_carry(Warp& warp, const Step& step, Mask lanes) {
+  const unsigned size = step.type.size;
+  for (const unsigned lane : Lanes{lanes}) {
+    const Count a = extended(warp.in(step.in[0])[lane], size, false);
+    const Count b =
+        Count{extended(warp.in(step.in[1])[lane], size, false)} + (warp.in(step.in[2])[lane] & 1U);
+    const Count result = step.variant == 1 ? a - b : a + b;
+    warp.out(step.out[0])[lane] = static_cast<Word>(result);
+    warp.out(step.out[1])[lane] = static_cast<Word>(result >> 8 * size);
+  }
+}
+
+Handler product_handler(Type type, bool high) {
+  if (!high) return lanewise<Word>([](Word a, Word b) { return a * b; });
+  return with_integer(type, [](auto zero) {
+    using T = decltype(zero);
+    return lanewise<T>([](T a, T b) { return high_product(a, b); });
+  });
+}
+
+bool decode_carrying(Decoder& d) {
+  const std::string_view name = d.name();
+  const bool takes_carry = name == "addc" || name == "subc" || name == "madc";
+  if (!takes_carry && name != "add" && name != "sub" && name != "mad") return false;
+  const bool gives_carry = d.take("cc");
+  if (!takes_carry && !gives_carry) return false;
+  Step& step = d.step;
+  step.type = d.take_type();
+  d.bind(name.starts_with("mad") ? 3 : 2);
+  if (name.starts_with("mad")) {
+    const Handler multiply = product_handler(step.type, d.take_one({"lo", "hi"}) == 1);
+    step.in = {d.prepare({.run = multiply, .in = step.in}), step.in[2], -1, -1};
+  }
+  step.run = add_with_carry;
+  step.variant = name.starts_with("sub") ? 1 : 0;
+  if (takes_carry) step.in[2] = d.context.spare(Context::carry);
+  step.out[1] = d.context.spare(gives_carry ? Context::carry : Context::sink);
+  return true;
+}
+
+/// `mul` is `mad` with nothing to add: a source that is not bound is the constant 0.
+bool decode_product(Decoder& d) {
+  const unsigned sources = d.name().starts_with("mad") ? 3 : 2;
+  if (d.name().ends_with("24")) {
+    if (d.take_one({"lo", "hi"}) == 0)
+      return typed(d, sources,
+                   [](auto a, auto b, Word c) { return low_24_bits(a) * low_24_bits(b) + c; });
+    return typed(d, sources, [](auto a, auto b, Word c) {
+      return (low_24_bits(a) * low_24_bits(b) >> 16U) + c;
+    });
+  }
+  const unsigned part = d.take_one({"lo", "hi", "wide"});
+  if (part == 0) return untyped(d, sources, [](Word a, Word b, Word c) { return a * b + c; });
+  if (part == 1)
+    return typed(d, sources, [](auto a, auto b, Word c) { return high_product(a, b) + c; });
+  d.step.type = d.take_type();
+  d.bind(sources);
+  d.step.run = with_integer(d.step.type, [](auto zero) {
+    using T = decltype(zero);
+    return lanewise<Word>([](Word a, Word b, Word c) {
+      return static_cast<Word>(static_cast<T>(a)) * static_cast<Word>(static_cast<T>(b)) + c;
+    });
+  });
+  return true;
+}
+
+void dot_product(Warp& warp, const Step& step, Mask lanes) {
+  fill(warp.out(step.out[0]), lanes, [&](unsigned lane) {
+    Word sum = warp.in(step.in[2])[lane];
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+      sum += extended(warp.in(step.in[0])[lane] >> shift, 1, step.type.kind == Type::signed_int) *
+             extended(warp.in(step.in[1])[lane] >> shift, 1, step.from.kind == Type::signed_int);
+    }
+    return sum;
+  });
+}
+
+// Division by zero does not trap on a GPU, and its result is not specified.
+constexpr auto quotient = []<class T>(T a, T b) -> Word {
+  if (b == 0) return ~Word{0};
+  return std::is_signed_v<T> && b == static_cast<T>(-1) ? 0 - static_cast<Word>(a) : a / b;
+};
+
+constexpr auto remainder = []<class T>(T a, T b) -> Word {
+  if (b == 0) return ~Word{0};
+  return std::is_signed_v<T> && b == static_cast<T>(-1) ? 0 : a % b;
+};
+
+constexpr auto distance = [](auto a, auto b) {
+  return static_cast<Word>(std::max(a, b)) - static_cast<Word>(std::min(a, b));
+};
+
+}  // namespace
+
+bool decode_integer(Decoder& d) {
+  const std::string_view name = d.name();
+  if (decode_carrying(d)) return true;
+  if (name == "add") return untyped(d, 2, [](Word a, Word b) { return a + b; });
+  if (name == "sub") return untyped(d, 2, [](Word a, Word b) { return a - b; });
+  if (name == "neg") return untyped(d, 1, [](Word a) { return 0 - a; });
+  if (name == "mul" || name == "mad" || name == "mul24" || name == "mad24")
+    return decode_product(d);
+  if (name == "div") return typed(d, 2, quotient);
+  if (name == "rem") return typed(d, 2, remainder);
+  if (name == "min") return typed(d, 2, [](auto a, auto b) { return std::min(a, b); });
+  if (name == "max") return typed(d, 2, [](auto a, auto b) { return std::max(a, b); });
+  if (name == "abs") return typed(d, 1, [](auto a) { return distance(a, decltype(a){0}); });
+  if (name == "sad") return typed(d, 3, [](auto a, auto b, Word c) { return distance(a, b) + c; });
+  if (name != "dp4a") return false;
+  d.step = {.run = dot_product, .type = d.take_type(), .from = d.take_type()};
+  d.bind(3);
+  return true;
+}
+
+}  // namespace dim3viz::sim

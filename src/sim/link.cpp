@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "sim/decoder.h"
+
+namespace dim3viz::sim {
+namespace {
+
+constexpr std::uint64_t largest_frame = 512U << 10U;
+constexpr std::size_t most_steps = 1U << 20U;
+
+/// Parameters come first, so that running off the end of the arrays leaves the frame.
+unsigned lay_out_frame(Context& context) {
+  const ptx::Function& function = context.function;
+  context.frame.resize(function.variables.size());
+  std::uint64_t size = 0;
+  for (const Space space : {Space::parameter, Space::local}) {
+    for (std::size_t i = function.is_kernel ? function.parameters.size() : 0;
+         i < function.variables.size(); ++i) {
+      const ptx::Variable& variable = function.variables[i];
+      if (variable.space != space) continue;
+      const std::uint64_t offset = round_up(size, variable.alignment);
+      size = offset + variable.size;
+      if (size > largest_frame) {
+        throw Unsupported(
+            fmt::format("{} needs more than the 512 KiB of local memory that a thread may have. "
+                        "Make its arrays "
+                        "smaller.",
+                        function.name));
+      }
+      context.frame[i] = {static_cast<unsigned>(offset), static_cast<unsigned>(variable.size)};
+    }
+  }
+  return static_cast<unsigned>(size);
+}
+
+/// Labels name instructions until the function is decoded, and steps from then on.
+void retarget(std::span<Step> steps, const std::vector<unsigned>& step_of, Program& program) {
+  for (Step& step : steps) {
+    if (step.flow == Flow::branch) step.target = step_of[step.target];
+    if (step.flow != Flow::table) continue;
+    for (unsigned& target : program.tables[step.target]) target = step_of[target];
+  }
+}
+
+Routine decode_function(Context context, bool optimised) {
+  const ptx::Function& function = context.function;
+  Program& program = context.program;
+  Routine routine{.start = static_cast<unsigned>(program.steps.size()),
+                  .registers = function.registers + Context::spares,
+                  .local_size = lay_out_frame(context)};
+  for (const unsigned i : function.parameters)
+    routine.signature.arguments.push_back(context.frame[i]);
+  for (const unsigned i : function.results) routine.signature.results.push_back(context.frame[i]);
+
+  std::vector<unsigned> step_of;
+  for (const ptx::Instruction& instruction : function.body) {
+    step_of.push_back(static_cast<unsigned>(program.steps.size()));
+    Decoder(context, instruction).decode();
+    if (program.steps.size() >= most_steps)
+      throw Unsupported("The kernel has more than 2^20 instructions. Unroll it less.");
+  }
+  step_of.push_back(static_cast<unsigned>(program.steps.size()));
+  program.steps.push_back({.flow = function.is_kernel ? Flow::exit : Flow::leave});
+
+  const std::span steps = std::span(program.steps).subspan(routine.start);
+  retarget(steps, step_of, program);
+  find_joins(steps, routine.start, program);
+  if (optimised) fuse_products(steps, routine.start);
+  return routine;
+}
+
+/// After the declared variables come the system's bytes, and then the launch's.
+void finish_shared_memory(Program& program) {
+  std::uint64_t end = round_up<std::uint64_t>(program.static_shared, 16);
+  for (Region& region : program.regions) {
+    if (region.role != Region::reserved_shared) continue;
+    region.shared_offset = end;
+    end += region.size;
+  }
+  program.dynamic_shared_offset = end;
+}
+
+}  // namespace
+
+Program link(const ptx::Module& module, std::string_view kernel_symbol) {
+  const ptx::Function& kernel = *std::ranges::find_if(module.functions, [&](const auto& function) {
+    return function.is_kernel && function.name == kernel_symbol;
+  });
+  Program program{.files = module.files, .most_threads = kernel.most_threads};
+  Symbols symbols(module, kernel, program);
+  while (program.routines.size() < symbols.needed().size()) {
+    const ptx::Function& function = *symbols.needed()[program.routines.size()];
+    program.routines.push_back(decode_function({function, program, symbols}, !module.debug));
+  }
+  finish_shared_memory(program);
+  return program;
+}
+
+}  // namespace dim3viz::sim

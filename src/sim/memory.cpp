@@ -1,0 +1,39 @@
+#include "sim/memory.h"
+
+#include <algorithm>
+
+namespace dim3viz::sim {
+namespace {
+
+std::uint64_t heap_cost(std::uint64_t size) { return std::max<std::uint64_t>(size, 16); }
+
+}  // namespace
+
+unsigned Memory::add(Region region) {
+  const std::uint64_t size = region.space == Space::shared ? 0 : region.size;
+  contents_.emplace_back(static_cast<std::byte*>(std::calloc(size + 1, 1)), std::free);
+  if (!contents_.back()) throw std::bad_alloc();
+  regions_.push_back(std::move(region));
+  return static_cast<unsigned>(regions_.size() - 1);
+}
+
+std::uint64_t Memory::allocate(std::uint64_t size) {
+  if (heap_cost(size) > heap_left_ || regions_.size() == address::most_regions) return 0;
+  heap_left_ -= heap_cost(size);
+  return address::of_region(add({.name = "malloc'd", .role = Region::heap, .size = size}));
+}
+
+bool Memory::release(std::uint64_t address) {
+  const std::uint64_t index = (address >> address::slot_bits) - address::first_region_slot;
+  if (index >= regions_.size() || address != address::of_region(index) ||
+      regions_[index].role != Region::heap)
+    return false;
+  // Its address is never given out again, so that a later use of it is caught.
+  heap_left_ += heap_cost(regions_[index].size);
+  regions_[index].role = Region::freed;
+  regions_[index].size = 0;
+  contents_[index].reset();
+  return true;
+}
+
+}  // namespace dim3viz::sim

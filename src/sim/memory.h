@@ -1,0 +1,74 @@
+#pragma once
+
+// Every buffer and variable is a region with a wide empty margin in the address space, so an
+// address tells which one it was meant for even when it is far out of bounds.
+
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ptx/type.h"
+
+namespace dim3viz::sim {
+
+using ptx::Space;
+
+struct Region {
+  enum Role : std::uint8_t { variable, buffer, heap, freed, dynamic_shared, reserved_shared };
+
+  std::string name;
+  Space space = Space::global;
+  Role role = variable;
+  std::uint64_t size = 0;
+  std::uint64_t element_size = 0;   ///< 0 if only the accesses tell.
+  std::uint64_t shared_offset = 0;  ///< Where it lies in a block's shared memory.
+};
+
+inline constexpr std::uint64_t largest_region = std::uint64_t{1} << 32U;
+
+/// Generic addresses are cut into slots, and the 32-bit addresses of shared memory likewise.
+namespace address {
+
+inline constexpr unsigned slot_bits = 40, shared_slot_bits = 24;
+enum Slot : std::uint8_t { null_slot, shared_slot, local_slot, function_slot, first_region_slot };
+
+inline constexpr std::uint64_t shared_window = std::uint64_t{shared_slot} << slot_bits;
+inline constexpr std::size_t most_regions = (1U << (64 - slot_bits)) - first_region_slot;
+inline constexpr std::size_t most_shared_regions = (1U << (32 - shared_slot_bits)) - 1;
+
+constexpr std::uint64_t middle(std::uint64_t slot, unsigned bits = slot_bits) {
+  return (2 * slot + 1) << (bits - 1);
+}
+constexpr std::uint64_t of_region(std::uint64_t index) { return middle(first_region_slot + index); }
+constexpr std::uint64_t of_shared(std::uint64_t index) {
+  return middle(index + 1, shared_slot_bits);
+}
+
+}  // namespace address
+
+/// The regions of one launch and their contents. Shared regions have theirs in each block.
+class Memory {
+ public:
+  /// Filled with zeros, which take no room until they are touched. Returns its index.
+  unsigned add(Region region);
+
+  const std::vector<Region>& regions() const { return regions_; }
+  std::span<std::byte> bytes(unsigned region) const {
+    return {contents_[region].get(), regions_[region].size};
+  }
+
+  /// The device's `malloc`: 0 once its heap of 8 MiB is used up.
+  std::uint64_t allocate(std::uint64_t size);
+
+  /// The device's `free`. False unless `allocate` gave this address, and it is still in use.
+  bool release(std::uint64_t address);
+
+ private:
+  std::vector<Region> regions_;
+  std::vector<std::unique_ptr<std::byte, void (*)(void*)>> contents_;
+  std::uint64_t heap_left_ = 8U << 20U;
+};
+
+}  // namespace dim3viz::sim

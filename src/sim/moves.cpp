@@ -1,0 +1,131 @@
+// Instructions that only copy values, and the special registers.
+
+#include <fmt/format.h>
+
+#include "sim/lanewise.h"
+
+namespace dim3viz::sim {
+namespace {
+
+using Word = std::uint64_t;
+
+void pack(Warp& warp, const Step& step, Mask lanes) {
+  const unsigned size = step.type.size / step.components;
+  fill(warp.out(step.out[0]), lanes, [&](unsigned lane) {
+    Word whole = 0;
+    for (unsigned i = 0; i < step.components; ++i)
+      whole |= extended(warp.in(step.in[i])[lane], size, false) << 8 * size * i;
+    return whole;
+  });
+}
+
+void unpack(Warp& warp, const Step& step, Mask lanes) {
+  const unsigned size = step.type.size / step.components;
+  const Row whole = warp.in(step.in[0]);
+  for (unsigned i = 0; i < step.components; ++i)
+    fill(warp.out(step.out[i]), lanes, [&](unsigned lane) { return whole[lane] >> 8 * size * i; });
+}
+
+bool decode_mov(Decoder& d) {
+  const auto results = d.parts(0), sources = d.parts(1);
+  if (results.size() == 1 && sources.size() == 1) return untyped(d, 1, [](Word a) { return a; });
+  Step& step = d.step;
+  step.type = d.take_type();
+  const std::size_t count = results.size() * sources.size();
+  Decoder::require((count == 2 || count == 4) && count <= step.type.size &&
+                   (results.size() == 1 || sources.size() == 1));
+  step.components = static_cast<std::uint8_t>(count);
+  step.run = results.size() == 1 ? pack : unpack;
+  for (std::size_t i = 0; i < results.size(); ++i) step.out[i] = d.destination(results[i]);
+  for (std::size_t i = 0; i < sources.size(); ++i) step.in[i] = d.source(sources[i]);
+  return true;
+}
+
+/// Only shared memory has addresses of its own.
+bool decode_cvta(Decoder& d) {
+  const bool to_space = d.take("to");
+  if (d.take_space() != Space::shared) return untyped(d, 1, [](Word a) { return a; });
+  if (to_space) return untyped(d, 1, [](Word a) { return a - address::shared_window; });
+  return untyped(d, 1,
+                 [](Word a) { return address::shared_window + static_cast<std::uint32_t>(a); });
+}
+
+void test_space(Warp& warp, const Step& step, Mask lanes) {
+  const auto& regions = warp.block.memory.regions();
+  fill(warp.out(step.out[0]), lanes, [&](unsigned lane) {
+    const Word slot = warp.in(step.in[0])[lane] >> address::slot_bits;
+    if (slot == address::shared_slot) return step.space == Space::shared;
+    if (slot == address::local_slot) return step.space == Space::local;
+    const Word region = slot - address::first_region_slot;
+    return step.space == (region < regions.size() ? regions[region].space : Space::global);
+  });
+}
+
+/// The handler that gives each lane `function(warp, lane, axis)`.
+template <class Function>
+Handler special(Function /*function*/) {
+  return [](Warp& warp, const Step& step, Mask lanes) {
+    const int axis = step.variant;
+    fill(warp.out(step.out[0]), lanes,
+         [&](unsigned lane) -> Word { return Function{}(warp, lane, axis); });
+  };
+}
+
+Handler special_handler(std::string_view name) {
+  using W = const Warp&;
+  if (name == "%tid")
+    return special([](W w, unsigned lane, int axis) { return w.thread_index[axis][lane]; });
+  if (name == "%ntid")
+    return special([](W w, unsigned, int axis) { return w.block.launch.block[axis]; });
+  if (name == "%ctaid") return special([](W w, unsigned, int axis) { return w.block.index[axis]; });
+  if (name == "%nctaid")
+    return special([](W w, unsigned, int axis) { return w.block.launch.grid[axis]; });
+  if (name == "%laneid") return special([](W, unsigned lane, int) { return lane; });
+  if (name == "%lanemask_eq") return special([](W, unsigned lane, int) { return bit(lane); });
+  if (name == "%lanemask_lt") return special([](W, unsigned lane, int) { return bit(lane) - 1; });
+  if (name == "%lanemask_le")
+    return special([](W, unsigned lane, int) { return 2 * bit(lane) - 1; });
+  if (name == "%lanemask_ge")
+    return special([](W, unsigned lane, int) { return all_lanes << lane; });
+  if (name == "%lanemask_gt")
+    return special([](W, unsigned lane, int) { return all_lanes << lane << 1U; });
+  if (name == "%dynamic_smem_size")
+    return special([](W w, unsigned, int) { return w.block.launch.shared; });
+  throw NotUnderstood{fmt::format("the special register {}", name)};
+}
+
+}  // namespace
+
+std::optional<Slot> special_register(Decoder& d, std::string_view name) {
+  Symbols& symbols = d.context.symbols;
+  if (name == "WARP_SZ") return symbols.constant(warp_size);
+  if (!name.starts_with('%')) return std::nullopt;
+  if (name == "%reserved_smem_offset_1") return symbols.constant(symbols.reserved_shared());
+  if (name == "%envreg1" || name == "%envreg2") {
+    // Where a cooperative launch has its workspace. No other launch has one.
+    d.context.program.knows_grid_group = true;
+    return symbols.constant(0);
+  }
+  std::uint8_t axis = 0;
+  if (name.ends_with(".x") || name.ends_with(".y") || name.ends_with(".z")) {
+    axis = static_cast<std::uint8_t>(name.back() - 'x');
+    name.remove_suffix(2);
+  }
+  d.context.program.dimensions = std::max(d.context.program.dimensions, axis + 1);
+  return d.prepare({.run = special_handler(name), .variant = axis});
+}
+
+bool decode_move(Decoder& d) {
+  const std::string_view name = d.name();
+  if (name == "mov") return decode_mov(d);
+  if (name == "cvta") return decode_cvta(d);
+  if (name == "selp")
+    return untyped(d, 3,
+                   [](Word a, Word b, Word choice) { return b ^ ((a ^ b) & (0 - (choice & 1U))); });
+  if (name != "isspacep") return false;
+  d.step = {.run = test_space, .type = ptx::u64, .space = d.take_space()};
+  d.bind(1);
+  return true;
+}
+
+}  // namespace dim3viz::sim

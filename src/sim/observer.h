@@ -1,0 +1,65 @@
+#pragma once
+
+// What the interpreter tells of a run, in the order that it happens. A line is an index into
+// `Program::lines`.
+
+#include "sim/lanes.h"
+#include "sim/memory.h"
+
+namespace dim3viz::sim {
+
+/// One warp's request to global or shared memory, without the lanes that faulted.
+struct Access {
+  enum Kind : std::uint8_t { load, store, atomic };
+  enum Order : std::uint8_t {
+    plain,
+    is_volatile,
+    strong,  ///< Atomics, `.relaxed` and the like, which cannot race with each other.
+    swap     ///< `atomicCAS`, which is strong too.
+  };
+
+  Kind kind = load;
+  Order order = plain;
+  Space space = Space::global;
+  bool generic = false;  ///< The instruction does not name the space.
+  unsigned size = 0;     ///< Bytes for each lane.
+  unsigned warp = 0, line = 0;
+  Mask lanes = 0;
+  Mask changed = 0;  ///< The lanes that left memory different.
+  std::array<std::uint32_t, warp_size> regions, offsets;
+};
+
+constexpr std::string_view name_of(Access::Kind kind) {
+  return std::array{"load", "store", "atomic"}[kind];
+}
+
+struct Synchronisation {
+  enum Kind : std::uint8_t {
+    barrier,    ///< The whole block has arrived.
+    warp_sync,  ///< These lanes have.
+    fence
+  };
+
+  Kind kind = barrier;
+  unsigned warp = 0, line = 0;
+  Mask lanes = all_lanes;
+};
+
+/// Instructions that these lanes have just run together, all from one line.
+struct Stretch {
+  unsigned warp = 0, line = 0;
+  Mask lanes = 0;
+  std::uint64_t instructions = 0;
+};
+
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void block_started(Dim3 /*block*/) {}
+  virtual void executed(const Stretch& /*stretch*/) {}
+  virtual void accessed(const Access& /*access*/) {}
+  virtual void synchronised(const Synchronisation& /*event*/) {}
+};
+
+}  // namespace dim3viz::sim

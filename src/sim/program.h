@@ -1,0 +1,133 @@
+#pragma once
+
+// One kernel and the functions that it calls, decoded for the interpreter.
+
+#include "ptx/module.h"
+#include "sim/observer.h"
+
+namespace dim3viz::sim {
+
+using ptx::Type;
+
+struct Warp;
+struct Step;
+struct Exchange;
+
+/// A register of the current function or, if negative, `Program::constants[~slot]`.
+using Slot = std::int32_t;
+
+using Handler = void (*)(Warp&, const Step&, Mask);
+
+inline constexpr unsigned nowhere = ~0U;
+
+enum class Flow : std::uint8_t {
+  next,        ///< `run` does it all.
+  branch,      ///< To `target`.
+  table,       ///< To entry `in[0]` of `Program::tables[target]`.
+  call,        ///< `Program::calls[target]`, of the function whose address is `in[0]`.
+  leave,       ///< Returns from a function.
+  exit,        ///< Ends the thread.
+  abort,       ///< `run` reports a fault, which ends the thread.
+  barrier,     ///< Waits for the block.
+  collective,  ///< Waits for the lanes that `in[3]` names; then `exchange`, if any.
+};
+
+enum class Rounding : std::uint8_t { nearest, zero, down, up };
+
+/// What a barrier works out from its threads' predicates.
+enum class Tally : std::uint8_t { none, count, all, any };
+
+struct Step {
+  /// A product and a sum that do not name their rounding may be fused.
+  enum Fusion : std::uint8_t { never, product, sum };
+
+  Handler run = nullptr;
+  void (*exchange)(const Step&, Exchange&) = nullptr;
+  Flow flow = Flow::next;
+  bool guarded = false, guard_negated = false;
+  Slot guard = -1;
+  std::array<Slot, 4> out{-1, -1, -1, -1}, in{-1, -1, -1, -1};
+  unsigned line = 0;         ///< 0 in library code, which takes its caller's.
+  unsigned target = 0;       ///< See `Flow`.
+  unsigned join = nowhere;   ///< Where lanes that part here meet again.
+  std::uint64_t number = 0;  ///< An address's offset, or another constant of the instruction's.
+  std::uint8_t variant = 0;  ///< Means what its handler says.
+  Type type, from;
+
+  Rounding rounding = Rounding::nearest;
+  bool flush = false, saturate = false, rectify = false;
+  std::uint8_t negated = 0;  ///< A bit for each of `in`.
+  Fusion fusion = never;
+
+  Slot base = -1;  ///< Of an address.
+  Space space = Space::generic;
+  Access::Order order = Access::plain;
+  std::uint8_t components = 1;
+};
+
+/// Bytes of a function's frame in local memory.
+struct Span {
+  unsigned offset = 0, size = 0;
+};
+
+/// Where arguments and results lie: in the caller's frame for a call, in its own for a routine.
+struct Signature {
+  std::vector<Span> arguments, results;
+};
+
+struct Routine {
+  unsigned start = 0;  ///< Its first step.
+  unsigned registers = 0, local_size = 0;
+  Signature signature;
+};
+
+struct Program {
+  std::vector<Step> steps;
+  std::vector<Routine> routines;  ///< The kernel is the first.
+  std::vector<Row> constants{Row{}};
+  std::vector<Signature> calls;
+  std::vector<std::vector<unsigned>> tables;
+  std::vector<std::string> refusals;  ///< For steps that throw `Unsupported` if they are reached.
+
+  std::vector<ptx::SourceLine> lines{{}};
+  std::map<unsigned, std::string> files;
+
+  /// The module's variables in their order, then the kernel's parameters, then the rest.
+  std::vector<Region> regions;
+  std::vector<std::vector<std::byte>> initial;  ///< The first bytes of each of those variables.
+  std::vector<unsigned> shared_regions;         ///< Those in use, by their slot.
+  std::uint64_t static_shared = 0;              ///< Bytes that the kernel declares.
+  std::uint64_t dynamic_shared_offset = 0;
+  bool uses_dynamic_shared = false;
+
+  int dimensions = 1;  ///< 2 if it reads a `y` of the launch, 3 if a `z`.
+  std::uint64_t most_threads = 0;
+  bool knows_grid_group = false;
+  bool blocks_interact = false;  ///< Through atomics, flags or the heap, so that order matters.
+
+  unsigned parameter_region(unsigned index) const {
+    return static_cast<unsigned>(initial.size()) + index;
+  }
+
+  std::string file_of(unsigned line) const;
+
+  /// "saxpy.cu:12"
+  std::string place(unsigned line) const;
+
+  /// The variables with their initial values; the parameters are zero.
+  Memory make_memory(unsigned dynamic_shared) const;
+};
+
+/// The kernel needs something that the interpreter lacks. The message names it and its line.
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws that, for "textures" or "the instruction x".
+[[noreturn]] void refuse(const Program& program, unsigned line, std::string_view what);
+
+/// An instruction that is not understood is refused only when a thread reaches it, since CUDA's
+/// headers hold many that none does.
+Program link(const ptx::Module& module, std::string_view kernel_symbol);
+
+}  // namespace dim3viz::sim

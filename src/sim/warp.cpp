@@ -1,0 +1,39 @@
+#include "sim/warp.h"
+
+namespace dim3viz::sim {
+
+Warp::Warp(Block& block, unsigned index)
+    : block(block), index(index), constants(block.program.constants.data()) {
+  const unsigned first = index * warp_size;
+  present =
+      all_lanes >> (warp_size - std::min(warp_size, block.launch.threads_per_block() - first));
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const Dim3 thread = unravel(first + lane, block.launch.block);
+    for (int axis = 0; axis < 3; ++axis) thread_index[axis][lane] = thread[axis];
+  }
+}
+
+void Warp::reset() {
+  // What an unset variable holds must not depend on which block ran here before.
+  rows.clear();
+  for (auto& bytes : local) bytes.clear();
+  polling = {};
+  aborted = 0;
+  paths.reset({.lanes = present, .frame = {.local_end = block.program.routines[0].local_size}});
+}
+
+void Warp::enter(const Frame& next) {
+  frame = next;
+  const std::size_t needed = frame.register_start + block.program.routines[frame.routine].registers;
+  if (rows.size() < needed) rows.resize(needed);
+  if (local[0].size() < frame.local_end) {
+    for (auto& bytes : local) bytes.resize(frame.local_end);
+  }
+  registers = &rows[frame.register_start];
+}
+
+Site Warp::site(unsigned lane) const {
+  return {{block.index, unravel(index * warp_size + lane, block.launch.block)}, line};
+}
+
+}  // namespace dim3viz::sim

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "sim/block.h"
+#include "sim/paths.h"
+
+namespace dim3viz::sim {
+
+/// Tells a warp that waits for another from one that works: it keeps reading the same flags, and
+/// changes nothing.
+class Polling {
+ public:
+  void polled(unsigned line, std::uint64_t address) {
+    if (std::exchange(last_[line % last_.size()], address) == address) ++repeats_;
+  }
+  void progressed() { repeats_ = 0; }
+  bool spinning() const { return repeats_ >= 16; }
+
+ private:
+  std::array<std::uint64_t, 4> last_{};
+  unsigned repeats_ = 0;
+};
+
+/// The state of 32 threads, as instructions see it.
+struct Warp {
+  Warp(Block& block, unsigned index);
+
+  /// For a new block.
+  void reset();
+
+  /// Makes room for a frame, and makes it the current one.
+  void enter(const Frame& next);
+
+  const Row& in(Slot slot) const { return slot < 0 ? constants[~slot] : registers[slot]; }
+  Row& out(Slot slot) const { return registers[slot]; }
+
+  /// A span of the current frame.
+  std::byte* local_at(unsigned lane, Span span) {
+    return local[lane].data() + frame.local_start + span.offset;
+  }
+
+  Site site(unsigned lane) const;
+
+  Block& block;
+  unsigned index;
+  Mask present;
+  Mask aborted = 0;  ///< Ended by a fault.
+  std::array<Row, 3> thread_index;
+  Paths paths;
+  Polling polling;
+
+  Frame frame;
+  unsigned line = 0;
+  Row* registers = nullptr;
+  const Row* constants;
+
+  std::vector<Row> rows;
+  std::array<std::vector<std::byte>, warp_size> local;
+};
+
+/// The step that a path waits at.
+inline const Step& awaited(const Warp& warp, const Path& path) {
+  return warp.block.program.steps[path.next - 1];
+}
+
+/// Runs a warp until all its lanes have ended or wait for other warps.
+void advance(Warp& warp);
+
+/// What the lanes of a shuffle or a vote give and get. `in[3]` is each one's mask of members.
+struct Exchange {
+  Mask lanes = 0;
+  std::array<Row, 4> in{};
+  std::array<Row, 2> out;
+};
+
+/// Carries out a collective step for which all members have arrived. False if there is none.
+bool complete_collective(Warp& warp);
+
+}  // namespace dim3viz::sim
