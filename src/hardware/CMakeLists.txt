@@ -1,0 +1,1 @@
+layer(hardware PUBLIC compile trace PRIVATE gpu nlohmann_json::nlohmann_json)

@@ -1,0 +1,138 @@
+#include "hardware/gpu_run.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "compile/child.h"
+#include "launch/notation.h"
+#include "trace/values.h"
+#include "volume/header_text.h"
+
+namespace dim3viz {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+
+constexpr std::chrono::seconds time_limit{20};
+constexpr double rounding_tolerance = 1e-5;
+
+/// Each region goes in a file named after its number.
+Json write_job(const fs::path& folder, const Compiled& compiled, const ptx::Kernel& kernel,
+               const sim::Program& program, const Launch& launch, const Trace& trace,
+               const DeviceState& state) {
+  const auto send = [&](unsigned region) {
+    write_whole_file(folder / std::to_string(region), state.memory.bytes(region));
+    return std::to_string(region);
+  };
+  write_whole_file(folder / "ptx", std::as_bytes(std::span(compiled.text)));
+  Json job{{"kernel", kernel.symbol},
+           {"grid", {launch.grid.x, launch.grid.y, launch.grid.z}},
+           {"block", {launch.block.x, launch.block.y, launch.block.z}},
+           {"shared", launch.shared},
+           {"parameters", Json::array()},
+           {"buffers", Json::array()}};
+  for (unsigned region = program.parameter_region(0);
+       region < program.regions.size() && program.regions[region].space == sim::Space::parameter;
+       ++region)
+    job["parameters"].push_back(send(region));
+  for (const Buffer& buffer : state.buffers) {
+    const ptx::Input& input = buffer.input;
+    Json entry{{"file", send(buffer.region)}, {"parameter", input.index}, {"offset", input.offset}};
+    if (input.kind == ptx::Input::variable) {
+      entry["symbol"] = compiled.module.variables[input.index].name;
+      entry["given"] = std::ranges::any_of(trace.arguments, [&](const Argument& argument) {
+        return argument.given && argument.input.name == input.name;
+      });
+    }
+    job["buffers"].push_back(entry);
+  }
+  return job;
+}
+
+void judge(GpuRun& run, const Trace& trace) {
+  for (const Buffer& buffer : run.state.buffers) {
+    const Difference difference =
+        compare(buffer.input.element, trace.state.memory.bytes(buffer.region),
+                run.state.memory.bytes(buffer.region));
+    run.differences.push_back(difference);
+    if (difference.elements == 0) continue;
+    const auto& components = buffer.input.element.components;
+    const bool rounding =
+        difference.largest < rounding_tolerance &&
+        std::ranges::any_of(components, [](const auto& part) { return part.type.is_float(); });
+    run.findings.push_back(
+        {rounding ? Severity::note : Severity::warning, rounding ? "gpu-rounding" : "gpu-differs",
+         fmt::format("On the GPU, {} differs in {}, by up to {:.2g} of its largest value.",
+                     buffer.input.name, counted(difference.elements, "element"),
+                     difference.largest),
+         rounding ? "Approximate functions and the order of atomics change the last digits."
+                  : "Look for a race, an unset value, or a result that depends on the order of "
+                    "atomics."});
+  }
+}
+
+}  // namespace
+
+Difference compare(const ptx::Element& element, std::span<std::byte> a, std::span<std::byte> b) {
+  const Components left(element, a), right(element, b);
+  Difference difference;
+  double scale = 0;
+  for (std::uint64_t i = 0, counted_to = 0; i < left.size(); ++i) {
+    const double x = left.get(i), y = right.get(i);
+    if (std::isfinite(x)) scale = std::max(scale, std::abs(x));
+    if (left.bits(i) == right.bits(i) || (std::isnan(x) && std::isnan(y))) continue;
+    if (i >= counted_to) ++difference.elements;
+    counted_to = round_up<std::uint64_t>(i + 1, element.components.size());
+    if (std::isfinite(y)) scale = std::max(scale, std::abs(y));
+    difference.largest =
+        std::max(difference.largest, std::isfinite(x - y) ? std::abs(x - y) : HUGE_VAL);
+  }
+  if (difference.largest > 0) difference.largest = std::min(difference.largest / scale, 2.0);
+  return difference;
+}
+
+GpuRun run_on_gpu(const Compiled& compiled, const ptx::Kernel& kernel, const sim::Program& program,
+                  const Launch& launch, const Trace& trace, Progress& progress) {
+  GpuRun run{.state = load_arguments(program, trace.arguments, launch.shared, progress)};
+  const TemporaryFolder folder;
+  const std::string job =
+      write_job(folder.path(), compiled, kernel, program, launch, trace, run.state).dump();
+  write_whole_file(folder.path() / "job", std::as_bytes(std::span(job)));
+  const ChildResult child =
+      run_child({fs::read_symlink("/proc/self/exe"), gpu_child_command, folder.path()}, folder,
+                time_limit, progress);
+  if (child.timed_out) {
+    run.findings.push_back(
+        {Severity::error, "gpu-timeout",
+         fmt::format("The GPU had not finished after {} s.", time_limit.count()),
+         "Look for an endless loop, or for threads that wait at different barriers."});
+    return run;
+  }
+  if (child.status != 0)
+    throw std::runtime_error(fmt::format("Cannot run it on the GPU:\n{}", trimmed(child.output)));
+
+  const Json result = Json::parse(read_whole_file(folder.path() / "result", sim::largest_region));
+  run.device = result.at("device");
+  run.registers = result.at("registers");
+  if (result.contains("error")) {
+    run.findings.push_back(
+        {Severity::error, "gpu-error",
+         fmt::format("On the GPU the launch failed: {}.", result.at("error").get<std::string>()),
+         "Mend the kernel's faults, or use a smaller block."});
+    return run;
+  }
+  run.milliseconds = result.at("milliseconds");
+  for (const Buffer& buffer : run.state.buffers) {
+    const std::string bytes =
+        read_whole_file(folder.path() / std::to_string(buffer.region), sim::largest_region);
+    const std::span into = run.state.memory.bytes(buffer.region);
+    std::memcpy(into.data(), bytes.data(), std::min(bytes.size(), into.size()));
+  }
+  if (trace.complete) judge(run, trace);
+  return run;
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,1 @@
+layer(trace PUBLIC sim PRIVATE TBB::tbb)

@@ -1,0 +1,99 @@
+#include "trace/arguments.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "launch/notation.h"
+#include "trace/values.h"
+#include "volume/header_text.h"
+
+namespace dim3viz {
+namespace {
+
+/// An integer's name is all that tells a size from a stride.
+Count default_integer(const std::string& full_name, Size3 size) {
+  const std::string name = folded(full_name.substr(full_name.rfind('.') + 1));
+  const auto mentions = [&](std::initializer_list<const char*> words) {
+    return std::ranges::any_of(
+        words, [&](const char* word) { return name.find(word) != std::string::npos; });
+  };
+  const auto is = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, name) > 0;
+  };
+  if (mentions({"offset", "start", "begin", "first", "base", "shift", "seed"})) return 0;
+  if (mentions({"pitch"})) return Count{size.x} * 4;
+  if (mentions({"stride"}) && rank(size) > 1) return size.x;
+  if (mentions({"stride", "step", "radius", "iter", "pass", "factor", "scale", "val", "channel",
+                "batch"}))
+    return 1;
+  if (mentions({"mask", "filter", "kernel"})) return 3;
+  if (mentions({"width", "col"}) || is({"w", "nx", "dimx", "x"})) return size.x;
+  if (mentions({"height", "row"}) || is({"h", "ny", "dimy", "y"})) return size.y;
+  if (mentions({"depth"}) || is({"nz", "dimz", "z"})) return size.z;
+  if (mentions({"count", "total", "elem", "len"})) return product(size);
+  return rank(size) == 1 ? size.x : std::min(size.x, size.y);
+}
+
+std::string default_value(const ptx::Input& input, Size3 size) {
+  const ptx::Element& element = input.element;
+  if (input.kind == ptx::Input::buffer) {
+    const std::uint64_t most = largest_default_buffer / element.size;
+    const bool fits = Count{size.x} * size.y <= most && product(size) <= most;
+    return fits ? join(size, rank(size), "x") : std::to_string(most);
+  }
+  if (input.kind == ptx::Input::variable || input.count != 1 || element.components.size() != 1)
+    return {};
+  const ptx::Type type = element.components[0].type;
+  if (!type.is_integer()) return "1";
+  const Count most = (Count{1} << (8U * type.size - 1)) - 1;
+  return fmt::to_string(std::min(default_integer(input.name, size), most));
+}
+
+[[noreturn]] void refuse_name(const ptx::Kernel& kernel, std::string_view name) {
+  std::string names;
+  for (const ptx::Input& input : kernel.inputs) names += (names.empty() ? "" : ", ") + input.name;
+  throw std::invalid_argument(
+      fmt::format("--arg: {} has no \"{}\". {}.", kernel.name, name,
+                  names.empty() ? "It takes no arguments" : "Use one of " + names));
+}
+
+/// A list for a struct, such as `scale=[2,3]`, goes to its fields in order.
+void assign(const ptx::Kernel& kernel, std::vector<Argument>& arguments, const std::string& name,
+            std::string_view value) {
+  std::vector<Argument*> fields;
+  for (Argument& argument : arguments) {
+    if (argument.input.name == name) {
+      argument = {argument.input, std::string(value), true};
+      return;
+    }
+    if (argument.input.name.starts_with(name + ".")) fields.push_back(&argument);
+  }
+  const auto items = fields.empty() ? std::nullopt : parse_list(value);
+  if (!items || items->size() != fields.size()) refuse_name(kernel, name);
+  for (std::size_t i = 0; i < fields.size(); ++i)
+    *fields[i] = {fields[i]->input, (*items)[i], true};
+}
+
+}  // namespace
+
+std::vector<Argument> choose_arguments(const ptx::Kernel& kernel,
+                                       const std::vector<std::string>& given, Size3 size) {
+  std::vector<Argument> arguments;
+  arguments.reserve(kernel.inputs.size());
+  for (const ptx::Input& input : kernel.inputs)
+    arguments.push_back({input, default_value(input, size)});
+  for (const std::string_view text : given) {
+    const std::size_t equals = text.find('=');
+    const std::string_view value =
+        equals == std::string_view::npos ? "" : trimmed(text.substr(equals + 1));
+    if (value.empty()) {
+      throw std::invalid_argument(fmt::format(
+          "--arg: \"{}\" has no value. Write NAME=VALUE, such as n=1000 or x=64x64:iota.", text));
+    }
+    assign(kernel, arguments, std::string(trimmed(text.substr(0, equals))), value);
+  }
+  return arguments;
+}
+
+}  // namespace dim3viz

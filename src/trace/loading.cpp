@@ -1,0 +1,128 @@
+#include "trace/loading.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+#include <functional>
+
+#include "launch/notation.h"
+#include "trace/values.h"
+#include "volume/header_text.h"
+#include "volume/open.h"
+
+namespace dim3viz {
+namespace {
+
+using ptx::Input;
+
+/// Gives room for elements of this size, or refuses it.
+using Place = std::function<Components(Size3)>;
+
+std::uint64_t whole_elements(const Input& input, std::uint64_t values) {
+  const std::size_t each = input.element.components.size();
+  if (each == 0 || values % each != 0) {
+    throw std::invalid_argument(
+        fmt::format("It has {}, but each {} takes {}. Give a multiple of that.",
+                    counted(values, "value"), input.element.name, each));
+  }
+  return values / each;
+}
+
+void load_file(const Input& input, std::string_view path, const Place& place, Progress& progress) {
+  const Volume volume = open_volume(trimmed(path), std::nullopt, progress);
+  const std::uint64_t count = whole_elements(input, volume.voxel_count());
+  const Components into =
+      place(count == volume.voxel_count() ? Size3(volume.size) : Size3(count, 1, 1));
+  std::uint64_t index = 0;
+  volume.for_each(0, volume.voxel_count(), [&](double value) {
+    if (index % (1U << 20U) == 0) progress.report(0);
+    into.set(index++, value);
+  });
+}
+
+void load_value(const Argument& argument, const Place& place, Progress& progress) {
+  const Input& input = argument.input;
+  const std::string_view text = argument.value;
+  if (text.starts_with('@')) return load_file(input, text.substr(1), place, progress);
+  if (const auto items = parse_list(text)) {
+    const Components into = place({whole_elements(input, items->size()), 1, 1});
+    for (std::size_t i = 0; i < items->size(); ++i) into.set(i, (*items)[i]);
+    return;
+  }
+  if (input.kind != Input::buffer && input.count * input.element.components.size() == 1)
+    return place(Size3(1)).set(0, text);
+
+  const std::size_t colon = text.find(':');
+  const Fill fill(colon == std::string_view::npos ? "zeros" : text.substr(colon + 1), input.name);
+  const Components into = place(parse_size(text.substr(0, colon)));
+  if (fill.is_zeros() && input.kind == Input::buffer) return;
+  for (std::uint64_t i = 0, count = into.size(); i < count; ++i) {
+    if (i % (1U << 20U) == 0) progress.report(0);
+    into.set_bits(i, fill.bits(i, into.type(i)));
+  }
+}
+
+void load_buffer(DeviceState& state, const Argument& argument, std::byte* pointer,
+                 Progress& progress) {
+  const Input& input = argument.input;
+  load_value(
+      argument,
+      [&](Size3 size) {
+        const Count bytes = product(size) * input.element.size;
+        if (bytes > sim::largest_region)
+          throw std::invalid_argument("It is larger than 4 GiB. Give fewer elements.");
+        const unsigned region = state.memory.add({.name = input.name,
+                                                  .role = sim::Region::buffer,
+                                                  .size = static_cast<std::uint64_t>(bytes),
+                                                  .element_size = input.element.size});
+        const std::uint64_t address = sim::address::of_region(region);
+        std::memcpy(pointer, &address, sizeof address);
+        state.buffers.push_back({input, size, region});
+        return Components(input.element, state.memory.bytes(region));
+      },
+      progress);
+}
+
+void load_in_place(const Argument& argument, std::span<std::byte> room, Progress& progress) {
+  const Input& input = argument.input;
+  if (argument.value.empty()) return;
+  load_value(
+      argument,
+      [&](Size3 size) {
+        if (product(size) > input.count) {
+          throw std::invalid_argument(
+              fmt::format("It has {}, but the source declares {}. Give no more.",
+                          counted(product(size), "element"), grouped(input.count)));
+        }
+        return Components(input.element,
+                          room.first(static_cast<std::size_t>(product(size)) * input.element.size));
+      },
+      progress);
+}
+
+}  // namespace
+
+DeviceState load_arguments(const sim::Program& program, const std::vector<Argument>& arguments,
+                           unsigned dynamic_shared, Progress& progress) {
+  DeviceState state{program.make_memory(dynamic_shared)};
+  for (const Argument& argument : arguments) {
+    const Input& input = argument.input;
+    const unsigned region =
+        input.kind == Input::variable ? input.index : program.parameter_region(input.index);
+    const std::span room = state.memory.bytes(region).subspan(input.offset);
+    try {
+      if (input.kind == Input::buffer) {
+        load_buffer(state, argument, room.data(), progress);
+      } else {
+        load_in_place(argument, room, progress);
+      }
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument(fmt::format("--arg {}: {}", input.name, error.what()));
+    }
+    if (input.kind == Input::variable)
+      state.buffers.push_back({input, {input.count, 1, 1}, region});
+  }
+  return state;
+}
+
+}  // namespace dim3viz

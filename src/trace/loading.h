@@ -1,0 +1,26 @@
+#pragma once
+
+#include "sim/program.h"
+#include "trace/arguments.h"
+#include "volume/progress.h"
+
+namespace dim3viz {
+
+/// A buffer that a parameter points to, or a `__device__` or `__constant__` variable.
+struct Buffer {
+  ptx::Input input;
+  Size3 size{1};  ///< In elements.
+  unsigned region = 0;
+};
+
+/// The device's memory for one launch.
+struct DeviceState {
+  sim::Memory memory;
+  std::vector<Buffer> buffers;
+};
+
+/// As it is before the kernel runs. Throws std::invalid_argument, naming the argument at fault.
+DeviceState load_arguments(const sim::Program& program, const std::vector<Argument>& arguments,
+                           unsigned dynamic_shared, Progress& progress);
+
+}  // namespace dim3viz

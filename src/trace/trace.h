@@ -1,0 +1,62 @@
+#pragma once
+
+#include "sim/block.h"
+#include "trace/loading.h"
+#include "trace/shadow.h"
+#include "trace/timeline.h"
+#include "trace/traffic.h"
+
+namespace dim3viz {
+
+struct TraceOptions {
+  Launch launch;
+  Arch arch = arch_for(90);
+  std::optional<Data> data;            ///< Defaults suit it, or else the launch.
+  std::vector<std::string> arguments;  ///< `NAME=VALUE`
+  bool all_blocks = false;
+  std::optional<Thread> selected;     ///< Its block's timeline is kept.
+  std::uint64_t budget = 50'000'000;  ///< Warp instructions for each block.
+
+  Size3 data_size() const { return data ? data->size : max(launch.reach(), Size3(1)); }
+};
+
+/// What one launch did. It is the same on every run, however many cores share the work.
+struct Trace {
+  std::vector<Argument> arguments;
+  DeviceState state;  ///< As the kernel left it.
+
+  std::vector<Finding> launch_findings;  ///< No block runs if the launch is illegal.
+  std::vector<sim::Fault> faults;
+  std::uint64_t blocks_run = 0;  ///< To their end.
+  bool complete = false;         ///< All of them were.
+
+  std::vector<Traffic> lines;   ///< For each of `Program::lines`.
+  std::vector<BufferUse> uses;  ///< For each of `state.buffers`, when complete.
+  BlockTimeline timeline;
+  sim::Printed printed;
+
+  Traffic total() const;
+  bool has_error() const;
+};
+
+/// Throws std::invalid_argument for a bad argument, sim::Unsupported, and Cancelled.
+Trace trace_kernel(const sim::Program& program, const ptx::Kernel& kernel,
+                   const TraceOptions& options, Progress& progress);
+
+/// Those on which anything ran, in the order of their files.
+std::vector<unsigned> lines_run(const Trace& trace, const sim::Program& program);
+
+/// One access of one thread.
+struct Touch {
+  sim::Access::Kind kind;
+  unsigned line, region;
+  std::int64_t index;
+};
+
+/// All that the selected thread touched, in order.
+std::vector<Touch> touches_of(const Trace& trace, const TraceOptions& options);
+
+/// A small launch with as many dimensions as the kernel reads, for when none is given.
+Launch starting_launch(const sim::Program& program);
+
+}  // namespace dim3viz

@@ -1,0 +1,145 @@
+#include "trace/values.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cstring>
+#include <ranges>
+
+#include "launch/notation.h"
+#include "sim/floats.h"
+#include "volume/header_text.h"
+
+namespace dim3viz {
+namespace {
+
+using ptx::Type;
+
+template <class T, class... Base>
+std::optional<long double> read_whole(std::string_view text, Base... base) {
+  T value{};
+  const char* end = std::to_address(text.end());
+  const auto result = std::from_chars(std::to_address(text.begin()), end, value, base...);
+  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
+  return value;
+}
+
+std::optional<long double> read_magnitude(std::string_view text) {
+  if (text == "true" || text == "false") return text == "true" ? 1 : 0;
+  const std::string_view digits = text.substr(0, text.find_last_not_of("ul") + 1);
+  if (text.starts_with("0x")) return read_whole<std::uint64_t>(digits.substr(2), 16);
+  if (const auto whole = read_whole<std::uint64_t>(digits, 10)) return whole;
+  if (text.ends_with('f') && text != "inf") text.remove_suffix(1);
+  return text.starts_with('-') ? std::nullopt : read_whole<double>(text);
+}
+
+/// The finaliser of SplitMix64.
+std::uint64_t scrambled(std::uint64_t x) {
+  x = (x ^ x >> 30U) * 0xbf58476d1ce4e5b9U;
+  x = (x ^ x >> 27U) * 0x94d049bb133111ebU;
+  return x ^ x >> 31U;
+}
+
+}  // namespace
+
+std::uint64_t Components::bits(std::uint64_t index) const {
+  std::uint64_t value = 0;
+  std::memcpy(&value, place(index), type(index).size);
+  return value;
+}
+
+double Components::get(std::uint64_t index) const {
+  const Type kind = type(index);
+  if (kind.is_float()) return sim::decode(bits(index), kind);
+  if (kind.kind != Type::signed_int) return static_cast<double>(bits(index));
+  return static_cast<double>(
+      static_cast<std::int64_t>(sim::extended(bits(index), kind.size, true)));
+}
+
+void Components::set_bits(std::uint64_t index, std::uint64_t bits) const {
+  std::memcpy(place(index), &bits, type(index).size);
+}
+
+void Components::set(std::uint64_t index, long double value) const {
+  const Type kind = type(index);
+  if (kind.is_float()) {
+    const std::uint64_t bits = sim::encode(static_cast<double>(value), kind);
+    if (std::isinf(sim::decode(bits, kind)) && !std::isinf(value)) {
+      throw std::invalid_argument(
+          fmt::format("{} is too large for a float of {} bits. Give a smaller number.",
+                      static_cast<double>(value), 8 * kind.size));
+    }
+    return set_bits(index, bits);
+  }
+  const long double span = kind == ptx::pred ? 2 : std::ldexp(1.0L, 8 * kind.size);
+  const long double least = kind.kind == Type::signed_int ? -span / 2 : 0;
+  if (value != std::floor(value) || value < least || value >= least + span) {
+    throw std::invalid_argument(
+        fmt::format("{} does not fit. Give a whole number from {:.0f} to {:.0f}.",
+                    static_cast<double>(value), least, least + span - 1));
+  }
+  set_bits(index, value < 0 ? static_cast<std::int64_t>(value) : static_cast<std::uint64_t>(value));
+}
+
+void Components::set(std::uint64_t index, std::string_view text) const {
+  std::string word = folded(text);
+  if (word.starts_with("−")) word.replace(0, std::strlen("−"), "-");
+  const bool negative = word.starts_with('-');
+  const auto magnitude =
+      read_magnitude(std::string_view(word).substr(negative || word.starts_with('+') ? 1 : 0));
+  if (!magnitude) {
+    throw std::invalid_argument(fmt::format(
+        "\"{}\" is not a number. Write one such as 1000, -3 or 2.5, without separators.", text));
+  }
+  set(index, negative ? -*magnitude : *magnitude);
+}
+
+Fill::Fill(std::string_view text, std::string_view name) {
+  const std::string word = folded(text);
+  for (const char c : name) seed_ = scrambled(seed_ + static_cast<unsigned char>(c));
+  if (word == "zeros") {
+    kind_ = zeros;
+  } else if (word == "ones") {
+    kind_ = ones;
+  } else if (word == "random") {
+    kind_ = random;
+  } else if (word != "iota") {
+    const auto modulus = word.starts_with("mod")
+                             ? read_whole<std::uint64_t>(trimmed(word.substr(3)), 10)
+                             : std::nullopt;
+    if (modulus.value_or(0) == 0) {
+      throw std::invalid_argument(fmt::format(
+          "\"{}\" is not a fill. Use zeros, ones, iota, random, or modK with K from 1 up.", text));
+    }
+    modulus_ = static_cast<std::uint64_t>(*modulus);
+  }
+}
+
+std::uint64_t Fill::bits(std::uint64_t index, Type type) const {
+  std::uint64_t value = kind_ == counting ? index % modulus_ : kind_ == ones ? 1 : 0;
+  if (kind_ == random) {
+    const std::uint64_t noise = scrambled(seed_ + index * 0x9e3779b97f4a7c15U);
+    // Only as many bits as the type holds, so that none rounds up to 1.
+    const int precision = type.size == 8 ? 53 : type.size == 4 ? 24 : 8;
+    if (type.is_float())
+      return sim::encode(std::ldexp(noise >> (64 - precision), -precision), type);
+    value = noise % (type.size == 1 ? 256 : 100);
+  }
+  if (type.is_float()) return sim::encode(static_cast<double>(value), type);
+  return type == ptx::pred ? value % 2 : value;
+}
+
+std::optional<std::vector<std::string>> parse_list(std::string_view text) {
+  if (!text.starts_with('[') && !text.starts_with('{')) return std::nullopt;
+  if (!text.ends_with(text[0] == '[' ? ']' : '}'))
+    throw std::invalid_argument(
+        "The list has no end. Write it as [3,1,4], quoted if it has spaces.");
+  std::vector<std::string> items;
+  for (const auto item : std::views::split(text.substr(1, text.size() - 2), ','))
+    items.emplace_back(trimmed({item.begin(), item.end()}));
+  if (!items.empty() && items.back().empty()) items.pop_back();
+  if (items.empty()) throw std::invalid_argument("The list is empty. Write it as [3,1,4].");
+  return items;
+}
+
+}  // namespace dim3viz
