@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/commands.h"
+#include "app/commands/trace.h"
 #include "app/flags.h"
 #include "app/last_scene.h"
 #include "app/scene_options.h"
@@ -35,6 +36,8 @@ int run_command_line(int argc, char** argv) {
   WindowOptions window;
   ExportOptions picture;
   InfoOptions info;
+  KernelOptions kernel;
+  std::string gpu_job;
   RenderPath renderer = RenderPath::automatic;
   bool json = false;
 
@@ -47,6 +50,9 @@ int run_command_line(int argc, char** argv) {
   CLI::App& check_command = *app.add_subcommand(
       "check", "Say whether a launch is legal, what it covers and how it occupies the GPU");
   CLI::App& info_command = *app.add_subcommand("info", "Describe a volume");
+  CLI::App& trace_command = *app.add_subcommand(
+      "trace", "Run a kernel, with no need of a GPU, and report its traffic and faults");
+  CLI::App& gpu_child = *app.add_subcommand(gpu_child_command)->group("");
   CLI::App& doctor_command = *app.add_subcommand(
       "doctor", "List the GPUs, the OpenGL renderer, and the render path in use");
 
@@ -61,11 +67,14 @@ int run_command_line(int argc, char** argv) {
     add_parsed(*command, "--renderer", renderer, parse_render_path, "How pixels are made")
         ->type_name("auto|interop|copy|cpu");
   }
-  for (CLI::App* command : {&export_command, &check_command, &info_command, &doctor_command}) {
+  for (CLI::App* command :
+       {&export_command, &check_command, &info_command, &trace_command, &doctor_command}) {
     command->add_flag("--json", json, "Print one JSON object");
   }
-  for (CLI::App* command : {&app, &export_command, &check_command})
+  for (CLI::App* command : {&app, &export_command, &check_command, &trace_command})
     add_scene_options(*command, scene);
+  add_kernel_options(trace_command, kernel);
+  gpu_child.add_option("FOLDER", gpu_job)->required();
 
   try {
     app.parse(argc, argv);
@@ -75,12 +84,17 @@ int run_command_line(int argc, char** argv) {
     throw std::invalid_argument(std::string(error.what()) + ". See --help.");
   }
 
+  if (gpu_child) {
+    serve_gpu_run(gpu_job);
+    return 0;
+  }
   if (info_command) return run_info(info, json);
   if (doctor_command) return run_doctor(renderer, json);
-  if ((check_command || export_command) && scene.files.size() > 1) {
+  if ((check_command || export_command || trace_command) && scene.files.size() > 1) {
     throw std::invalid_argument(fmt::format(
         "\"{}\" is a second FILE. Give one, and quote a value that has spaces.", scene.files[1]));
   }
+  if (trace_command) return run_trace(scene, kernel, json);
   if (check_command) return run_check(load_subject(scene), json);
   if (export_command) return run_export(load_subject(scene), picture, renderer, json);
   return run_window(scene, window, renderer);

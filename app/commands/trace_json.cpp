@@ -1,0 +1,134 @@
+#include <fmt/format.h>
+
+#include "app/commands/report.h"
+#include "app/commands/trace_report.h"
+
+namespace dim3viz {
+namespace {
+
+void add_traffic(Json& object, const Traffic& traffic) {
+  const auto add = [&](const char* key, const Requests& requests, const char* cost) {
+    object[key] = {{"requests", requests.count}, {cost, requests.cost}};
+  };
+  add("global_loads", traffic.global_loads, "sectors");
+  add("global_stores", traffic.global_stores, "sectors");
+  add("shared_loads", traffic.shared_loads, "wavefronts");
+  add("shared_stores", traffic.shared_stores, "wavefronts");
+  add("atomics", traffic.atomics, "turns");
+  object["instructions"] = traffic.instructions;
+  object["active_lanes"] = traffic.mean_lanes();
+}
+
+Json json_line(const sim::Program& program, unsigned line) {
+  return {{"file", program.file_of(line)}, {"line", program.lines[line].number}};
+}
+
+Json json_site(const sim::Program& program, const sim::Site& site) {
+  Json object = json_line(program, site.line);
+  object["block"] = json_triple(site.thread.block);
+  object["thread"] = json_triple(site.thread.thread);
+  return object;
+}
+
+Json json_arguments(const std::vector<Argument>& arguments) {
+  Json list = Json::array();
+  for (const Argument& argument : arguments) {
+    list.push_back({{"name", argument.input.name},
+                    {"kind", std::array{"value", "buffer", "variable"}[argument.input.kind]},
+                    {"type", argument.input.type_name()},
+                    {"value", argument.value.empty() ? Json() : Json(argument.value)},
+                    {"given", argument.given}});
+  }
+  return list;
+}
+
+Json json_buffers(const Trace& trace) {
+  Json buffers = Json::object();
+  for (std::size_t i = 0; i < trace.uses.size(); ++i) {
+    const Buffer& buffer = trace.state.buffers[i];
+    buffers[buffer.input.name] = {{"size", json_triple(buffer.size)},
+                                  {"unwritten", trace.uses[i].unwritten},
+                                  {"written_more_than_once", trace.uses[i].written_more_than_once}};
+  }
+  return buffers;
+}
+
+Json json_touches(const TraceReport& r) {
+  Json list = Json::array();
+  for (const Touch& touch : touches_of(r.trace, r.options)) {
+    Json& entry = list.emplace_back(json_line(r.program, touch.line));
+    entry["kind"] = name_of(touch.kind);
+    entry["buffer"] = r.trace.state.memory.regions()[touch.region].name;
+    entry["index"] = touch.index;
+  }
+  return list;
+}
+
+Json json_gpu(const GpuRun& gpu) {
+  Json object{{"device", gpu.device},
+              {"milliseconds", gpu.milliseconds ? Json(*gpu.milliseconds) : Json()},
+              {"registers", gpu.registers}};
+  for (std::size_t i = 0; i < gpu.differences.size(); ++i) {
+    object["buffers"][gpu.state.buffers[i].input.name] = {
+        {"different", gpu.differences[i].elements},
+        {"largest_difference", gpu.differences[i].largest}};
+  }
+  return object;
+}
+
+Json all_findings(const TraceReport& r) {
+  Json list = Json::array();
+  for (const sim::Fault& fault : r.trace.faults) {
+    Json& entry = list.emplace_back(json_findings({fault.finding})[0]);
+    entry.update(json_site(r.program, fault.site));
+    entry["count"] = fault.count;
+    if (fault.region) {
+      entry["buffer"] = r.trace.state.memory.regions()[*fault.region].name;
+      entry["index"] = fault.index;
+    }
+    if (fault.other) entry["other"] = json_site(r.program, *fault.other);
+  }
+  for (const Json& entry : json_findings(r.trace.launch_findings)) list.push_back(entry);
+  if (r.gpu) {
+    for (const Json& entry : json_findings(r.gpu->findings)) list.push_back(entry);
+  }
+  return list;
+}
+
+}  // namespace
+
+void report_json(const TraceReport& r) {
+  const Launch& launch = r.options.launch;
+  Json report{{"kernel", r.kernel.name},
+              {"mode", name_of(r.mode)},
+              {"grid", json_triple(launch.grid)},
+              {"block", json_triple(launch.block)},
+              {"static_shared", r.program.static_shared},
+              {"arguments", json_arguments(r.trace.arguments)},
+              {"complete", r.trace.complete},
+              {"blocks", fmt::to_string(launch.blocks())},
+              {"blocks_run", fmt::to_string(r.trace.blocks_run)}};
+  add_traffic(report, r.trace.total());
+  report["lines"] = Json::array();
+  for (const unsigned line : lines_run(r.trace, r.program))
+    add_traffic(report["lines"].emplace_back(json_line(r.program, line)), r.trace.lines[line]);
+  if (r.trace.complete) report["buffers"] = json_buffers(r.trace);
+  if (r.options.selected)
+    report["selected"] = {{"touches", json_touches(r)}, {"cut_short", r.trace.timeline.cut_short}};
+  report["printed"] = {{"text", r.trace.printed.text}, {"cut_short", r.trace.printed.cut_short}};
+  if (r.gpu) report["gpu"] = json_gpu(*r.gpu);
+  report["findings"] = all_findings(r);
+  print_json(report);
+}
+
+void list_json(const std::vector<Listing>& listings) {
+  Json kernels = Json::array();
+  for (const auto& [kernel, defaults] : listings) {
+    kernels.push_back({{"name", kernel->name},
+                       {"symbol", kernel->symbol},
+                       {"arguments", json_arguments(defaults)}});
+  }
+  print_json({{"kernels", kernels}});
+}
+
+}  // namespace dim3viz

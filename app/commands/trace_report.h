@@ -1,0 +1,26 @@
+#pragma once
+
+#include "hardware/gpu_run.h"
+
+namespace dim3viz {
+
+struct TraceReport {
+  const ptx::Kernel& kernel;
+  Mode mode;
+  const sim::Program& program;
+  const TraceOptions& options;
+  const Trace& trace;
+  const std::optional<GpuRun>& gpu;
+};
+
+struct Listing {
+  const ptx::Kernel* kernel;
+  std::vector<Argument> defaults;
+};
+
+void report_json(const TraceReport& report);
+void report_text(const TraceReport& report);
+void list_json(const std::vector<Listing>& listings);
+void list_text(const std::vector<Listing>& listings);
+
+}  // namespace dim3viz

@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+
+#include "app/commands/report.h"
+#include "app/commands/trace_report.h"
+#include "launch/notation.h"
+
+namespace dim3viz {
+namespace {
+
+/// "64 × 3.9": requests, and the mean cost of one.
+std::string cell(const Requests& requests) {
+  if (requests.count == 0) return "";
+  return fmt::format("{} × {:.1f}", grouped(requests.count),
+                     static_cast<double>(requests.cost) / static_cast<double>(requests.count));
+}
+
+void print_traffic(const TraceReport& r) {
+  using Row = std::array<std::string, 7>;
+  std::vector<Row> rows{
+      {"", "Active", "Global loads", "Global stores", "Shared loads", "Shared stores", "Atomics"},
+      {"Line", "lanes", "× sectors", "× sectors", "× wavefronts", "× wavefronts", "× turns"}};
+  const auto add = [&](const std::string& label, const Traffic& t) {
+    rows.push_back({label, fmt::format("{:.1f}", t.mean_lanes()), cell(t.global_loads),
+                    cell(t.global_stores), cell(t.shared_loads), cell(t.shared_stores),
+                    cell(t.atomics)});
+  };
+  for (const unsigned line : lines_run(r.trace, r.program))
+    add(r.program.place(line), r.trace.lines[line]);
+  add("All", r.trace.total());
+  std::array<std::size_t, 7> widths{};
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  for (const Row& row : rows) {
+    std::string text = fmt::format("{:<{}}", row[0], widths[0]);
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      if (!rows.back()[i].empty()) text += fmt::format("  {:>{}}", row[i], widths[i]);
+    }
+    fmt::print("\n{}", text.substr(0, text.find_last_not_of(' ') + 1));
+  }
+  fmt::print("\nCounts are a model of the hardware, made from the PTX.\n\n");
+}
+
+void print_heading(const TraceReport& r) {
+  const Launch& launch = r.options.launch;
+  print_row("Kernel", fmt::format("{}, {}{}", r.kernel.name, r.mode == Mode::written ? "as " : "",
+                                  name_of(r.mode)));
+  print_row("Launch",
+            fmt::format("grid {}, block {}: {} of {} ran", tuple(launch.grid), tuple(launch.block),
+                        r.trace.complete ? "all" : grouped(r.trace.blocks_run),
+                        counted(launch.blocks(), "block")));
+  std::string_view label = "Arguments";
+  for (const Argument& argument : r.trace.arguments) {
+    if (argument.value.empty()) continue;
+    print_row(std::exchange(label, ""),
+              fmt::format("{} {}={}{}", argument.input.type_name(), argument.input.name,
+                          argument.value, argument.given ? "" : " (default)"));
+  }
+}
+
+void print_buffers(const Trace& trace) {
+  std::string_view label = "Buffers";
+  for (std::size_t i = 0; i < trace.uses.size(); ++i) {
+    const Buffer& buffer = trace.state.buffers[i];
+    const auto [unwritten, rewritten] = trace.uses[i];
+    if (buffer.input.read_only) continue;
+    print_row(std::exchange(label, ""),
+              fmt::format("{}: {}, {} unwritten, {} written more than once", buffer.input.name,
+                          counted(product(buffer.size), "element"), grouped(unwritten),
+                          grouped(rewritten)));
+  }
+}
+
+void print_touches(const TraceReport& r) {
+  print_row("Selected", sim::describe(*r.options.selected, r.options.launch));
+  for (const Touch& touch : touches_of(r.trace, r.options)) {
+    print_row("", fmt::format("{}: {} {}[{}]", r.program.place(touch.line), name_of(touch.kind),
+                              r.trace.state.memory.regions()[touch.region].name, touch.index));
+  }
+  if (r.trace.timeline.cut_short) print_row("", "and more, after its block's record was full");
+}
+
+void print_gpu(const GpuRun& gpu) {
+  if (gpu.milliseconds) {
+    const char* outputs = gpu.findings.empty() ? "the outputs match" : "the outputs differ";
+    if (gpu.differences.empty()) outputs = "no outputs compared (that takes --all-blocks)";
+    print_row("GPU", fmt::format("{}: {:.3f} ms, {}; {}", gpu.device, *gpu.milliseconds,
+                                 counted(gpu.registers, "register"), outputs));
+  }
+  for (const Finding& finding : gpu.findings) print_finding(stdout, finding);
+}
+
+}  // namespace
+
+void report_text(const TraceReport& r) {
+  const sim::Printed& printed = r.trace.printed;
+  if (!printed.text.empty()) fmt::print("{}\n", printed.text);
+  if (printed.cut_short) fmt::print("The kernel printed more than this 1 MiB.\n\n");
+  print_heading(r);
+  if (!r.trace.lines.empty()) print_traffic(r);
+  print_buffers(r.trace);
+  if (r.options.selected) print_touches(r);
+  if (r.gpu) print_gpu(*r.gpu);
+  for (const sim::Fault& fault : r.trace.faults) {
+    Finding finding = fault.finding;
+    if (fault.count > 1) finding.fix += fmt::format(" ({} times)", grouped(fault.count));
+    print_finding(stdout, finding);
+  }
+  for (const Finding& finding : r.trace.launch_findings) print_finding(stdout, finding);
+}
+
+void list_text(const std::vector<Listing>& listings) {
+  for (const auto& [kernel, defaults] : listings) {
+    fmt::print("{}\n", kernel->name);
+    for (const auto& [input, value, given] : defaults)
+      fmt::print("  {} {}{}{}\n", input.type_name(), input.name, value.empty() ? "" : "=", value);
+  }
+}
+
+}  // namespace dim3viz

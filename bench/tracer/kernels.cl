@@ -1,0 +1,33 @@
+// Line for line the same as kernels.cu.
+
+kernel void saxpy(int n, float a, global const float* x, global float* y) {
+  int i = get_group_id(0) * get_local_size(0) + get_local_id(0);
+  if (i < n) y[i] = a * x[i] + y[i];
+}
+
+kernel void product(global const float* a, global const float* b, global float* c, int n) {
+  local float left[16][16], right[16][16];
+  int tx = get_local_id(0), ty = get_local_id(1);
+  int col = get_group_id(0) * 16 + tx, row = get_group_id(1) * 16 + ty;
+  float sum = 0;
+  for (int start = 0; start < n; start += 16) {
+    left[ty][tx] = a[row * n + start + tx];
+    right[ty][tx] = b[(start + ty) * n + col];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int k = 0; k < 16; ++k) sum += left[ty][k] * right[k][tx];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  c[row * n + col] = sum;
+}
+
+kernel void reduction(global const int* in, global int* out) {
+  local int partial[256];
+  unsigned t = get_local_id(0);
+  partial[t] = in[get_group_id(0) * get_local_size(0) + t];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (unsigned gap = get_local_size(0) / 2; gap > 0; gap /= 2) {
+    if (t < gap) partial[t] += partial[t + gap];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  if (t == 0) out[get_group_id(0)] = partial[0];
+}

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+
+#include "compile/compile.h"
+#include "tests/support/process.h"
+#include "trace/trace.h"
+
+namespace dim3viz::test {
+
+inline constexpr Mode both_modes[] = {Mode::written, Mode::optimised};
+
+/// A file of `tests/trace/kernels`.
+std::filesystem::path kernel_file(const std::string& name);
+
+/// Compiles each file once for each mode, however many test processes ask: the PTX is kept beside
+/// the test program, under a checksum of the source.
+const Compiled& compiled(const std::filesystem::path& file, Mode mode);
+
+inline const Compiled& compiled(const char* own_file, Mode mode) {
+  return compiled(kernel_file(own_file), mode);
+}
+
+struct Traced {
+  sim::Program program;
+  Trace trace;
+
+  std::span<std::byte> bytes(std::string_view buffer) const;
+
+  template <class T>
+  std::vector<T> values(std::string_view buffer) const {
+    const auto* first = reinterpret_cast<const T*>(bytes(buffer).data());
+    return {first, first + bytes(buffer).size() / sizeof(T)};
+  }
+
+  /// Of all its faults, with a space between them.
+  std::string codes() const;
+};
+
+Traced trace(const Compiled& source, std::string_view kernel, const TraceOptions& options);
+
+/// With `arguments` separated by spaces.
+TraceOptions launched(Dim3 grid, Dim3 block, std::string_view arguments = "");
+
+/// For a table's row with `grid`, `block`, `shared` and `args`.
+TraceOptions launched(const std::map<std::string, std::string>& row);
+
+/// "x=419fae67 y=...": the CRC-32 of each buffer that `like` names.
+std::string checksums(const Traced& traced, std::string_view like);
+
+}  // namespace dim3viz::test
