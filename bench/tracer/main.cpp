@@ -78,17 +78,17 @@ void run() {
   std::filesystem::current_path(DIM3VIZ_BENCH_KERNELS);
   const Case cases[] = {
       {"saxpy",
-       {{4096, 1, 1}, {256, 1, 1}},
-       {"n=1048576", "a=2", "x=1048576:ones", "y=1048576:ones"},
-       "<size=4> 1048576 <size=4> 2 <size=4194304 fill=1> <size=4194304 fill=1>"},
+       {{256, 1, 1}, {256, 1, 1}},
+       {"n=65536", "a=2", "x=65536:ones", "y=65536:ones"},
+       "<size=4>\n65536\n<size=4>\n2\n<size=262144 fill=1>\n<size=262144 fill=1>"},
       {"product",
-       {{8, 8, 1}, {16, 16, 1}},
-       {"a=128x128:ones", "b=128x128:ones", "c=128x128", "n=128"},
-       "<size=65536 fill=1> <size=65536 fill=1> <size=65536 fill=0> <size=4> 128"},
+       {{4, 4, 1}, {16, 16, 1}},
+       {"a=64x64:ones", "b=64x64:ones", "c=64x64", "n=64"},
+       "<size=16384 fill=1>\n<size=16384 fill=1>\n<size=16384 fill=0>\n<size=4>\n64"},
       {"reduction",
-       {{1024, 1, 1}, {256, 1, 1}},
-       {"in=262144:ones", "out=1024"},
-       "<size=1048576 fill=1> <size=4096 fill=0>"}};
+       {{64, 1, 1}, {256, 1, 1}},
+       {"in=16384:ones", "out=64"},
+       "<size=65536 fill=1>\n<size=256 fill=0>"}};
   Progress progress;
   const Compiled modes[] = {compile({.file = "kernels.cu"}, progress),
                             compile({.file = "kernels.cu", .mode = Mode::optimised}, progress)};
@@ -104,6 +104,11 @@ void run() {
       fmt::print("{:<10} {:<9} {:8.1f} ms {:5.0f}x   4096 threads: {:.1f} ms\n", "",
                  name_of(compiled.mode()), 1e3 * ours, theirs / ours, 1e3 * small);
     }
+  }
+  for (const Compiled& compiled : modes) {
+    const double time =
+        time_tracer(compiled, cases[0], {4096, 1, 1}, {"x=1048576:ones", "y=1048576:ones"});
+    fmt::print("saxpy over 2^20 elements, {}: {:.0f} ms\n", name_of(compiled.mode()), 1e3 * time);
   }
   fmt::print("The tracer's peak memory: {} MiB\n", usage(RUSAGE_SELF).ru_maxrss / 1024);
 }

@@ -7,7 +7,7 @@
 namespace dim3viz::ptx {
 
 struct DebugEntry {
-  enum Tag : std::uint16_t {
+  enum Tag : std::uint8_t {
     array = 0x01,
     class_type = 0x02,
     enumeration = 0x04,

@@ -13,7 +13,8 @@ void Shadow::prepare(std::size_t index, unsigned shift) {
   if (old.shift <= shift) return;
   const std::size_t bytes = std::min<std::uint64_t>(page_size, size_ - index * page_size);
   const std::size_t count = ceil_div<std::size_t>(bytes, 1U << shift);
-  if ((*spent_ += (count - old.cells.size()) * (sizeof(Cell) + 1)) > std::uint64_t{4} << 30U) {
+  *spent_ += (count - old.cells.size()) * (sizeof(Cell) + 1);
+  if (*spent_ > std::uint64_t{4} << 30U) {
     throw std::runtime_error(
         "Watching this much memory for races would take more than 4 GiB. Trace a smaller launch.");
   }

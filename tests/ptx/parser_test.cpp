@@ -16,7 +16,7 @@ Compiled read(const std::string& text) {
   return source;
 }
 
-const std::string by_hand = R"(.version 8.0
+constexpr const char* by_hand = R"(.version 8.0
 .target sm_75
 .address_size 64
 .visible .entry k(.param .u64 .ptr .global .align 4 out) {
@@ -37,8 +37,9 @@ done: setp.ne.u32 p, %r0, 3;
 
 TEST_CASE("PTX written by hand runs, with its own line numbers, however it was saved") {
   std::string windows = "\xEF\xBB\xBF";
-  for (const char c : by_hand) windows += c == '\n' ? std::string("\r\n") : std::string(1, c);
-  for (const std::string& text : {by_hand, windows}) {
+  for (const char c : std::string_view(by_hand))
+    windows += c == '\n' ? std::string("\r\n") : std::string(1, c);
+  for (const std::string& text : {std::string(by_hand), windows}) {
     const Traced traced = trace(read(text), "k", launched(Dim3(1), {5, 1, 1}, "param_0=4"));
     CHECK(traced.values<int>("param_0") == std::vector{5, 5, 8, 0});
     CHECK(traced.program.place(traced.trace.faults.at(0).site.line) == "by hand.ptx:16");

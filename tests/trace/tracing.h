@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <map>
 
 #include "compile/compile.h"
@@ -29,8 +30,9 @@ struct Traced {
 
   template <class T>
   std::vector<T> values(std::string_view buffer) const {
-    const auto* first = reinterpret_cast<const T*>(bytes(buffer).data());
-    return {first, first + bytes(buffer).size() / sizeof(T)};
+    std::vector<T> result(bytes(buffer).size() / sizeof(T));
+    std::memcpy(result.data(), bytes(buffer).data(), result.size() * sizeof(T));
+    return result;
   }
 
   /// Of all its faults, with a space between them.
