@@ -122,17 +122,6 @@ void IndexMachine::compute(const IndexProgram::Node& node, Column& result,
   });
 }
 
-bool IndexMachine::defined(std::size_t thread) const {
-  return (output(0).undefined[thread] | output(1).undefined[thread] |
-          output(2).undefined[thread]) == 0;
-}
-
-std::optional<std::uint64_t> IndexMachine::address(std::size_t thread) const {
-  // A negative index becomes a very large one.
-  const Size3 element(output(0).value[thread], output(1).value[thread], output(2).value[thread]);
-  return all(lessThan(element, size_)) ? std::optional(row_major(element, size_)) : std::nullopt;
-}
-
 std::string IndexMachine::printed(std::size_t thread, int axis) const {
   const std::int64_t value = output(axis).value[thread];
   return program_->nodes[program_->index[axis]].type == IntegerType::uint64

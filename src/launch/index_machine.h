@@ -18,10 +18,20 @@ class IndexMachine {
   void run(std::span<const Thread> threads);
 
   /// False if the thread divided by zero, or shifted by more than its type's width.
-  bool defined(std::size_t thread) const;
+  bool defined(std::size_t thread) const {
+    return (output(0).undefined[thread] | output(1).undefined[thread] |
+            output(2).undefined[thread]) == 0;
+  }
 
   /// The element's row-major address, or empty if the guard stops the thread.
-  std::optional<std::uint64_t> address(std::size_t thread) const;
+  std::optional<std::uint64_t> address(std::size_t thread) const {
+    // A negative index becomes a very large one.
+    const auto index = [&](int axis) {
+      return static_cast<std::uint64_t>(output(axis).value[thread]);
+    };
+    if (index(0) >= size_.x || index(1) >= size_.y || index(2) >= size_.z) return std::nullopt;
+    return (index(2) * size_.y + index(1)) * size_.x + index(0);
+  }
 
   /// The program's x, y or z, in decimal.
   std::string printed(std::size_t thread, int axis) const;

@@ -28,6 +28,8 @@ Json value_of(const Field& field, Scene& scene) {
 /// As it would be typed after the flag.
 std::string text_of(const std::string& key, const Json& value) {
   if (value.is_string()) return value;
+  // This also turns the 4.0 that some tools write back into 4.
+  if (value.is_number_float()) return fmt::to_string(value.get<double>());
   if (value.is_number() || value.is_boolean()) return value.dump();
   if (key == "callout" && value.is_array() && std::ranges::all_of(value, &Json::is_string))
     return fmt::to_string(fmt::join(value.get<std::vector<std::string>>(), "\n"));

@@ -92,7 +92,7 @@ TEST_CASE("a scene of version 1 opens whole") {
 
 TEST_CASE("a scene reads the same however it was typed or saved") {
   const Scene expected{.launch = {.grid = {4, 2, 1}, .block = {64, 1, 1}}};
-  for (const char* text : {R"({"dim3viz": "1", "grid": "4x2", "block": 64})",
+  for (const char* text : {R"({"dim3viz": "1", "grid": "4x2", "block": 64.0, "stride": 1.0})",
                            R"({"block": [64], "grid": [4, 2, 1], "dim3viz": 1.0})",
                            "\xef\xbb\xbf{\r\n\"dim3viz\": 1, // a remark\r\n\"grid\": \"(4, "
                            "2)\",\r\n\"block\": \"64\"\r\n}\r\n"}) {

@@ -99,7 +99,7 @@ Viewport frame_sheet(const Page& page, const Subject& subject, const Sheet& shee
   return frame(subject.scene.camera, stage);
 }
 
-/// Rings around the first of each kind of trouble, which may be too small to see.
+/// Rings around one element of each kind of trouble, which may be too small to see.
 void add_trouble_marks(Page& page, const Subject& subject, const Territory& territory,
                        const SheetWindow& window) {
   const auto& census = subject.data->census;
@@ -178,6 +178,7 @@ Viewport mapping_view(Page& page, const Subject& subject) {
         on_sheet && all(lessThan(*focal.element, data.size)) ? focal.element : std::nullopt);
 
   if (territory.colouring()) legend.add_colouring(*territory.colouring(), subject.launch);
+  if (sheet.extent().z > 1) legend.add_note("Each panel is a slice; z counts along the rows.");
   if (sheet.cropped()) legend.add_note("The grid goes on past the picture.");
   if (data.census && data.census->takers().empty())
     legend.add_note("Too many elements to keep each one's thread.");

@@ -11,11 +11,13 @@ SheetWindow::SheetWindow(const Sheet& sheet, const Viewport& viewport)
   const glm::dvec2 size(sheet.size());
   scale_ = max(glm::dvec2(viewport.projection.scale), 6.0 / size);
   group_ = ceil(finest / scale_);
-  const glm::dvec2 low = clamp(position_at(area_.min), glm::dvec2(0), size),
-                   high = clamp(position_at(area_.max), low, size);
+  // A little past the area, so that the last samples' edges are not taken for the data's.
+  const Box sampled = area_.grown(5);
+  const glm::dvec2 low = clamp(position_at(sampled.min), glm::dvec2(0), size),
+                   high = clamp(position_at(sampled.max), low, size);
   first_ = Sheet::Cell(low) / group_ * group_;
   samples_ =
-      ceil(min((high - glm::dvec2(first_)) / glm::dvec2(group_), glm::dvec2(area_.size()) + 2.0));
+      ceil(min((high - glm::dvec2(first_)) / glm::dvec2(group_), glm::dvec2(sampled.size()) + 2.0));
   samples_ = max(samples_, 0);
 }
 
