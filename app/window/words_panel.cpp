@@ -16,12 +16,16 @@ void callout_controls(Scene& scene, const Subject& subject, Status& status) {
     tooltip("Clear the text to remove it.");
     ImGui::PopID();
   }
-  const bool on_element = scene.element && scene.view != View::layout;
-  if (on_element || subject.selected) {
+  const bool on_element = scene.element && (scene.view == View::mapping || shows_pitch(scene));
+  // These figures have nothing to click, so their target is typed.
+  const bool typed_target =
+      scene.view == View::schedule || (scene.view == View::memory && !shows_pitch(scene));
+  if (typed_target) field_widget(field_named("select"), scene, status);
+  const std::optional<Thread> thread = typed_target ? scene.selected : subject.selected;
+  if (on_element || thread) {
     labelled("New callout");
     if (const auto typed = text_entry("##new", ""))
-      callouts.push_back(on_element ? Callout{*scene.element, *typed}
-                                    : Callout{*subject.selected, *typed});
+      callouts.push_back(on_element ? Callout{*scene.element, *typed} : Callout{*thread, *typed});
     tooltip("It is pinned to what is selected.");
   } else {
     ImGui::TextDisabled("Click a thread to pin a callout to it.");

@@ -70,6 +70,7 @@ struct Figure {
   Colour background{1};
   std::vector<Item> items;  ///< Back to front.
   Viewport viewport;
+  std::size_t hidden_callouts = 0;  ///< Their targets are not in the picture.
 };
 
 enum class TextSize : std::uint8_t { normal, large };

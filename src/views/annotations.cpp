@@ -83,6 +83,7 @@ void add_callouts(Page& page, const std::vector<Callout>& callouts, const Box& a
                     .stroke = width});
     }
   }
+  page.hidden_callouts += callouts.size() - cards.size();
   for (const auto& [box, words] : cards) {
     page.add(Rect{.box = box, .colour = style.ink, .radius = 7});
     words.add_to(page, box.min + padding);

@@ -121,6 +121,7 @@ void Page::add_highlight(const Box& box, float width, const Box& clip) {
 
 Figure Page::finish(const Viewport& viewport) && {
   figure_.viewport = viewport;
+  figure_.hidden_callouts = hidden_callouts;
   return std::move(figure_);
 }
 

@@ -65,6 +65,7 @@ class Page {
 
   Figure finish(const Viewport& viewport) &&;
 
+  std::size_t hidden_callouts = 0;
   bool subheadings = false;  ///< The views' headings are not the page's main one.
 
   // Where the view drew a thread or an element of the data, if it can say. Callouts point there.

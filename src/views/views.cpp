@@ -3,6 +3,7 @@
 #include "views/annotations.h"
 #include "views/layout_view.h"
 #include "views/mapping/mapping_view.h"
+#include "views/mapping/territory.h"
 #include "views/memory/memory_view.h"
 #include "views/schedule/schedule_view.h"
 #include "views/volume_view.h"
@@ -17,6 +18,15 @@ Viewport add_view(Page& page, Subject subject, const Box& area,
   if (hovered) subject.scene.element = hovered;
   page.confine(area);
   const Viewport viewport = views.at(static_cast<std::size_t>(subject.scene.view))(page, subject);
+  if (!page.locate_thread && page.locate_element && subject.data &&
+      subject.scene.view != View::memory) {
+    // A view of data shows a thread at its first element.
+    page.locate_thread = [locate = page.locate_element,
+                          territory = Territory(subject, page.style())](const Thread& thread) {
+      const auto element = territory.element_of(thread);
+      return element ? locate(*element) : std::nullopt;
+    };
+  }
   add_callouts(page, subject.scene.words.callouts, viewport.area);
   return viewport;
 }

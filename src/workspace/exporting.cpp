@@ -1,6 +1,7 @@
 #include "workspace/exporting.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include "export/gif_file.h"
 #include "export/pdf_file.h"
 #include "export/png_file.h"
@@ -50,28 +51,34 @@ void write_animation(const Subject& subject, const ExportSettings& settings, Ban
 
 std::string write_export(const Subject& subject, Format format, const ExportSettings& settings,
                          BandPainter& painter, OutputFile& file, Progress& progress) {
-  const glm::ivec2 size = settings.size_for(format);
   if (format == Format::json) {
     write_scene(subject.scene, file);
-  } else if (format == Format::gif) {
+    return "";
+  }
+  const glm::ivec2 size = settings.size_for(format);
+  const Figure figure = draw(subject, size);
+  std::vector<std::string> notices;
+  if (figure.hidden_callouts > 0)
+    notices.push_back(fmt::format("{} left out: the target is not in the picture.",
+                                  counted(figure.hidden_callouts, "callout")));
+  if (format == Format::gif) {
     write_animation(subject, settings, painter, file, progress);
   } else if (format == Format::png) {
-    write_png(prepare_frame(draw(subject, size), size, best_sampling, settings.transparent),
-              subject.scene, painter, file, progress);
+    write_png(prepare_frame(figure, size, best_sampling, settings.transparent), subject.scene,
+              painter, file, progress);
   } else {
-    const Drawing drawing =
-        make_drawing(draw(subject, size), size, settings.transparent, painter, progress);
+    const Drawing drawing = make_drawing(figure, size, settings.transparent, painter, progress);
     format == Format::svg ? write_svg(drawing, size, subject.scene, file)
                           : write_pdf(drawing, file);
     if (drawing.too_detailed) {
-      return fmt::format(
-          "The cells would take more than {} shapes, or are finer than the page, so they are an "
-          "embedded "
-          "image. Zoom in to get vectors.",
-          grouped(Drawing::most_shapes));
+      notices.push_back(
+          fmt::format("The cells would take more than {} shapes, or are finer than the page, so "
+                      "they are an embedded "
+                      "image. Zoom in to get vectors.",
+                      grouped(Drawing::most_shapes)));
     }
   }
-  return "";
+  return fmt::to_string(fmt::join(notices, " "));
 }
 
 }  // namespace dim3viz

@@ -158,6 +158,15 @@ TEST_CASE("users' text stays text and an SVG brings its scene back") {
       doctest::Contains("not a whole SVG"));
 }
 
+TEST_CASE("a callout that has no target in the picture is reported") {
+  const Scratch scratch;
+  const Words options{"export",          "--size", "320x180", "-o",
+                      scratch / "a.svg", "--view", "mapping", "--callout"};
+  CHECK(mentions(run_headless(options + Words{"element 500,3 = far"}).err, "1 callout left out"));
+  CHECK(run_headless(options + Words{"thread 1,1:2,2 = near"}).err.empty());
+  CHECK(mentions(read_file(scratch / "a.svg"), ">near</text>"));
+}
+
 TEST_CASE("too many cells become an image and the export says so") {
   const Scratch scratch;
   for (const Words& options : {Words{"--grid", "900,400", "--block", "16,16", "--colour", "lane"},

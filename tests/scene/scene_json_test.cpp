@@ -90,6 +90,38 @@ TEST_CASE("a scene of version 1 opens whole") {
   CHECK(scene == expected);
 }
 
+// Likewise for the keys that version 2 added.
+TEST_CASE("a scene of version 2 opens whole") {
+  const Scene scene = scene_from_json(
+      R"({"dim3viz": 2, "picture": "a.jpg", "view": "mapping", "grid": "3,2,1", "block": "8,4,1", "arch": "sm_75",
+      "time": 0.25, "title": "T", "caption": "C", "callout": "thread 1,0,0:2,0,0 = a\nelement 3,4,0 = b",
+      "beside": "--3d=true --index \"x = 1\"", "index": "x = 2", "mapping": "tiles", "per-thread": "4,2,1", "halo": 3,
+      "lanes-across": "4", "warps-across": 5, "shade": "thread", "element": "7,8,9", "memory": "banks", "type": "float3",
+      "stride": 33, "offset": 6, "fields": 7, "fields-read": 2, "padding": 1, "pitch-error": "as-elements",
+      "gpu": "Quiz: sm_75, sms=4, threads=512, blocks=3, regs=8192, shared=1000, block=256", "schedule": "occupancy",
+      "measure": true})",
+      "/talk");
+  const Arch quiz{75, "Turing", 512, 255, 8192, 8192, 1000, Arch::Invented{3, 256}};
+  const Scene expected{
+      .view = View::mapping,
+      .launch = {{3, 2, 1}, {8, 4, 1}},
+      .arch = quiz,
+      .gpu = GpuModel{"Quiz", 4, quiz},
+      .mapping = Mapping::tiles,
+      .tiling = {{4, 2, 1}, 3, 4, 5},
+      .index = "x = 2",
+      .picture = "/talk/a.jpg",
+      .shade = Shading::thread,
+      .element = Size3(7, 8, 9),
+      .memory = {MemoryTopic::banks, 8, 33, 6, 7, 2, 1, PitchMistake::as_elements},
+      .schedule = ScheduleTopic::occupancy,
+      .measure = true,
+      .words = {"T", "C", {{Thread{{1, 0, 0}, {2, 0, 0}}, "a"}, {Size3(3, 4, 0), "b"}}},
+      .beside = {{"3d", "true"}, {"index", "x = 1"}},
+      .time = 0.25};
+  CHECK(scene == expected);
+}
+
 TEST_CASE("a scene reads the same however it was typed or saved") {
   const Scene expected{.launch = {.grid = {4, 2, 1}, .block = {64, 1, 1}}};
   for (const char* text : {R"({"dim3viz": "1", "grid": "4x2", "block": 64.0, "stride": 1.0})",

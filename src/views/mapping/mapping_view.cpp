@@ -119,18 +119,6 @@ void add_trouble_marks(Page& page, const Subject& subject, const Territory& terr
   }
 }
 
-void set_locators(Page& page, const Territory& territory, const SheetWindow& window) {
-  page.locate_element = [window](Size3 element) {
-    return all(lessThan(element, window.sheet().extent()))
-               ? std::optional(window.box_of(element).centre())
-               : std::nullopt;
-  };
-  page.locate_thread = [territory, locate = page.locate_element](const Thread& thread) {
-    const auto element = territory.element_of(thread);
-    return element ? locate(*element) : std::nullopt;
-  };
-}
-
 }  // namespace
 
 Viewport mapping_view(Page& page, const Subject& subject) {
@@ -186,7 +174,11 @@ Viewport mapping_view(Page& page, const Subject& subject) {
     legend.add_swatch(territory.colour_of(Role::guarded_split), "idle lanes of split warps");
   legend.add_note(note);
   if (data.mapping == Mapping::halo) legend.add_note("One block's halo is shown.");
-  set_locators(page, territory, window);
+  page.locate_element = [window](Size3 element) {
+    return all(lessThan(element, window.sheet().extent()))
+               ? std::optional(window.box_of(element).centre())
+               : std::nullopt;
+  };
   return viewport;
 }
 
