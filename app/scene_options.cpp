@@ -18,7 +18,8 @@ Scene base_scene(const SceneOptions& options) {
     throw std::invalid_argument(
         "Both a file and --volume or --picture name the data. Give one of them.");
   if (has_file) scene = scene_for_file(scene, options.files.front());
-  if (!options.has("arch") && (scene.gpu = present_gpu())) scene.arch = scene.gpu->arch;
+  if (!options.has("arch")) scene.gpu = present_gpu();
+  if (scene.gpu) scene.arch = scene.gpu->arch;
   return scene;
 }
 
