@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <ranges>
 #include "launch/index_machine.h"
 #include "launch/notation.h"
 #include "views/page.h"
