@@ -1,3 +1,8 @@
-add_executable(dim3viz_bench frames.cpp main.cpp window.cpp)
-target_link_libraries(dim3viz_bench PRIVATE window CLI11::CLI11)
+# The baseline is compiled just as our own kernels are.
+add_library(baseline STATIC baseline.cu)
+target_link_libraries(baseline PUBLIC kernels)
+target_compile_options(baseline PRIVATE $<TARGET_PROPERTY:kernels,COMPILE_OPTIONS>)
+
+add_executable(dim3viz_bench frames.cpp load.cpp main.cpp ray_timer.cpp rays.cpp window.cpp)
+target_link_libraries(dim3viz_bench PRIVATE baseline window CLI11::CLI11 ZLIB::ZLIB)
 use_common_headers(dim3viz_bench)

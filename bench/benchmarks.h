@@ -3,6 +3,7 @@
 // Each prints a Markdown table. docs/performance.md has the method and the results.
 
 #include <string>
+#include <vector>
 
 #include "gpu/render_path.h"
 
@@ -13,5 +14,22 @@ void benchmark_frames(const std::string& volume);
 
 /// The frame rate of the whole 1280 x 720 window during a drag, its memory, and its cost when idle.
 void benchmark_window(RenderPath renderer, const std::string& volume);
+
+struct RayOptions {
+  std::vector<std::string> files;
+  unsigned generated = 1024;  ///< The side of the generated volume.
+  unsigned views = 24;
+  unsigned repeats = 9;
+  bool blocks = false;
+};
+
+/// Our ray marcher against the usual one, and by the shape of its block.
+void benchmark_rays(const RayOptions& options);
+
+/// The time and the peak memory of loading a volume, at two sizes.
+void benchmark_load();
+
+/// Of this process, so far.
+long peak_megabytes();
 
 }  // namespace dim3viz

@@ -5,16 +5,30 @@
 
 int main(int argc, char** argv) try {
   std::string volume, renderer = "cpu";
-  CLI::App app("Measures dim3viz. It needs a display.");
+  CLI::App app("Measures dim3viz. `frames` and `window` need a display.");
   app.require_subcommand(1);
   app.fallthrough();
   app.add_option("--volume", volume, "The volume to time (default: the built-in orbital)");
   const CLI::App& frames = *app.add_subcommand("frames", "4K frames on the GPU");
   app.add_subcommand("window", "The whole window, during a drag and at rest")
       ->add_option("--renderer", renderer, "Default: cpu");
+  const CLI::App& load = *app.add_subcommand("load", "The time and memory of loading a volume");
+  dim3viz::RayOptions options;
+  CLI::App& rays = *app.add_subcommand("rays", "Our ray marcher against the usual one, on the GPU");
+  rays.add_option("FILE", options.files, "Volumes to time beside the generated ones");
+  rays.add_option("--generated", options.generated, "The generated volume's side (default: 1024)");
+  rays.add_option("--views", options.views, "In an orbit (default: 24)")
+      ->check(CLI::PositiveNumber);
+  rays.add_option("--repeats", options.repeats, "Of each view (default: 9)")
+      ->check(CLI::PositiveNumber);
+  rays.add_flag("--blocks", options.blocks, "Also time each shape of block");
   CLI11_PARSE(app, argc, argv);
   if (frames) {
     dim3viz::benchmark_frames(volume);
+  } else if (rays) {
+    dim3viz::benchmark_rays(options);
+  } else if (load) {
+    dim3viz::benchmark_load();
   } else {
     dim3viz::benchmark_window(dim3viz::parse_render_path(renderer), volume);
   }

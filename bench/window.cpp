@@ -1,6 +1,5 @@
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <ctime>
 #include <numeric>
@@ -13,12 +12,6 @@ namespace dim3viz {
 namespace {
 
 using namespace std::chrono_literals;
-
-long peak_megabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return usage.ru_maxrss * 1024 / 1000000;
-}
 
 /// Changes the scene before every frame, as a drag does.
 void time_drag(Application& app, std::string_view name, const Scene& start,

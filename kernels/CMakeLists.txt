@@ -3,4 +3,4 @@ add_library(kernels STATIC ${sources})
 target_link_libraries(kernels PUBLIC raster CUDA::cudart_static)
 # The shared pixel code uses std::array. Division and square roots need not be exact to the last bit.
 target_compile_options(kernels PRIVATE
-  --expt-relaxed-constexpr --prec-div=false --prec-sqrt=false --threads=0 -Wno-deprecated-gpu-targets)
+  --expt-relaxed-constexpr --ftz=true --prec-div=false --prec-sqrt=false --threads=0 -Wno-deprecated-gpu-targets)

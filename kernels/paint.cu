@@ -1,37 +1,13 @@
-#include <cuda_runtime.h>
-
-#include "kernels/paint.h"
+#include "kernels/device_access.cuh"
 
 namespace dim3viz {
 namespace {
 
 // A warp covers 8 x 4 pixels: neighbouring rays do like work and read like voxels.
-constexpr int tile_width = 8;
-constexpr int tile_height = 16;
+constexpr dim3 tile(8, 16);
 
-struct Textures : DeviceResources {
-  __device__ float value(glm::vec3 p) const { return tex3D<float>(voxels, p.x, p.y, p.z); }
-};
-
-struct Surface : SurfaceTarget {
-  // Surfaces take x in bytes.
-  __device__ Pixel load(glm::ivec2 p) const {
-    return surf2Dread<Pixel>(surface, p.x * 4, p.y - top);
-  }
-  __device__ void store(glm::ivec2 p, Pixel value) const {
-    surf2Dwrite(value, surface, p.x * 4, p.y - top);
-  }
-};
-
-__device__ glm::ivec2 place_in(const Region& area) {
-  return area.min +
-         glm::ivec2(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y);
-}
-
-dim3 grid_over(const Region& area) {
-  return {static_cast<unsigned>(ceil_div(area.size().x, tile_width)),
-          static_cast<unsigned>(ceil_div(area.size().y, tile_height))};
-}
+/// The user chooses a volume's block, so its kernels must have few enough registers for any.
+constexpr int largest_block = 1024;
 
 __global__ void fill(Pixel colour, Region region, Surface target) {
   if (const glm::ivec2 pixel = place_in(region); region.contains(pixel))
@@ -46,22 +22,63 @@ __global__ void paint_pass(const S shader, Textures resources, Surface target, R
   }
 }
 
+template <class S>
+__global__ void __launch_bounds__(largest_block)
+    paint_volume(const S shader, const Textures resources, Surface target, Region region,
+                 Region area, Sampling sampling) {
+  // Blocks start in order, and the longest rays are in the middle. Were they last, the GPU would
+  // stand nearly idle while they finished.
+  const int outward = static_cast<int>(blockIdx.y + 1) / 2 * (blockIdx.y % 2 == 0 ? -1 : 1);
+  const int row = static_cast<int>(gridDim.y - 1) / 2 + outward;
+  const glm::ivec2 patch =
+      area.min + glm::ivec2(blockIdx.x * blockDim.x + threadIdx.x, row * blockDim.y + threadIdx.y);
+  if (area.contains(patch)) paint_patch(shader, resources, target, region, sampling, patch);
+}
+
+__global__ void __launch_bounds__(largest_block)
+    paint_steps(const StepsShader shader, const Textures resources, Surface target, Region region,
+                Region area, Sampling sampling) {
+  __shared__ int most[largest_block / warp_size];
+  const unsigned id = threadIdx.y * blockDim.x + threadIdx.x, warp = id / warp_size;
+  const glm::ivec2 patch = place_in(area);
+  if (id % warp_size == 0) most[warp] = 0;
+  __syncthreads();
+  atomicMax(&most[warp], shader.steps(patch, resources));
+  __syncthreads();
+  store_patch(shader.heat(most[warp]), target, region, sampling, patch);
+}
+
 }  // namespace
 
 cudaError_t launch_fill(Pixel colour, const Region& region, SurfaceTarget target,
                         cudaStream_t stream) {
-  fill<<<grid_over(region), dim3(tile_width, tile_height), 0, stream>>>(colour, region,
-                                                                        Surface{target});
+  fill<<<grid_over(region, tile), tile, 0, stream>>>(colour, region, Surface{target});
   return cudaGetLastError();
 }
 
 cudaError_t launch_pass(const Pass& pass, const Region& region, const DeviceResources& resources,
                         SurfaceTarget target, cudaStream_t stream) {
-  const Region area = patches(region, pass.sampling);
   std::visit(
-      [&](const auto& shader) {
-        paint_pass<<<grid_over(area), dim3(tile_width, tile_height), 0, stream>>>(
-            shader, Textures{resources}, Surface{target}, region, area, pass.sampling);
+      [&]<class S>(S shader) {
+        if constexpr (std::is_base_of_v<RayCaster, S>)
+          shader.overlay.look.owners.takers = resources.takers;
+        const auto launch = [&](auto kernel, const Region& area, dim3 block) {
+          kernel<<<grid_over(area, block), block, 0, stream>>>(
+              shader, Textures{resources}, Surface{target}, region, area, pass.sampling);
+        };
+        const Region area = patches(region, pass.sampling);
+        if constexpr (std::is_same_v<S, StepsShader>) {
+          const glm::ivec2 block = shader.block();
+          const Region blocks = shader.blocks_over(area);
+          launch(paint_steps,
+                 {shader.corner + blocks.min * block, shader.corner + blocks.max * block},
+                 dim3(block.x, block.y));
+        } else if constexpr (std::is_base_of_v<RayCaster, S>) {
+          const glm::uvec2 block = shader.overlay.look.ray_block;
+          launch(paint_volume<S>, area, {block.x, block.y});
+        } else {
+          launch(paint_pass<S>, area, tile);
+        }
       },
       pass.shader);
   return cudaGetLastError();

@@ -9,8 +9,11 @@ namespace dim3viz {
 /// What shaders read, on the GPU.
 struct DeviceResources {
   const std::byte* tables = nullptr;
-  const std::uint16_t* peaks = nullptr;
   cudaTextureObject_t voxels = 0;
+  float scale = 1, offset = 0;  ///< From what the texture reads to a fraction of the range.
+  float texels_per_voxel = 1;   ///< Below 1 if the volume was downsampled.
+  ClearanceMap clearance;
+  const std::uint32_t* takers = nullptr;  ///< See `Ownership`.
 };
 
 /// An RGBA8 surface whose first row is row `top` of the frame.

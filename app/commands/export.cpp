@@ -48,7 +48,9 @@ RenderPath write_figure(const Subject& subject, Format format, const ExportSetti
       window && choice.device ? make_interop_painter(*choice.device) : make_painter(choice);
   BandPainter painter(*device);
   const std::string notice = write_export(subject, format, settings, painter, file, progress);
-  if (!notice.empty()) fmt::print(stderr, "dim3viz: {}\n", notice);
+  for (const std::string& line :
+       {subject.volume ? subject.volume->note : "", device->notice(), notice})
+    if (!line.empty()) fmt::print(stderr, "dim3viz: {}\n", line);
   if (painter.failure().empty()) return choice.path;
   fmt::print(stderr, "dim3viz: the GPU failed, so the CPU finished the picture: {}\n",
              painter.failure());

@@ -8,6 +8,7 @@
 #include "app/window/key_help.h"
 #include "app/window/status_bar.h"
 #include "app/window/view_tabs.h"
+#include "app/window/volume_panel.h"
 #include "app/window/widgets.h"
 #include "app/window/words_panel.h"
 #include "display/window_path.h"
@@ -141,6 +142,8 @@ void Application::update_picture(glm::ivec2 pixels, const std::optional<Size3>& 
     glfwSetWindowTitle(window_.get(), title.c_str());
     // News is about the launch that it was given for.
     status_ = {};
+    if (const auto& volume = subject().volume; volume && !(volume->note + canvas_.notice()).empty())
+      status_.say(fmt::format("{} {}", volume->note, canvas_.notice()));
   }
 }
 
@@ -193,6 +196,8 @@ void Application::draw_panel(const Box& box) {
 
   if (scene().view != View::memory) launch_panel_.draw(scene(), subject(), status_);
   view_panel_.draw(scene(), subject(), picture_.figure().viewport, status_);
+  if (scene().view == View::volume && ImGui::CollapsingHeader("Ray marcher"))
+    ray_marcher_controls(scene(), picture_);
   if (ImGui::CollapsingHeader("Words and theme")) words_controls(scene(), subject(), status_);
   if (ImGui::CollapsingHeader("Export")) {
     saver_.draw_controls(status_);

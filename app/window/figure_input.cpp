@@ -10,19 +10,27 @@
 #include "launch/notation.h"
 #include "raster/pick.h"
 #include "views/framing.h"
+#include "views/mapping/mapping_code.h"
+#include "views/volume/look.h"
+#include "views/volume/slices.h"
 
 namespace dim3viz {
 namespace {
 
-void describe(const Pick& found, const Launch& launch) {
+void describe(const Pick& found, const Subject& subject) {
+  const Launch& launch = subject.launch;
   if (!ImGui::BeginTooltip()) return;
-  if (found.voxel) text("voxel " + tuple(*found.voxel));
+  if (found.voxel && subject.volume)
+    text("voxel " + tuple(*found.voxel) + " = " + subject.volume->reading(*found.voxel));
   if (found.thread) {
     heading(thread_identity(launch, *found.thread).c_str());
     const WithFace mono(Face::mono, 0.9F);
-    for (const std::string& formula : index_formulas(launch, found.thread)) text(formula);
+    for (const std::string& formula : found.voxel
+                                          ? mapping_formulas(subject, found.thread, *found.voxel)
+                                          : index_formulas(launch, found.thread))
+      text(formula);
     text(id_formula(launch, found.thread));
-  } else {
+  } else if (!found.voxel || !subject.volume || ownership_of(subject).known()) {
     text(found.voxel ? "No thread reaches it."
                      : "An unused lane: the warp has 32, but the block has no more threads.");
   }
@@ -44,6 +52,22 @@ void outline(const Thread& thread, const Figure& figure, glm::vec2 corner, glm::
   }
 }
 
+/// A drag moves the cross hair, the wheel steps through slices, and a double click selects.
+void handle_slices(Scene& scene, const Subject& subject, const Figure& figure, glm::vec2 point) {
+  const std::optional<Pick> found = pick(figure, point);
+  if (!found || !found->voxel || !(ImGui::IsItemHovered() || ImGui::IsItemActive())) return;
+  if (ImGui::IsItemActive()) {
+    scene.volume.slice = found->voxel;
+    if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) scene.selected = found->thread;
+  } else if (const float wheel = ImGui::GetIO().MouseWheel; wheel != 0) {
+    glm::ivec3 voxel = slice_voxel(subject);
+    voxel[slice_axis_at(figure, point).value_or(2)] += wheel > 0 ? 1 : -1;
+    scene.volume.slice = clamp(voxel, glm::ivec3(0), glm::ivec3(subject.volume->voxels->size) - 1);
+  } else {
+    describe(*found, subject);
+  }
+}
+
 }  // namespace
 
 std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject,
@@ -60,6 +84,10 @@ std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject,
   const glm::vec2 point = (to_glm(io.MousePos) - corner) * to_units;
   const glm::vec2 moved = to_glm(io.MouseDelta) * to_units;
 
+  if (subject.scene.view == View::volume && subject.scene.volume.rendering == Rendering::slices) {
+    handle_slices(scene, subject, figure, point);
+    return std::nullopt;
+  }
   if (ImGui::IsItemActive()) {
     const bool left = ImGui::IsMouseDragging(ImGuiMouseButton_Left);
     const bool other =
@@ -92,8 +120,7 @@ std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject,
     if (io.MouseClickedLastCount[ImGuiMouseButton_Left] == 2 && scene.view == View::layout)
       scene.camera.focus = Focus::block;
   } else if (found) {
-    describe(*found, subject.beside && point.x > figure.size.x / 2 ? subject.beside->launch
-                                                                   : subject.launch);
+    describe(*found, subject.beside && point.x > figure.size.x / 2 ? *subject.beside : subject);
     if (found->thread) outline(*found->thread, figure, corner, to_units, style_of(scene.theme).ink);
   }
   return found ? found->element : std::nullopt;

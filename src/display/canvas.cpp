@@ -1,5 +1,7 @@
 #include "display/canvas.h"
 
+#include "gpu/cuda_painter.h"
+
 namespace dim3viz {
 
 Canvas::Canvas(PathChoice choice, std::unique_ptr<Painter> painter)
@@ -31,12 +33,21 @@ bool Canvas::paint(const Region& rows) {
       if (!loaded_) painter_->load(frame_);
       texture_->write(rows, painter_->paint(rows));
     }
+    take_notes();
   } catch (const DeviceFailure& failure) {
     fall_back(failure);
     return false;
   }
   loaded_ = true;
   return true;
+}
+
+void Canvas::take_notes() {
+  const Renderer* gpu = renderer_ ? &*renderer_ : nullptr;
+  if (const auto* copying = dynamic_cast<const CudaPainter*>(painter_.get()))
+    gpu = &copying->renderer();
+  volume_milliseconds_ = gpu != nullptr ? std::optional(gpu->volume_milliseconds()) : std::nullopt;
+  notice_ = gpu != nullptr ? gpu->notice() : "";
 }
 
 void Canvas::replace_texture(glm::ivec2 size) {

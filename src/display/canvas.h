@@ -25,8 +25,15 @@ class Canvas {
   /// Returns false if the GPU failed. That loses the picture: paint all of it again.
   bool paint(const Region& rows);
 
+  /// What the volumes' kernels took in the last `paint`; empty on the CPU.
+  std::optional<double> volume_milliseconds() const { return volume_milliseconds_; }
+
+  /// What the user should know about the last `paint`, if anything.
+  const std::string& notice() const { return notice_; }
+
  private:
   void replace_texture(glm::ivec2 size);
+  void take_notes();
   void fall_back(const DeviceFailure& failure);
 
   PathChoice choice_;
@@ -36,6 +43,8 @@ class Canvas {
   std::unique_ptr<Texture> texture_ = std::make_unique<Texture>(glm::ivec2(1));
   std::optional<SharedTexture> shared_;  ///< After `texture_`, so that it is unregistered first.
   bool loaded_ = false;
+  std::optional<double> volume_milliseconds_;
+  std::string notice_;
 };
 
 }  // namespace dim3viz

@@ -27,6 +27,14 @@ std::pair<RenderPath, std::size_t> LivePicture::kind() const {
   return {canvas_->choice().path, heaviest};
 }
 
+// On the CPU, a volume that can be made out at 20 frames a second beats a blur at 40.
+Milliseconds LivePicture::budget() const {
+  const bool volume = std::ranges::any_of(figure_.items, [](const Figure::Item& item) {
+    return std::holds_alternative<VolumePicture>(item.primitive);
+  });
+  return volume && canvas_->choice().path == RenderPath::cpu ? Milliseconds(40) : frame_budget;
+}
+
 void LivePicture::show(Figure figure, glm::ivec2 pixels) {
   figure_ = std::move(figure);
   pixels_ = pixels;
@@ -39,9 +47,8 @@ void LivePicture::paint_quickly() {
   Clock::time_point start;
   do {
     if (const auto known = time_per_sample_.find(kind()); known != time_per_sample_.end()) {
-      sampling_ = *std::find_if(ladder.begin(), ladder.end() - 1, [&](Sampling s) {
-        return known->second * samples(s) <= frame_budget;
-      });
+      sampling_ = *std::find_if(ladder.begin(), ladder.end() - 1,
+                                [&](Sampling s) { return known->second * samples(s) <= budget(); });
     } else {
       sampling_ = {.coarse = canvas_->choice().path == RenderPath::cpu ? 3 : 1};
     }
@@ -50,6 +57,8 @@ void LivePicture::paint_quickly() {
   } while (!canvas_->paint(whole));
   shown_at_ = Clock::now();
   paint_time_ = shown_at_ - start;
+  first_sampling_ = sampling_;
+  volume_milliseconds_ = canvas_->volume_milliseconds();
   time_per_sample_[kind()] = paint_time_ / samples(sampling_);
 }
 

@@ -28,10 +28,15 @@ class LivePicture {
   /// What the last call of `show` took.
   Milliseconds paint_time() const { return paint_time_; }
 
+  /// How that call sampled, and what the volumes' kernels took of its time; empty on the CPU.
+  Sampling first_sampling() const { return first_sampling_; }
+  std::optional<double> volume_milliseconds() const { return volume_milliseconds_; }
+
  private:
   void paint_quickly();
   double samples(Sampling sampling) const { return sampling.per_pixel() * pixels_.x * pixels_.y; }
   std::pair<RenderPath, std::size_t> kind() const;
+  Milliseconds budget() const;
 
   Canvas* canvas_;
   Figure figure_;
@@ -39,6 +44,8 @@ class LivePicture {
   Sampling sampling_ = best_sampling;
   Clock::time_point shown_at_;
   Milliseconds paint_time_{0};
+  Sampling first_sampling_;
+  std::optional<double> volume_milliseconds_;
   std::optional<Bands> bands_;
   std::map<std::pair<RenderPath, std::size_t>, Milliseconds> time_per_sample_;
 };

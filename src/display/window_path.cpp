@@ -22,6 +22,8 @@ class InteropPainter final : public Painter {
     return pixels_;
   }
 
+  std::string notice() const override { return renderer_.notice(); }
+
  private:
   Renderer renderer_;
   std::vector<Pixel> pixels_;

@@ -2,35 +2,38 @@
 
 #include <tbb/parallel_for.h>
 
-#include <algorithm>
-#include <span>
-
 namespace dim3viz {
+namespace {
 
-Voxels::Voxels(Dim3 size, std::vector<std::uint16_t> values)
-    : size(size), values(std::move(values)) {
-  const Dim3 count = bricks(size);
-  peaks.resize(static_cast<std::size_t>(product(count)));
-  const auto peak_of = [&](Dim3 index) {
-    // Trilinear filtering reaches one voxel into the neighbours.
-    const Dim3 low = glm::max(index * brick, 1U) - 1U;
-    const Dim3 high = glm::min(index * brick + brick + 1U, size);
-    std::uint16_t peak = 0;
-    for (unsigned z = low.z; z < high.z; ++z) {
-      for (unsigned y = low.y; y < high.y; ++y) {
-        const auto row = std::span(this->values)
-                             .subspan(linear<std::size_t>({low.x, y, z}, size), high.x - low.x);
-        peak = std::max(peak, std::ranges::max(row));
+float mean_fraction(const Texels& texels, Dim3 low, Dim3 high) {
+  float sum = 0;
+  for (unsigned z = low.z; z < high.z; ++z) {
+    for (unsigned y = low.y; y < high.y; ++y) {
+      for (unsigned x = low.x; x < high.x; ++x)
+        sum += texels.at(linear<std::size_t>({x, y, z}, texels.size));
+    }
+  }
+  return sum / static_cast<float>(product(high - low)) * texels.scale + texels.offset;
+}
+
+}  // namespace
+
+Texels downsampled(const Texels& texels, unsigned factor) {
+  const Dim3 size = (texels.size + factor - 1U) / factor;
+  Texels small{.size = size, .type = Texel::unorm16, .scale = 1.0F / 65535};
+  small.bytes.resize(static_cast<std::size_t>(product(size)) * sizeof(std::uint16_t));
+  tbb::parallel_for(0U, size.z, [&](unsigned z) {
+    for (unsigned y = 0; y < size.y; ++y) {
+      for (unsigned x = 0; x < size.x; ++x) {
+        const Dim3 low = Dim3(x, y, z) * factor;
+        const float mean = mean_fraction(texels, low, min(low + factor, texels.size));
+        const auto texel = static_cast<std::uint16_t>(glm::clamp(mean * 65536, 0.0F, 65535.0F));
+        std::memcpy(&small.bytes[linear<std::size_t>({x, y, z}, size) * sizeof texel], &texel,
+                    sizeof texel);
       }
     }
-    return peak;
-  };
-  tbb::parallel_for(0U, count.z, [&](unsigned z) {
-    for (unsigned y = 0; y < count.y; ++y) {
-      for (unsigned x = 0; x < count.x; ++x)
-        peaks[linear<std::size_t>({x, y, z}, count)] = peak_of({x, y, z});
-    }
   });
+  return small;
 }
 
 }  // namespace dim3viz

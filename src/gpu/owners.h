@@ -39,6 +39,7 @@ class Owner {
 using DeviceMemory = Owner<void*, cudaFree>;
 using PinnedMemory = Owner<void*, cudaFreeHost>;
 using Array = Owner<cudaArray_t, cudaFreeArray>;
+using Event = Owner<cudaEvent_t, cudaEventDestroy>;
 using Stream = Owner<cudaStream_t, cudaStreamDestroy>;
 using SurfaceObject = Owner<cudaSurfaceObject_t, cudaDestroySurfaceObject>;
 using TextureObject = Owner<cudaTextureObject_t, cudaDestroyTextureObject>;

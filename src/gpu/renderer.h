@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <optional>
 
 #include "gpu/devices.h"
@@ -11,7 +12,8 @@ namespace dim3viz {
 /// Runs a frame's passes on a GPU, into any surface. Use it on the thread that made it.
 class Renderer {
  public:
-  explicit Renderer(const Device& device);
+  /// A volume may take `volume_room` bytes; by default, nearly all that is free when it arrives.
+  explicit Renderer(const Device& device, std::optional<std::size_t> volume_room = std::nullopt);
 
   /// The frame must outlive the calls to `draw` that follow.
   void load(const Frame& frame);
@@ -24,12 +26,32 @@ class Renderer {
 
   cudaStream_t stream() const { return stream_.get(); }
 
+  /// After `finish`: what the kernels of the last `draw`'s volumes took, by the GPU's clock.
+  double volume_milliseconds() const;
+
+  /// Says so if the volume last drawn was downsampled.
+  std::string notice() const;
+
+  /// What a pass of the loaded frame reads, uploaded if need be.
+  DeviceResources resources(const Pass& pass);
+
  private:
+  using Takers = std::pair<std::shared_ptr<const Census>, DeviceMemory>;
+
+  const std::uint32_t* takers_of(const std::shared_ptr<const Census>& census);
+  std::size_t room() const;
+  bool shows(const VolumeTexture& volume) const;
+  void mark_time();
+
   Stream stream_;
   const Frame* frame_ = nullptr;
   DeviceMemory tables_;
   std::size_t capacity_ = 0;
-  std::optional<VolumeTexture> volume_;
+  std::optional<std::size_t> volume_room_;
+  std::list<VolumeTexture> volumes_;
+  std::list<Takers> takers_;
+  std::vector<Event> events_;  ///< Before and after each volume's kernel.
+  std::size_t events_used_ = 0;
 };
 
 }  // namespace dim3viz

@@ -1,26 +1,47 @@
 #pragma once
 
+#include <list>
 #include <memory>
+#include <optional>
 
-#include "figure/voxels.h"
 #include "gpu/owners.h"
+#include "kernels/paint.h"
 
 namespace dim3viz {
+
+/// The smallest factor by which the volume must be downsampled to fit `room` bytes of a GPU.
+unsigned downsampling_to_fit(const Texels& texels, std::size_t room);
 
 /// A volume on the GPU, as a filtered 3D texture.
 class VolumeTexture {
  public:
-  VolumeTexture(std::shared_ptr<const Voxels> voxels, cudaStream_t stream);
+  /// Downsamples a volume that would take more than `room` bytes.
+  VolumeTexture(std::shared_ptr<const Voxels> voxels, std::size_t room, cudaStream_t stream);
 
   const Voxels* source() const { return source_.get(); }
-  cudaTextureObject_t texture() const { return texture_.get(); }
-  const std::uint16_t* peaks() const { return static_cast<const std::uint16_t*>(peaks_.get()); }
+
+  /// Says so if the volume was downsampled.
+  std::string notice() const;
+
+  /// All but the tables. It may queue a copy on `stream`, which must be the same each time.
+  DeviceResources resources(const std::optional<Sight>& sight, cudaStream_t stream);
 
  private:
+  struct DeviceClearance {
+    Sight sight;
+    BrickGrid grid;
+    DeviceMemory cubes;
+  };
+
+  const Voxels& drawn() const { return reduced_ ? *reduced_ : *source_; }
+  const DeviceClearance& clearance(const Sight& sight, cudaStream_t stream);
+
   std::shared_ptr<const Voxels> source_;
+  unsigned factor_;
+  std::unique_ptr<const Voxels> reduced_;
   Array array_;
   TextureObject texture_;
-  DeviceMemory peaks_;
+  std::list<DeviceClearance> recent_;
 };
 
 }  // namespace dim3viz

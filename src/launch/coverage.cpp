@@ -97,9 +97,4 @@ Dim3 covering_grid(const Data& data, Dim3 block) {
   return covering_grid(data.size, Assignment({.block = block}, data).tile());
 }
 
-std::optional<Thread> thread_for(const Launch& launch, Mapping mapping, Size3 element) {
-  const auto taker = Assignment(launch, {.mapping = mapping}).taker(element);
-  return taker.exists ? std::optional(taker.thread) : std::nullopt;
-}
-
 }  // namespace dim3viz

@@ -41,7 +41,4 @@ Dim3 covering_grid(Size3 size, Size3 tile);
 /// The smallest grid with which blocks of this shape cover the data.
 Dim3 covering_grid(const Data& data, Dim3 block);
 
-/// The thread that takes `element`, if any does, under a mapping that has no parameters.
-std::optional<Thread> thread_for(const Launch& launch, Mapping mapping, Size3 element);
-
 }  // namespace dim3viz

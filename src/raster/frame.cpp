@@ -4,8 +4,7 @@ namespace dim3viz {
 namespace {
 
 template <class P>
-Pass prepare_pass(const P& primitive, const Region& clip, float scale, Sampling sampling,
-                  Tables& tables) {
+Pass prepare_pass(const P& primitive, Region clip, float scale, Sampling sampling, Tables& tables) {
   if constexpr (std::is_same_v<P, Mosaic>) {
     // It is cheap, and covers its gaps exactly.
     sampling = {.fine = primitive.gap > 0 ? 1 : sampling.fine};
@@ -13,14 +12,27 @@ Pass prepare_pass(const P& primitive, const Region& clip, float scale, Sampling 
   if constexpr (std::is_same_v<P, Lattice>) {
     if (!needs_supersampling(primitive, scale)) sampling.fine = 1;
   }
+  if constexpr (std::is_same_v<P, VolumePicture>) {
+    if (primitive.look.technique == Technique::steps) sampling.fine = 1;
+    const Box box = outline_of(primitive.look).within({glm::vec2(0), glm::vec2(clip.max) / scale});
+    clip = clip.within({floor(min(box.min, box.max) * scale), ceil(box.max * scale)});
+  }
   const Region area = patches(clip, sampling);
   const Resolution resolution{.units_per_pixel = 1 / scale,
                               .units_per_sample = 1 / scale * static_cast<float>(sampling.coarse) /
                                                   static_cast<float>(sampling.fine),
                               .samples = {area.min * sampling.fine, area.max * sampling.fine}};
-  Pass pass{prepare(primitive, resolution, tables), clip, sampling};
-  if constexpr (std::is_same_v<P, VolumePicture>) pass.voxels = primitive.voxels;
-  return pass;
+  if constexpr (std::is_same_v<P, VolumePicture>) {
+    return std::visit(
+        [&](const auto& shader) {
+          Pass pass{shader, clip, sampling, primitive.voxels, std::nullopt, primitive.census};
+          if (primitive.look.technique != Technique::slice) pass.sight = shader.sight;
+          return pass;
+        },
+        prepare(primitive, resolution, tables));
+  } else {
+    return {prepare(primitive, resolution, tables), clip, sampling};
+  }
 }
 
 }  // namespace

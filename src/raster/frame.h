@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "raster/lattice_shader.h"
 #include "raster/mark_shader.h"
 #include "raster/mosaic_shader.h"
@@ -9,13 +11,16 @@
 
 namespace dim3viz {
 
-using Shader = std::variant<MarkShader, MosaicShader, LatticeShader, SolidShader, VolumeShader>;
+using Shader = std::variant<MarkShader, MosaicShader, LatticeShader, SolidShader, VolumeShader,
+                            QuickVolumeShader, SliceShader, StepsShader>;
 
 struct Pass {
   Shader shader;
   Region region;
   Sampling sampling;
-  std::shared_ptr<const Voxels> voxels;  ///< For a `VolumeShader`.
+  std::shared_ptr<const Voxels> voxels;  ///< For a volume.
+  std::optional<Sight> sight;            ///< If it marches rays through them.
+  std::shared_ptr<const Census> census;  ///< If typed indices take them.
 };
 
 /// A figure made ready for one size in pixels: all that the CPU or the GPU needs to paint any row.

@@ -28,6 +28,43 @@ void run(const S& shader, const Pass& pass, const Region& region, const HostReso
   });
 }
 
+// The rays of a square read the same voxels, which then stay in the cache. Those of a row do not.
+template <std::derived_from<RayCaster> S>
+void run(const S& shader, const Pass& pass, const Region& region, const HostResources& resources,
+         const HostTarget& target) {
+  constexpr int side = 8;
+  const Region area = patches(region, pass.sampling);
+  const glm::ivec2 count = (area.size() + side - 1) / side;
+  tbb::parallel_for(0, count.x * count.y, [&](int number) {
+    const glm::ivec2 corner = area.min + side * glm::ivec2(number % count.x, number / count.x);
+    const Region square = area.within({corner, corner + side});
+    for (int y = square.min.y; y < square.max.y; ++y) {
+      for (int x = square.min.x; x < square.max.x; ++x)
+        paint_patch(shader, resources, target, region, pass.sampling, {x, y});
+    }
+  });
+}
+
+void run(const StepsShader& shader, const Pass& pass, const Region& region,
+         const HostResources& resources, const HostTarget& target) {
+  const Region blocks = shader.blocks_over(patches(region, pass.sampling));
+  const glm::ivec2 block = shader.block();
+  tbb::parallel_for(0, blocks.size().x * blocks.size().y, [&](int number) {
+    const glm::ivec2 index(number % blocks.size().x, number / blocks.size().x);
+    const auto patch_of = [&](int id) {
+      return shader.corner + (blocks.min + index) * block + glm::ivec2(id % block.x, id / block.x);
+    };
+    for (int first = 0; first < block.x * block.y; first += warp_size) {
+      const int end = std::min<int>(first + warp_size, block.x * block.y);
+      int most = 0;
+      for (int id = first; id < end; ++id)
+        most = std::max(most, shader.steps(patch_of(id), resources));
+      for (int id = first; id < end; ++id)
+        store_patch(shader.heat(most), target, region, pass.sampling, patch_of(id));
+    }
+  });
+}
+
 void paint_mark(const Mark& mark, const Region& pixels, const std::byte* tables,
                 const HostTarget& target) {
   const Shade colour = unpack(mark.colour);
@@ -65,7 +102,7 @@ std::span<const Pixel> CpuPainter::paint(const Region& rows) {
   for (const Pass& pass : frame_->passes) {
     const Region region = pass.region.within(rows);
     if (region.empty()) continue;
-    const HostResources resources(frame_->tables, pass.voxels.get());
+    const HostResources resources(frame_->tables, pass.voxels.get(), pass.sight);
     std::visit([&](const auto& shader) { run(shader, pass, region, resources, target); },
                pass.shader);
   }

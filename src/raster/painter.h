@@ -25,6 +25,9 @@ class Painter {
 
   /// Whole rows of the loaded frame, top first. They are valid until the next call.
   virtual std::span<const Pixel> paint(const Region& rows) = 0;
+
+  /// What the user should know about the last rows, such as that a volume was downsampled.
+  virtual std::string notice() const { return {}; }
 };
 
 class CpuPainter final : public Painter {

@@ -22,24 +22,33 @@ HOST_DEVICE inline Region patches(const Region& region, Sampling sampling) {
   return {region.min / sampling.coarse, (region.max + sampling.coarse - 1) / sampling.coarse};
 }
 
-/// `Target` has `load(pixel)` and `store(pixel, value)`.
-template <class Shader, class Resources, class Target>
-HOST_DEVICE void paint_patch(const Shader& shader, const Resources& resources, const Target& target,
-                             const Region& region, Sampling sampling, glm::ivec2 patch) {
-  // One diagonal of the pixel comes first. Where its two samples agree, the other is not needed.
-  Shade shade(0);
-  int taken = 0;
-  for (bool enough = false; !enough;) {
-    const glm::ivec2 corner(taken & 1, (taken ^ taken >> 1) & 1);
-    const Shade sample = shader.shade(patch * sampling.fine + corner, resources);
-    const Shade apart = sample - shade;
-    shade += sample;
-    ++taken;
-    enough = taken == sampling.fine * sampling.fine || (taken == 2 && dot(apart, apart) < 1e-5F);
+/// The mean of a patch's samples, unless the shader has its own way to take them.
+template <class Shader, class Resources>
+HOST_DEVICE Shade shade_patch(const Shader& shader, const Resources& resources, int fine,
+                              glm::ivec2 patch) {
+  if constexpr (requires { shader.shade_patch(patch, fine, resources); }) {
+    return shader.shade_patch(patch, fine, resources);
+  } else {
+    // One diagonal of the pixel comes first. Where its two samples agree, the other is not needed.
+    Shade shade(0);
+    int taken = 0;
+    for (bool enough = false; !enough;) {
+      const glm::ivec2 corner(taken & 1, (taken ^ taken >> 1) & 1);
+      const Shade sample = shader.shade(patch * fine + corner, resources);
+      const Shade apart = sample - shade;
+      shade += sample;
+      ++taken;
+      enough = taken == fine * fine || (taken == 2 && dot(apart, apart) < 1e-5F);
+    }
+    return shade * (1.0F / static_cast<float>(taken));
   }
-  if (shade.w == 0) return;
-  shade *= 1.0F / static_cast<float>(taken);
+}
 
+/// `Target` has `load(pixel)` and `store(pixel, value)`.
+template <class Target>
+HOST_DEVICE void store_patch(Shade shade, const Target& target, const Region& region,
+                             Sampling sampling, glm::ivec2 patch) {
+  if (shade.w == 0) return;
   const Pixel packed = pack(shade);
   const Region pixels =
       Region{patch * sampling.coarse, (patch + 1) * sampling.coarse}.within(region);
@@ -48,6 +57,13 @@ HOST_DEVICE void paint_patch(const Shader& shader, const Resources& resources, c
       target.store({x, y}, shade.w >= 1 ? packed : pack(over(shade, unpack(target.load({x, y})))));
     }
   }
+}
+
+template <class Shader, class Resources, class Target>
+HOST_DEVICE void paint_patch(const Shader& shader, const Resources& resources, const Target& target,
+                             const Region& region, Sampling sampling, glm::ivec2 patch) {
+  store_patch(shade_patch(shader, resources, sampling.fine, patch), target, region, sampling,
+              patch);
 }
 
 }  // namespace dim3viz

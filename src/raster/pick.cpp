@@ -32,17 +32,28 @@ std::optional<Pick> pick_in(const Solid& solid, glm::vec2 point) {
                    solid.projection.unproject(point) + solid.projection.forward * hit.distance);
 }
 
-std::optional<Pick> pick_in(const VolumePicture& picture, glm::vec2 point) {
+std::optional<glm::vec3> seen_at(const VolumePicture& picture, glm::vec2 point) {
   Tables tables;
-  const VolumeShader shader = prepare(picture, {}, tables);
-  VolumeShader::Ray ray = shader.ray_at(point - 0.5F);
-  shader.trace(ray, HostResources(tables, picture.voxels.get()));
-  if (!ray.has_surface) return std::nullopt;
+  const VolumeShader shader{aim(picture, {}, tables)};
+  const glm::vec3 origin = shader.rays.origin(point - 0.5F);
+  if (picture.look.technique == Technique::slice) {
+    const glm::vec3 position = SliceShader{shader}.position(origin);
+    return shader.data.contains(position) ? std::optional(position) : std::nullopt;
+  }
+  const Sighting seen =
+      shader.look_along(origin, 0.5F, HostResources(tables, picture.voxels.get(), shader.sight));
+  return seen.has_surface() ? std::optional(seen.surface) : std::nullopt;
+}
+
+std::optional<Pick> pick_in(const VolumePicture& picture, glm::vec2 point) {
+  const auto position = picture.look.backdrop ? std::nullopt : seen_at(picture, point);
+  if (!position) return std::nullopt;
   const VolumeLook& look = picture.look;
-  const Dim3 voxel = min(shader.voxel_at(ray.surface), picture.voxels->size - 1U);
-  return Pick{.position = glm::dvec3(ray.surface) * look.spacing,
-              .thread = thread_for(look.launch, look.mapping, voxel),
-              .voxel = voxel};
+  const Dim3 voxel = min(Dim3(clamp(glm::dvec3(*position), look.shown.low, look.shown.high - 0.5)),
+                         picture.voxels->size - 1U);
+  Pick found{.position = glm::dvec3(*position) * look.spacing, .voxel = voxel};
+  if (const auto taker = look.owners.taker(voxel); taker.exists) found.thread = taker.thread;
+  return found;
 }
 
 }  // namespace

@@ -27,7 +27,13 @@ HOST_DEVICE inline Shade paint(glm::vec3 colour, float alpha) { return {colour *
 
 HOST_DEVICE inline Shade over(Shade front, Shade back) { return front + back * (1 - front.w); }
 
-HOST_DEVICE inline float saturate(float value) { return glm::clamp(value, 0.0F, 1.0F); }
+HOST_DEVICE inline float saturate(float value) {
+#ifdef __CUDA_ARCH__
+  return __saturatef(value);
+#else
+  return value > 0 ? glm::min(value, 1.0F) : 0;
+#endif
+}
 
 /// Pixels from `min` up to, but not including, `max`.
 struct Region {

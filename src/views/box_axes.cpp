@@ -130,7 +130,9 @@ void add_box_edges(Page& page, const Projection& projection, const Bounds& box, 
   for (int axis = 0; axis < 3; ++axis) {
     const unsigned bit = 1U << static_cast<unsigned>(axis);
     for (unsigned corner = 0; corner < 8; ++corner) {
-      if ((corner & bit) != 0 || (which == Edges::far && (corner | bit) == (nearest | bit)))
+      // The edges that meet at the nearest corner are not far, nor those at the furthest near.
+      const unsigned left_out = which == Edges::far ? nearest : ~nearest & 7U;
+      if ((corner & bit) != 0 || (which != Edges::all && (corner | bit) == (left_out | bit)))
         continue;
       if (Edge edge = edge_of(projection, box, axis, corner); edge.clip(clip)) {
         page.add(Path{{edge.point(edge.low), edge.point(edge.high)}, colour, width}, clip);

@@ -20,7 +20,7 @@ struct BoxAxis {
 void add_box_axes(Page& page, const Projection& projection, const Bounds& box,
                   const std::array<BoxAxis, 3>& axes, const Box& area);
 
-enum class Edges : std::uint8_t { all, far };
+enum class Edges : std::uint8_t { all, far, near };
 
 void add_box_edges(Page& page, const Projection& projection, const Bounds& box, Edges which,
                    Colour colour, float width, const Box& clip);

@@ -1,92 +1,102 @@
 #include "views/loaded_volume.h"
 
-#include <array>
-#include <cmath>
-#include <numeric>
-#include <span>
+#include <fmt/format.h>
 
+#include <cmath>
+
+#include "views/volume/texture_format.h"
 #include "volume/generators.h"
 #include "volume/open.h"
 
 namespace dim3viz {
 namespace {
 
-/// Counts of values in equal parts of the range.
-constexpr int bins = 256;
-using Histogram = std::array<double, bins>;
-
-/// Otsu's method: the cut that leaves the two sides' means furthest apart, weighted by their sizes.
-double otsu_threshold(const Histogram& histogram) {
-  const double count = std::reduce(histogram.begin(), histogram.end());
-  double total = 0;
-  for (std::size_t i = 0; i < histogram.size(); ++i) total += static_cast<double>(i) * histogram[i];
-
-  double best = 0, best_cut = 0, below = 0, below_sum = 0;
-  for (std::size_t i = 0; i < histogram.size(); ++i) {
-    below += histogram[i];
-    below_sum += static_cast<double>(i) * histogram[i];
-    const double above = count - below;
-    if (below == 0 || above == 0) continue;
-    const double apart = below_sum / below - (total - below_sum) / above;
-    if (below * above * apart * apart > best) {
-      best = below * above * apart * apart;
-      best_cut = static_cast<double>(i + 1) / bins;
-    }
-  }
-  return best_cut;
+/// The nearest rotation or reflection, which takes out any shear. It is the limit of averaging a
+/// matrix with its inverse transpose.
+glm::dmat3 orthonormal(glm::dmat3 axes) {
+  if (!(std::abs(determinant(axes)) > 1e-3)) return glm::dmat3(1);
+  for (int round = 0; round < 20; ++round) axes = (axes + transpose(inverse(axes))) / 2.0;
+  return axes;
 }
 
-/// The fraction of the range that 95% of the values above `threshold` stay below.
-double ceiling_above(const Histogram& histogram, double threshold) {
-  const auto first = static_cast<std::size_t>(threshold * bins);
-  const auto subject = std::span(histogram).subspan(first);
-  double left = 0.95 * std::reduce(subject.begin(), subject.end());
-  std::size_t end = first;
-  while (end < histogram.size() && left > 0) left -= histogram[end++];
-  return static_cast<double>(end) / bins;
+void find_levels(LoadedVolume& loaded) {
+  const Histogram& histogram = loaded.histogram;
+  const double label = histogram.first_label();
+  loaded.surface = label > 0 ? label / 2 : histogram.otsu();
+  // Opacity rises over the first part of the range above the threshold, so start short of the cut.
+  const double background = histogram.quantile(0.05);
+  loaded.threshold = glm::mix(std::min(background, loaded.surface), loaded.surface, 0.6);
+  loaded.ceiling = histogram.quantile(0.95, loaded.threshold);
+  // If that leaves a solid block with something much brighter inside, as in an angiogram, the
+  // bright part is the subject.
+  const bool solid = histogram.between(loaded.threshold, 1) > 0.6 * histogram.between(0, 1);
+  if (!solid || histogram.quantile(0.999) - background < 1.7 * (loaded.ceiling - background))
+    return;
+  loaded.threshold = histogram.quantile(0.975);
+  loaded.surface = histogram.quantile(0.985);
+  loaded.ceiling = histogram.quantile(0.95, loaded.threshold);
+}
+
+LoadedVolume prepared(Volume volume, std::string name, Progress& progress) {
+  // Only the ratios matter. Past 1000 to 1 a voxel looks flat anyway, and floats would run out.
+  const double longest = std::max({volume.spacing.x, volume.spacing.y, volume.spacing.z});
+  constexpr glm::dmat3 half_turn(-1, 0, 0, 0, -1, 0, 0, 0, 1);
+  const bool oriented = volume.oriented;
+  LoadedVolume loaded{.name = std::move(name),
+                      .spacing = max(volume.spacing / longest, 1e-3),
+                      .axes = oriented ? half_turn * orthonormal(volume.directions) : glm::dmat3(1),
+                      .oriented = oriented,
+                      .frames = volume.frames,
+                      .note = volume.note};
+  Converted made = to_texels(std::move(volume), progress);
+  loaded.min = made.min;
+  loaded.max = made.max;
+  loaded.slope = made.slope;
+  loaded.intercept = made.intercept;
+  loaded.missing = std::move(made.missing);
+  loaded.histogram = Histogram(made.texels);
+  find_levels(loaded);
+  loaded.voxels = std::make_shared<Voxels>(std::move(made.texels));
+  return loaded;
+}
+
+LoadedVolume generated(Builtin builtin, Progress& progress) {
+  if (builtin == Builtin::orbital)
+    return prepared(hydrogen_orbital({112, 112, 144}), "Hydrogen 3d orbital", progress);
+  LoadedVolume phantom =
+      prepared(shepp_logan_phantom({128, 160, 160}), "Shepp-Logan phantom", progress);
+  // What is worth seeing is the soft tissue, between the ventricles at 0 and the tumours at 0.4.
+  phantom.threshold = phantom.fraction_of(0.04);
+  phantom.surface = phantom.fraction_of(0.1);
+  phantom.ceiling = phantom.fraction_of(0.55);
+  return phantom;
 }
 
 }  // namespace
 
-std::shared_ptr<const LoadedVolume> prepare_volume(const Volume& volume, std::string name) {
-  // Only the ratios matter. Past 1000 to 1 a voxel looks flat anyway, and floats would run out.
-  const double longest = std::max({volume.spacing.x, volume.spacing.y, volume.spacing.z});
-  LoadedVolume loaded{.name = std::move(name), .spacing = max(volume.spacing / longest, 1e-3)};
-  if (const Statistics range = statistics(volume); std::isfinite(range.max)) {
-    // A constant volume is drawn as a solid, at the top of the range.
-    loaded.min = range.min < range.max ? range.min : range.max - std::max(1.0, std::abs(range.max));
-    loaded.max = range.max;
-  }
-  std::vector<std::uint16_t> values;
-  values.reserve(volume.voxel_count());
-  const double scale = 65535 / (loaded.max - loaded.min);
-  volume.for_each(0, volume.voxel_count(), [&](double value) {
-    const double scaled = (value - loaded.min) * scale + 0.5;
-    values.push_back(scaled >= 0 ? static_cast<std::uint16_t>(std::min(scaled, 65535.0))
-                                 : 0);  // NaN is clear
-  });
-  Histogram histogram{};
-  for (const std::uint16_t value : values) ++histogram[value >> 8U];
-  // Opacity rises over the first part of the range above the threshold, so start short of the cut.
-  loaded.threshold = 0.6 * otsu_threshold(histogram);
-  loaded.ceiling = ceiling_above(histogram, loaded.threshold);
-  loaded.voxels = std::make_shared<Voxels>(volume.size, std::move(values));
-  return std::make_shared<LoadedVolume>(std::move(loaded));
+std::string LoadedVolume::reading(Dim3 voxel) const {
+  const auto index = linear<std::size_t>(voxel, voxels->size);
+  if (!missing.empty() && missing[index]) return "NaN";
+  return fmt::format("{:.6g}", voxels->at(index) * slope + intercept);
+}
+
+std::shared_ptr<const LoadedVolume> prepare_volume(Volume volume, std::string name) {
+  Progress unwatched;
+  return std::make_shared<LoadedVolume>(prepared(std::move(volume), std::move(name), unwatched));
 }
 
 std::shared_ptr<const LoadedVolume> load_volume(const Source& source, Progress& progress) {
   if (!source.file.empty()) {
-    return prepare_volume(open_volume(source.file, source.raw, progress),
-                          source.file.filename().string());
+    const auto name =
+        (source.file.has_filename() ? source.file : source.file.parent_path()).filename();
+    return std::make_shared<LoadedVolume>(prepared(
+        open_volume(source.file, source.raw, progress, source.frame), name.string(), progress));
   }
-  if (source.builtin == Builtin::orbital) {
-    return prepare_volume(hydrogen_orbital({112, 112, 144}), "Hydrogen 3d orbital");
+  if (source.frame > 0) {
+    throw std::invalid_argument(fmt::format(
+        "A built-in volume has no frame {}. Leave out --frame, or name a 4D file.", source.frame));
   }
-  auto phantom = *prepare_volume(shepp_logan_phantom({128, 160, 160}), "Shepp-Logan phantom");
-  // What is worth seeing is the soft tissue, between the ventricles at 0 and the tumours at 0.4.
-  phantom.threshold = 0.04;
-  phantom.ceiling = 0.55;
-  return std::make_shared<LoadedVolume>(std::move(phantom));
+  return std::make_shared<LoadedVolume>(generated(source.builtin, progress));
 }
 
 }  // namespace dim3viz

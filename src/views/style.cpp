@@ -57,6 +57,19 @@ Ramp ramp_of(ColourMap map) {
     return ramp({0x000004, 0x160b39, 0x420a68, 0x6a176e, 0x932667, 0xbc3754, 0xdd513a, 0xf37819,
                  0xfca50a, 0xf6d746, 0xfcffa4});
   }
+  if (map == ColourMap::magma) {
+    return ramp({0x000004, 0x140e36, 0x3b0f70, 0x641a80, 0x8c2981, 0xb73779, 0xde4968, 0xf7705c,
+                 0xfe9f6d, 0xfecf92, 0xfcfdbf});
+  }
+  if (map == ColourMap::plasma) {
+    return ramp({0x0d0887, 0x41049d, 0x6a00a8, 0x8f0da4, 0xb12a90, 0xcc4778, 0xe16462, 0xf2844b,
+                 0xfca636, 0xfcce25, 0xf0f921});
+  }
+  if (map == ColourMap::bone) {
+    // Our own, from flesh to ivory. It grows lighter all the way.
+    return ramp({0x000000, 0x26100d, 0x481a15, 0x6b261d, 0x8d3628, 0xab4e3a, 0xc37054, 0xd69874,
+                 0xe5bd99, 0xf1dfc2, 0xfdfaf0});
+  }
   Ramp grey;
   for (unsigned i = 0; i < Ramp::size; ++i)
     grey.stops[i] = Colour(static_cast<float>(i) / (Ramp::size - 1));

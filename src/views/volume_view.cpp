@@ -2,209 +2,145 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-#include <utility>
-
+#include "launch/code.h"
 #include "launch/notation.h"
-#include "views/box_axes.h"
 #include "views/captions.h"
-#include "views/colours.h"
-#include "views/framing.h"
-#include "views/legend.h"
+#include "views/mapping/mapping_code.h"
+#include "views/volume/lifted_block.h"
+#include "views/volume/look.h"
+#include "views/volume/orientation.h"
+#include "views/volume/slices.h"
 
 namespace dim3viz {
 namespace {
 
-/// Far from every colour of the map.
-Colour unreached_colour(ColourMap map) {
-  return hex(map == ColourMap::inferno ? 0x1f6feb : 0xd7263d);
+std::string volume_name(const Subject& subject) {
+  const std::string name = shortened(subject.volume->name, {18, Face::bold}, 260);
+  if (subject.volume->frames == 1) return name;
+  return fmt::format("{}, frame {}", name, subject.scene.source.frame);
 }
 
-Bounds scaled(const Bounds& voxels, glm::dvec3 spacing) {
-  return {voxels.low * spacing, voxels.high * spacing};
+void add_launch_heading(Page& page, const Subject& subject, const VolumeLook& look) {
+  const Launch& launch = subject.launch;
+  const Count idle = coverage(launch, *subject.data).idle_threads;
+  std::string state = idle == 0 ? "no thread is idle" : counted(idle, "thread") + " idle";
+  if (look.blocks_done >= 0) state = grouped(static_cast<Count>(look.blocks_done)) + " done";
+  add_heading(page, subject, volume_name(subject) + ": " + launch_title(subject),
+              fmt::format("{} voxels under {} of {}; {}.", shape(subject.data->size),
+                          counted(launch.blocks(), "block"),
+                          counted(launch.threads_per_block(), "thread"), state));
 }
 
-Bounds overlap(const Bounds& a, const Bounds& b) {
-  return {max(a.low, b.low), min(a.high, b.high)};
-}
-
-bool has_room(const Bounds& bounds) { return all(lessThan(bounds.low, bounds.high)); }
-
-/// The cut takes whole voxels from the sides that first face the camera: right, front and top.
-Bounds after_cut(glm::dvec3 size, glm::dvec3 cut) {
-  const glm::dvec3 removed = min(round(cut * size), size - 1.0);
-  return {{0, removed.y, 0}, size - glm::dvec3(removed.x, 0, removed.z)};
-}
-
-/// A map without its darkest part, which lighting would leave black.
-Ramp lit_ramp(ColourMap map) {
-  const Ramp whole = ramp_of(map);
-  Ramp part;
-  for (unsigned i = 0; i < Ramp::size; ++i)
-    part.stops[i] = whole.at(0.55F + 0.45F * static_cast<float>(i) / (Ramp::size - 1));
-  return part;
-}
-
-VolumeLook look_of(const Subject& subject, const Style& style) {
-  const Scene& scene = subject.scene;
-  const double threshold =
-      std::min(scene.volume.threshold.value_or(subject.volume->threshold), 0.999);
-  return {.spacing = subject.volume->spacing,
-          .shown = after_cut(subject.volume->voxels->size, scene.camera.cut),
-          .colours = lit_ramp(scene.volume.colour_map),
-          .threshold = static_cast<float>(threshold),
-          .ceiling =
-              static_cast<float>(std::max(subject.volume->ceiling, glm::mix(threshold, 1.0, 0.2))),
-          .opacity = static_cast<float>(scene.volume.opacity),
-          .launch = subject.launch,
-          .mapping = scene.mapping,
-          .tint = make_colouring(Quantity::block, subject.launch),
-          .tint_strength = static_cast<float>(scene.volume.tint),
-          .ruled = scene.volume.boundaries ? subject.launch.block : Dim3(0),
-          .wall_colour = mix(style.surface, style.background, 0.45F),
-          .rule_colour = mix(style.rule, style.surface, 0.35F),
-          .unreached_colour = unreached_colour(scene.volume.colour_map)};
-}
-
-std::string summary(const Subject& subject, const Data& data) {
-  const Count idle = coverage(subject.launch, data).idle_threads;
-  return fmt::format(
-      "{} voxels under {} of {}; {}.", shape(data.size), counted(subject.launch.blocks(), "block"),
-      counted(subject.launch.threads_per_block(), "thread"),
-      idle == 0 ? "every thread has work" : counted(idle, "thread") + " past the edge");
-}
-
-std::array<BoxAxis, 3> axes_of(const VolumeLook& look, glm::dvec3 pitch, glm::dvec3 start,
-                               Dim3 count, std::string_view variable) {
-  std::array<BoxAxis, 3> axes;
-  for (int a = 0; a < 3; ++a) {
-    axes[a] = {fmt::format("{}.{}", variable, axis_name(a)),
-               (start[a] + pitch[a] / 2) * look.spacing[a], pitch[a] * look.spacing[a], count[a]};
+/// The launch in question is the one that draws the picture, so the other's findings stay out.
+void add_ray_heading(Page& page, const Subject& subject) {
+  const glm::uvec2 block = subject.scene.volume.ray_block;
+  const Launch rays{.block = Dim3(block, 1)};
+  std::string warps = fmt::format("{} to a block", counted(rays.warps_per_block(), "warp"));
+  if (warp_size % block.x == 0 || block.x % warp_size == 0) {
+    const unsigned across = std::min(block.x, warp_size);
+    warps += fmt::format(", of {} × {} pixels", across, std::min(warp_size / across, block.y));
   }
-  return axes;
+  if (rays.unused_lanes() > 0) warps += ", with " + counted(rays.unused_lanes(), "unused lane");
+  add_heading(
+      page, fmt::format("{}: ray marcher, block {} × {}", volume_name(subject), block.x, block.y),
+      fmt::format("One thread to a pixel; {}. A warp runs until its slowest ray ends.", warps));
 }
 
-void add_picture(Page& page, const Subject& subject, const VolumeLook& look, const Box& area) {
+/// A faint copy of the whole volume, for the finished blocks to fill.
+VolumePicture ghost_of(VolumePicture picture, const Style& style) {
+  VolumeLook& look = picture.look;
+  if (look.technique == Technique::isosurface) look.technique = Technique::lit;
+  look.colours.stops.fill(look.technique == Technique::lit ? style.rule : Colour(0.2F));
+  // Seen through, a solid volume is about half opaque whatever its size.
+  look.opacity = static_cast<float>(std::log(300 / length(look.shown.size())) / std::log(400));
+  look.blocks_done = -1;
+  look.tint_strength = 0;
+  look.shadows = false;
+  look.backdrop = true;
+  return picture;
+}
+
+void add_picture(Page& page, VolumePicture picture, const Box& area) {
+  const VolumeLook& look = picture.look;
   add_box_edges(page, look.projection, scaled(look.shown, look.spacing), Edges::far,
                 page.style().rule, 2.5F, area);
-  page.add(VolumePicture{look, subject.volume->voxels}, area);
-}
-
-/// Which block it is and how many of its threads have a voxel, in two lines from `corner` down.
-void add_block_caption(Page& page, const Subject& subject, Dim3 block, const Bounds& voxels,
-                       glm::vec2 corner, const Box& area) {
-  const Bounds working = overlap(voxels, {{0, 0, 0}, subject.volume->voxels->size});
-  const Count busy = has_room(working) ? product(working.size()) : 0;
-  const std::string remark = fmt::format("{} of {} on the data", grouped(busy),
-                                         counted(subject.launch.threads_per_block(), "thread"));
-  page.add_if_clear(
-      placed("block " + tuple(block), corner, anchor::left, {18, Face::bold}, page.style().ink),
-      area);
-  page.add_if_clear(
-      placed(remark, corner + glm::vec2(0, 22), anchor::left, {15}, page.style().muted), area);
-}
-
-/// The selected block, magnified in `area`, with a line to the hole that it leaves in `whole`.
-void add_lifted_block(Page& page, const Subject& subject, const Thread& selected,
-                      const VolumeLook& whole, const Box& whole_area, const Box& area) {
-  const Style& style = page.style();
-  VolumeLook look = whole;
-  look.shown = std::exchange(look.hole, {});
-  look.ruled = Dim3(1);
-  look.opacity += 0.25F;  // Magnified, the same opacity would look like fog.
-  const Bounds box = scaled(look.shown, look.spacing);
-  Camera camera = subject.scene.camera;
-  camera.focus = Focus::grid;
-  const Box picture =
-      area.grown(glm::vec2(0, -std::max(40.0F, (area.size().y - area.size().x) / 2)));
-  look.projection = frame(camera, {.area = picture,
-                                   .margin = {48, 36},
-                                   .upright = Upright::z_up,
-                                   .extent = box.size(),
-                                   .shown = box})
-                        .projection;
-
-  if (has_room(overlap(look.shown, whole.shown))) {
-    add_box_edges(page, whole.projection, box, Edges::all, style.background, 4, whole_area);
-    add_box_edges(page, whole.projection, box, Edges::all, style.ink, 2, whole_area);
-    if (const glm::vec2 from = whole.projection.project(box.centre()); whole_area.contains(from)) {
-      page.add(Path{{from, picture.min + glm::vec2(0, -26), picture.min + glm::vec2(8, -26)},
-                    style.ink,
-                    1.5F});
-    }
+  if (look.blocks_done >= 0) {
+    page.add(ghost_of(picture, page.style()), area);
+    picture.look.walls = false;
   }
-  add_block_caption(page, subject, selected.block, look.shown, picture.min + glm::vec2(14, -26),
-                    area);
-  add_picture(page, subject, look, picture);
-  const glm::dvec3 voxel = look.shown.low + glm::dvec3(selected.thread);
-  add_box_edges(page, look.projection, scaled({voxel, voxel + 1.0}, look.spacing), Edges::all,
-                style.ink, 1.5F, picture);
-  add_box_axes(page, look.projection, box,
-               axes_of(look, glm::dvec3(1), look.shown.low, subject.launch.block, "threadIdx"),
-               area.grown(glm::vec2(16, 0)));
+  page.add(std::move(picture), area);
 }
 
-void fill_legend(Legend& legend, const Subject& subject, const Data& data, const VolumeLook& look) {
-  if (coverage(subject.launch, data).uncovered_elements > 0)
-    legend.add_stripes(look.unreached_colour, "no thread");
-  if (look.tint_strength > 0) legend.add_colouring(look.tint, subject.launch);
-  if (look.tint_strength < 1) {
-    const auto value = [&](double fraction) {
-      const double v = subject.volume->value_at(fraction);
-      return std::abs(v) >= 100 && std::abs(v) < 1e7 ? fmt::format("{:.0f}", v)
-                                                     : fmt::format("{:.3g}", v);
-    };
-    legend.add_ramp("Value", look.colours, value(look.threshold),
-                    value(look.ceiling) + (look.ceiling < 1 ? " and up" : ""));
-  }
-  if (look.ruled.x > 0) legend.add_note("Lines: block boundaries");
+void add_reach(Page& page, const VolumeLook& look, const Box& area) {
+  const Bounds reached = overlap(look.shown, {{0, 0, 0}, look.owners.assignment.reach()});
+  if (look.all_reached || look.owners.typed() || !has_room(reached)) return;
+  add_box_edges(page, look.projection, scaled(reached, look.spacing), Edges::all,
+                page.style().muted, 1.5F, area);
+}
+
+/// The selected thread's arithmetic, for the first voxel that it takes.
+void add_thread_code(Page& page, const Subject& subject, const Ownership& owners) {
+  const Thread& thread = *subject.selected;
+  const auto voxel = owners.typed() ? std::nullopt : owners.assignment.first_element(thread);
+  add_code_card(page, subject.scene, thread_identity(subject.launch, thread),
+                mapping_formulas(subject, thread, voxel));
+}
+
+/// Beside the volume, or under it on a narrow page.
+Box take_inset(Page& page) {
+  const glm::vec2 size = page.remaining().size();
+  return page.narrow() && size.x < 1.5F * size.y ? page.take_bottom(0.45F * size.y)
+                                                 : page.take_right(0.343F * size.x);
+}
+
+Viewport add_volume(Page& page, const Subject& subject, VolumePicture picture, bool lifts) {
+  VolumeLook& look = picture.look;
+  const Box inset = lifts ? take_inset(page) : Box{};
+  const glm::dvec3 extent = look.shown.high * look.spacing;
+  look.shown = voxels_shown(subject.scene, *subject.volume);
+  if (lifts) look.hole = block_bounds(look.owners, subject.selected->block);
+  const Box area = page.remaining();
+  const Stage stage{.area = area,
+                    .margin = min(glm::vec2(56, 22), area.size() / 6.0F),
+                    .upright = Upright::z_up,
+                    .extent = extent,
+                    .shown = scaled(look.shown, look.spacing),
+                    .cut = subject.scene.camera.cut,
+                    .max_scale = 150};
+  const Viewport viewport = frame_turned(subject.scene.camera, stage, subject.volume->axes);
+  look.projection = viewport.projection;
+  page.locate_element = [p = look.projection, spacing = look.spacing](Size3 voxel) {
+    return glm::vec2(p.project((glm::dvec3(voxel) + 0.5) * spacing));
+  };
+
+  add_picture(page, picture, area);
+  add_compass(page, *subject.volume, look.projection, area);
+  if (look.technique == Technique::steps) return viewport;
+  add_reach(page, look, area);
+  add_box_axes(page, look.projection, stage.shown, whole_axes(look), area.grown(glm::vec2(16, 8)));
+  if (lifts) add_lifted_block(page, subject, picture, area, inset);
+  return viewport;
 }
 
 }  // namespace
 
 Viewport volume_view(Page& page, const Subject& subject) {
-  const Launch& launch = subject.launch;
-  const Data data{subject.volume->voxels->size, subject.scene.mapping};
-
-  const std::string name = shortened(subject.volume->name, {18, Face::bold}, 260);
-  add_heading(page, subject, name + ": " + launch_title(subject), summary(subject, data));
-  if (subject.selected) add_formulas(page, subject);
+  const VolumePicture picture = picture_of(subject, page.style());
+  const Technique technique = picture.look.technique;
+  if (technique == Technique::steps) {
+    add_ray_heading(page, subject);
+  } else {
+    add_launch_heading(page, subject, picture.look);
+  }
+  const bool lifts = lifts_block(subject, picture.look);
+  if (subject.selected && technique != Technique::steps && technique != Technique::slice &&
+      !page.narrow())
+    add_thread_code(page, subject, picture.look.owners);
   Legend legend(page);
-  const Box inset = page.take_right(subject.selected ? 0.343F * page.remaining().size().x : 0);
-
-  VolumeLook look = look_of(subject, page.style());
-  Stage stage{.area = page.remaining(),
-              .margin = {56, 22},
-              .upright = Upright::z_up,
-              .extent = glm::dvec3(data.size) * look.spacing,
-              .shown = scaled(look.shown, look.spacing),
-              .cut = subject.scene.camera.cut,
-              .max_scale = 150};
-  if (subject.selected) {
-    // All blocks past the data look alike, and a float could not place a distant one.
-    const Dim3 block = min(subject.selected->block, covering_grid(data.size, launch.block));
-    const glm::dvec3 first = glm::dvec3(block) * glm::dvec3(launch.block);
-    look.hole = {first, first + glm::dvec3(launch.block)};
-  }
-  const Viewport viewport = frame(subject.scene.camera, stage);
-  look.projection = viewport.projection;
-
-  page.locate_element = [p = look.projection, spacing = look.spacing](Size3 voxel) {
-    return glm::vec2(p.project((glm::dvec3(voxel) + 0.5) * spacing));
-  };
-  add_picture(page, subject, look, stage.area);
-  if (coverage(launch, data).uncovered_elements > 0) {
-    if (const Bounds reached = overlap(look.shown, {{0, 0, 0}, launch.reach()});
-        has_room(reached)) {
-      add_box_edges(page, look.projection, scaled(reached, look.spacing), Edges::all,
-                    page.style().muted, 1.5F, stage.area);
-    }
-  }
-  add_box_axes(page, look.projection, stage.shown,
-               axes_of(look, launch.block, {0, 0, 0}, launch.grid, "blockIdx"),
-               stage.area.grown(glm::vec2(16, 8)));
-  if (subject.selected) add_lifted_block(page, subject, *subject.selected, look, stage.area, inset);
-  fill_legend(legend, subject, data, look);
+  const Viewport viewport = technique == Technique::slice
+                                ? add_slices(page, subject, picture)
+                                : add_volume(page, subject, picture, lifts);
+  fill_legend(legend, subject, picture.look);
   return viewport;
 }
 

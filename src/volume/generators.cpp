@@ -9,15 +9,19 @@ namespace dim3viz {
 namespace {
 
 /// Samples `field` at voxel centres. The volume is centred on 0 and its longest axis spans -1 to 1.
-template <class Field>
+template <class T = float, class Field>
 Volume sample(Dim3 size, const Field& field) {
-  Volume volume = plan_volume(size, VoxelType::float32);
-  volume.bytes.resize(volume.voxel_count() * sizeof(float));
+  constexpr bool whole = std::is_integral_v<T>;
+  constexpr float top = whole ? 65535 : 1;
+  Volume volume = plan_volume(size, whole ? VoxelType::uint16 : VoxelType::float32);
+  volume.slope = 1.0 / top;
+  volume.bytes.resize(volume.voxel_count() * sizeof(T));
   const auto longest = static_cast<float>(std::max({size.x, size.y, size.z}));
   tbb::parallel_for(0U, size.z, [&](unsigned z) {
     for (unsigned y = 0; y < size.y; ++y) {
       for (unsigned x = 0; x < size.x; ++x) {
-        const float value = field((glm::vec3(x, y, z) * 2.0F + 1.0F - glm::vec3(size)) / longest);
+        const glm::vec3 point = (glm::vec3(x, y, z) * 2.0F + 1.0F - glm::vec3(size)) / longest;
+        const auto value = static_cast<T>(std::min(field(point), 1.0F) * top);
         std::memcpy(&volume.bytes[linear<std::size_t>({x, y, z}, size) * sizeof value], &value,
                     sizeof value);
       }
@@ -54,8 +58,8 @@ Volume shepp_logan_phantom(Dim3 size) {
       ellipsoid(0.2F, {0.056, 0.04, 0.1}, {0.06, -0.105, 0.625}, 90),
       ellipsoid(-0.2F, {0.056, 0.056, 0.1}, {0, 0.1, 0.625}, 0),
   };
-  // Edges are blurred over two voxels, as a scanner would, so that lit surfaces show no steps.
-  const float blur = 4.0F / static_cast<float>(std::max({size.x, size.y, size.z}));
+  // Edges are blurred, as a scanner would. Filtering a sharper one leaves rings on its surface.
+  const float blur = 1.45F / static_cast<float>(std::max({size.x, size.y, size.z}));
   return sample(size, [&](glm::vec3 point) {
     float density = 0;
     for (const Ellipsoid& e : parts) {
@@ -65,19 +69,21 @@ Volume shepp_logan_phantom(Dim3 size) {
           e.radii;
       const float r = length(p);
       const float outside = r < 0.1F ? -1 : r * (r - 1) / length(p / e.radii);
-      density += e.density * glm::clamp(0.5F - outside / blur, 0.0F, 1.0F);
+      if (outside < 12 * blur)
+        density += e.density / (1 + std::exp(std::max(outside / blur, -20.0F)));
     }
     return std::max(density, 0.0F);
   });
 }
 
-Volume hydrogen_orbital(Dim3 size) {
+Volume hydrogen_orbital(Dim3 size, VoxelType type) {
   constexpr float half_width = 22;                       // Bohr radii
   const float peak = 2 * 6.0F * 6.0F * std::exp(-2.0F);  // on the z axis at r = 6
-  return sample(size, [&](glm::vec3 point) {
+  const auto field = [&](glm::vec3 point) {
     const glm::vec3 p = point * half_width;
     return std::abs(3 * p.z * p.z - dot(p, p)) * std::exp(-length(p) / 3) / peak;
-  });
+  };
+  return type == VoxelType::uint16 ? sample<std::uint16_t>(size, field) : sample(size, field);
 }
 
 }  // namespace dim3viz

@@ -50,7 +50,7 @@ void Workspace::redo() {
 
 void Workspace::start_fetching(const Need& need) {
   if (fetching_ == need) return;
-  abandon_fetching();
+  if (fetching_) jobs_.back().cancel();
   fetching_.emplace(need);
   jobs_.emplace_back(
       [need, hardware = hardware_](Progress& progress) { return fetch(need, hardware, progress); },

@@ -6,36 +6,46 @@
 #include "display/canvas.h"
 #include "display/gl_window.h"
 #include "display/window_path.h"
+#include "gpu/cuda_painter.h"
 #include "tests/support/desktop.h"
 #include "tests/support/needs.h"
 #include "tests/support/random.h"
+#include "tests/support/volumes.h"
 #include "views/views.h"
+#include "volume/generators.h"
 
 namespace dim3viz::test {
 namespace {
 
 std::vector<Subject> gallery() {
   const std::string largest = "2147483647,65535,65535", last = "2147483646,65534,65534:15,7,7";
-  return {examine(welcome_scene()),
-          subject_of({{"grid", "4096"}, {"block", "250"}, {"theme", "dark"}}),
-          subject_of({{"grid", largest}, {"block", "16,8,8"}}),
-          subject_of({{"grid", largest},
-                      {"block", "16,8,8"},
-                      {"select", last},
-                      {"focus", "block"},
-                      {"colour", "lane"}}),
-          subject_of({{"grid", "3,2,2"},
-                      {"block", "7,5,3"},
-                      {"3d", "true"},
-                      {"explode", "0.8"},
-                      {"cut", "0.2,0,0.1"}}),
-          subject_of({{"grid", largest},
-                      {"block", "16,8,8"},
-                      {"3d", "true"},
-                      {"select", last},
-                      {"focus", "thread"}}),
-          subject_of({{"volume", "phantom"}, {"grid", "6,15,20"}}),
-          subject_of({{"volume", "orbital"}, {"tint", "0.8"}, {"select", "3,4,13"}})};
+  return {
+      examine(welcome_scene()),
+      subject_of({{"grid", "4096"}, {"block", "250"}, {"theme", "dark"}}),
+      subject_of({{"grid", largest}, {"block", "16,8,8"}}),
+      subject_of({{"grid", largest},
+                  {"block", "16,8,8"},
+                  {"select", last},
+                  {"focus", "block"},
+                  {"colour", "lane"}}),
+      subject_of({{"grid", "3,2,2"},
+                  {"block", "7,5,3"},
+                  {"3d", "true"},
+                  {"explode", "0.8"},
+                  {"cut", "0.2,0,0.1"}}),
+      subject_of({{"grid", largest},
+                  {"block", "16,8,8"},
+                  {"3d", "true"},
+                  {"select", last},
+                  {"focus", "thread"}}),
+      subject_of({{"volume", "phantom"}, {"grid", "6,15,20"}}),
+      subject_of({{"volume", "orbital"}, {"tint", "0.8"}, {"select", "3,4,13"}}),
+      subject_of({{"volume", "orbital"}, {"render", "mip"}, {"ray-block", "1024"}}),
+      subject_of({{"volume", "phantom"}, {"render", "isosurface"}, {"ray-block", "7,9"}}),
+      subject_of({{"volume", "phantom"}, {"render", "slices"}}),
+      subject_of({{"volume", "phantom"}, {"mapping", "tiles"}, {"block", "256"}, {"tint", "1"}}),
+      subject_of({{"volume", "phantom"}, {"mapping", "typed"}, {"grid", "9,20,20"}, {"tint", "1"}}),
+      subject_of({{"volume", "orbital"}, {"time", "0.52"}, {"preset", "glass"}})};
 }
 
 Image paint_through(Canvas& canvas, const Frame& frame, int bands = 1) {
@@ -46,6 +56,18 @@ Image paint_through(Canvas& canvas, const Frame& frame, int bands = 1) {
         canvas.choice().reason);
   }
   return {frame.size, canvas.texture().read()};
+}
+
+Image paint_with(Painter& painter, const Frame& frame) {
+  painter.load(frame);
+  const auto pixels = painter.paint(frame.whole());
+  return {frame.size, {pixels.begin(), pixels.end()}};
+}
+
+Frame frame_of(Volume volume) {
+  const Scene scene{.view = View::volume, .launch = {.block = Dim3(8)}, .auto_grid = true};
+  return prepare_frame(draw(examine(scene, prepare_volume(std::move(volume), "test")), {640, 480}),
+                       {640, 480});
 }
 
 std::int64_t resident_bytes() {
@@ -68,10 +90,7 @@ TEST_SUITE("gpu") {
       for (const Sampling sampling : {best_sampling, Sampling{.coarse = 3}}) {
         const Frame frame = prepare_frame(draw(subject, {1283, 719}), {1283, 719}, sampling,
                                           sampling != best_sampling);
-        painter->load(frame);
-        const auto pixels = painter->paint(frame.whole());
-        const double agreement =
-            psnr({frame.size, {pixels.begin(), pixels.end()}}, paint_on_cpu(frame));
+        const double agreement = psnr(paint_with(*painter, frame), paint_on_cpu(frame));
         fmt::print("{:.1f} dB\n", agreement);
         // The GPU's texture filter keeps only 8 bits of a position's fraction.
         CHECK(agreement > (subject.scene.view == View::volume ? 45 : 55));
@@ -85,14 +104,41 @@ TEST_SUITE("gpu") {
     for (std::size_t i = 0; i < volume.voxel_count(); ++i)
       volume.bytes.push_back(
           static_cast<std::byte>(i % 301 / 4 + i / (std::size_t{301} * 300) / 3));
-    const Frame frame = prepare_frame(
-        draw(examine({.view = View::volume, .auto_grid = true}, prepare_volume(volume, "ramp")),
-             {640, 480}),
-        {640, 480});
-    const auto painter = make_painter(choose_host_path(RenderPath::copy));
-    painter->load(frame);
-    const auto pixels = painter->paint(frame.whole());
-    CHECK(psnr({frame.size, {pixels.begin(), pixels.end()}}, paint_on_cpu(frame)) > 45);
+    const Frame frame = frame_of(std::move(volume));
+    CHECK(psnr(paint_with(*make_painter(choose_host_path(RenderPath::copy)), frame),
+               paint_on_cpu(frame)) > 45);
+  }
+
+  TEST_CASE("every format of texture shows what the CPU does") {
+    NEEDS(has_gpu());
+    CudaPainter painter(list_devices().front());
+    for (const VoxelType type :
+         {VoxelType::int8, VoxelType::int16, VoxelType::float16, VoxelType::float64}) {
+      const Frame frame = frame_of(ball({40, 36, 33}, type));
+      CHECK(psnr(paint_with(painter, frame), paint_on_cpu(frame)) > 45);
+      CHECK(painter.notice().empty());
+    }
+  }
+
+  TEST_CASE("a volume too large for the GPU is downsampled with a notice") {
+    NEEDS(has_gpu());
+    CudaPainter painter(list_devices().front(), 200000);
+    const Frame frame = frame_of(hydrogen_orbital({112, 112, 144}));
+    const double agreement = psnr(paint_with(painter, frame), paint_on_cpu(frame));
+    CHECK((agreement > 30 && agreement < 60));
+    CHECK(mentions(painter.notice(), "drawn as 38 × 38 × 48"));
+  }
+
+  TEST_CASE("the GPU's warps take the steps that the CPU counts for them") {
+    NEEDS(has_gpu());
+    CudaPainter painter(list_devices().front());
+    for (const char* block : {"8,16", "10,10", "32,32", "1,3"}) {
+      const Subject subject =
+          subject_of({{"volume", "orbital"}, {"render", "steps"}, {"ray-block", block}});
+      const Frame frame = prepare_frame(draw(subject, {640, 480}), {640, 480});
+      CHECK(psnr(paint_with(painter, frame), paint_on_cpu(frame)) > 45);
+      CHECK(painter.renderer().volume_milliseconds() > 0);
+    }
   }
 
   TEST_CASE("interop and the copy put the same pixels in the texture") {
@@ -119,8 +165,8 @@ TEST_SUITE("gpu") {
     constexpr Dim3 too_long(100000, 2, 2);  // For any GPU's 3D textures.
     for (Figure::Item& item : figure.items) {
       if (auto* picture = std::get_if<VolumePicture>(&item.primitive)) {
-        picture->voxels =
-            std::make_shared<Voxels>(too_long, std::vector<std::uint16_t>(400000, 65535));
+        picture->voxels = std::make_shared<Voxels>(Texels{
+            .size = too_long, .scale = 1.0F / 255, .bytes = std::vector(400000, std::byte{255})});
       }
     }
     const Frame refused = prepare_frame(figure, {400, 300});

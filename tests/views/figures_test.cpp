@@ -51,6 +51,10 @@ TEST_CASE("no text of a volume view is tiny or clipped or overlapping") {
     scene.view = View::volume;
     scene.auto_grid = random.chance();
     scene.volume.tint = random.real();
+    scene.volume.rendering = static_cast<Rendering>(random.between(0, 4));
+    scene.volume.stencil = random.between(0, 2);
+    scene.mapping = static_cast<Mapping>(random.between(0, 5));
+    if (round % 5 == 0) scene.beside = {{"render", "lit"}};
     CAPTURE(round);
     CHECK(first_fault(draw(examine(scene, volume), round % 2 == 0 ? slide : glm::ivec2(960, 720),
                            static_cast<TextSize>(round % 3 == 0))) == "");

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "views/page.h"
+#include "views/subject.h"
+
+namespace dim3viz {
+
+/// The selected block and its halo, magnified in `area`, with a line to the hole that it leaves in
+/// `whole`.
+void add_lifted_block(Page& page, const Subject& subject, const VolumePicture& whole,
+                      const Box& whole_area, const Box& area);
+
+}  // namespace dim3viz
