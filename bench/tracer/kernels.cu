@@ -1,4 +1,5 @@
 // Line for line the same as kernels.cl.
+// NOLINTBEGIN(bugprone-narrowing-conversions): as course kernels are written.
 
 __global__ void saxpy(int n, float a, const float* x, float* y) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;
@@ -31,3 +32,4 @@ __global__ void reduction(const int* in, int* out) {
   }
   if (t == 0) out[blockIdx.x] = partial[0];
 }
+// NOLINTEND(bugprone-narrowing-conversions)
