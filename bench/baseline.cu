@@ -15,6 +15,7 @@ __global__ void baseline(const RayCaster caster, const Textures volume,
 
   const RaySpan span(rays, origin, crossing, 0.5F);
   Shade sum(0);
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): it counts small whole numbers, which are exact.
   for (float step = 0; step < span.length; ++step) {
     const glm::vec3 position = span.start + rays.direction * step;
     const float value = volume.value(position);

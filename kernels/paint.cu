@@ -22,8 +22,8 @@ __global__ void paint_pass(const S shader, Textures resources, Surface target, R
   }
 }
 
-template <class S>
-__global__ void __launch_bounds__(largest_block)
+template <class S, int most_threads = largest_block, int least_blocks = 1>
+__global__ void __launch_bounds__(most_threads, least_blocks)
     paint_volume(const S shader, const Textures resources, Surface target, Region region,
                  Region area, Sampling sampling) {
   // Blocks start in order, and the longest rays are in the middle. Were they last, the GPU would
@@ -75,7 +75,12 @@ cudaError_t launch_pass(const Pass& pass, const Region& region, const DeviceReso
                  dim3(block.x, block.y));
         } else if constexpr (std::is_base_of_v<RayCaster, S>) {
           const glm::uvec2 block = shader.overlay.look.ray_block;
-          launch(paint_volume<S>, area, {block.x, block.y});
+          auto kernel = paint_volume<S>;
+          if constexpr (std::is_same_v<S, QuickVolumeShader>) {
+            // With room for 80 registers rather than 64, nothing spills: that saves a tenth.
+            if (block.x * block.y <= 256) kernel = paint_volume<S, 256, 3>;
+          }
+          launch(kernel, area, {block.x, block.y});
         } else {
           launch(paint_pass<S>, area, tile);
         }

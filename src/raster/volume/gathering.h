@@ -60,6 +60,7 @@ struct Gatherer {
 /// Gives `gather.add_step(step, value, before)` those of a batch's steps that are not clear.
 template <class Gather>
 HOST_DEVICE void add_each(Batch batch, const Gather& gather) {
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): it counts small whole numbers, which are exact.
   for (float step = batch.first; step < batch.first + Batch::size && !gather.done(); ++step) {
     const glm::vec4 v = batch.values;
     if (v.x != Batch::not_taken && greater(v.x, batch.before) > gather.transfer.threshold)
@@ -95,40 +96,50 @@ struct QuickGatherer : Gatherer<Field> {
     };
     const glm::vec4 weights{add_sample(0, batch.values.x), add_sample(1, batch.values.y),
                             add_sample(2, batch.values.z), add_sample(3, batch.values.w)};
-    if (!(sum.w > 1e-6F)) return;
-    const float per_weight = 1 / sum.w;
-    if (alpha < Sighting::surface_alpha) {
-      const float wanted = lesser(Sighting::surface_alpha - alpha, sum.w * 0.999F);
-      this->mark_surface(batch.first - 0.5F + steps_to_gather(wanted, weights), batch.first < 0);
-    }
-    const glm::vec4 v = batch.values;
-    const bool smooth = greater(largest(v), v.w) - lesser(smallest(v), v.w) < transfer.smooth;
-    this->lay(Colour(sum) * per_weight, sum.w,
-              mean_lighting(smooth ? batch.first + moment * per_weight : batch.first,
-                            smooth ? glm::vec4(1, 0, 0, 0) : weights * per_weight));
+    if (sum.w > 1e-6F) lay_batch(batch, sum, weights, batch.first + moment / sum.w);
   }
 
  private:
-  /// Each thread of a warp goes straight to its next sample, so that they light them together.
-  HOST_DEVICE Lighting mean_lighting(float first, glm::vec4 shares) const {
-    const glm::uvec4 counts(greaterThan(shares, glm::vec4(0.04F)));
+  /// `middle` is the step that shows most.
+  HOST_DEVICE void lay_batch(const Batch& batch, Shade sum, glm::vec4 weights, float middle) const {
+    if (const float wanted = Sighting::surface_alpha - this->seen.colour.w; wanted > 0) {
+      this->mark_surface(wanted < sum.w ? batch.first + steps_to_gather(wanted, weights) : middle,
+                         batch.first < 0);
+    }
+    const glm::vec4 v = batch.values;
+    const bool smooth = greater(largest(v), v.w) - lesser(smallest(v), v.w) < this->transfer.smooth;
+    const glm::uvec4 shows(
+        greaterThan(weights, glm::vec4(lesser(0.01F + 0.03F * sum.w, 0.1F * sum.w))));
+    const unsigned wanted = smooth ? 0 : shows.x | shows.y << 1U | shows.z << 2U | shows.w << 3U;
+    const bool alone = (wanted & (wanted - 1)) == 0;
+    this->lay(Colour(sum) / sum.w, sum.w,
+              mean_lighting(alone ? middle : batch.first, alone ? 1 : wanted,
+                            alone ? glm::vec4(1) : weights));
+  }
+
+  /// Of the samples whose bits are set. Each thread of a warp goes straight to its next one, so
+  /// that they light them together.
+  HOST_DEVICE Lighting mean_lighting(float first, unsigned bits, glm::vec4 weights) const {
     glm::vec3 sum(0);
-    for (unsigned left = counts.x | counts.y << 1U | counts.z << 2U | counts.w << 3U; left != 0;
-         left &= left - 1) {
-      const auto pick = [left](glm::vec4 v) {
-        const float early = (left & 1U) != 0 ? v.x : v.y, late = (left & 4U) != 0 ? v.z : v.w;
-        return (left & 3U) != 0 ? early : late;
+    do {
+      const auto pick = [bits](glm::vec4 v) {
+        const float early = (bits & 1U) != 0 ? v.x : v.y, late = (bits & 4U) != 0 ? v.z : v.w;
+        return (bits & 3U) != 0 ? early : late;
       };
       const Lighting lit = this->lighting(first + pick({0, 1, 2, 3}));
-      sum += glm::vec3(lit.diffuse, lit.gloss, 1) * pick(shares);
-    }
+      sum += glm::vec3(lit.diffuse, lit.gloss, 1) * pick(weights);
+      bits &= bits - 1;
+    } while (bits != 0);
     return {sum.x / sum.z, sum.y / sum.z};
   }
 
   HOST_DEVICE static float steps_to_gather(float wanted, glm::vec4 weights) {
-    const glm::vec4 before(0, weights.x, weights.x + weights.y, weights.x + weights.y + weights.z);
-    const glm::vec4 parts = (wanted - before) / (weights + 1e-12F);
-    return saturate(parts.x) + saturate(parts.y) + saturate(parts.z) + saturate(parts.w);
+    const bool late = wanted > weights.x + weights.y;
+    const glm::vec2 pair = late ? glm::vec2(weights.z, weights.w) : glm::vec2(weights);
+    const float left = wanted - (late ? weights.x + weights.y : 0);
+    const bool second = left > pair.x;
+    return (late ? 1.5F : -0.5F) + (second ? 1.0F : 0.0F) +
+           saturate((second ? left - pair.x : left) / (second ? pair.y : pair.x));
   }
 };
 

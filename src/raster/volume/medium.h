@@ -20,6 +20,7 @@ struct Transfer {
   HOST_DEVICE float place(float value) const { return (value - threshold) * gain; }
 
   HOST_DEVICE static int entry(float place) {
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative.
     return static_cast<int>(saturate(place) * (size - 1) + 0.5F);
   }
 

@@ -113,23 +113,24 @@ class Leaper {
         inverse_(abs(rays.inverse) * map.pitch),
         before_((start_ + 0.5F) * -inverse_ + 0.49F) {}
 
-  /// The first step from `step` on that is not sure to be clear, or one at or past `end`.
-  HOST_DEVICE float next(float step, float end, int& leaps) const {
+  /// Moves `step` on, and says whether it has come to one that is not sure to be clear. It gives up
+  /// after a few leaps, since the lanes of its warp that have arrived are waiting.
+  HOST_DEVICE bool advance(float& step, float end, int& leaps) const {
     const Dim3 stride = map_->stride;
     const unsigned start = map_->start - bits(rounder) * (stride.x + stride.y + stride.z);
-    while (step < end) {
+    for (int leap = 0; leap < 3 && step < end; ++leap) {
       const glm::vec3 brick = (start_ + step_ * step) + rounder;
       const unsigned index =
           start + bits(brick.x) * stride.x + bits(brick.y) * stride.y + bits(brick.z) * stride.z;
       // Rounding can put a distant ray's samples outside.
       const unsigned side = map_->cubes[glm::min(index, map_->last)];
-      if (side == 0) break;
+      if (side == 0) return true;
       const float less_rounder = std::bit_cast<float>(bits(-rounder) - side);
       const float exit = smallest((brick + less_rounder) * inverse_ + before_);
       step = greater((exit + rounder) - rounder, step + 1);
       ++leaps;
     }
-    return step;
+    return false;
   }
 
  private:
@@ -159,27 +160,31 @@ template <class Field, class Gather>
   const Crossing occupied = rays.cross(span.start, field.clearance.occupied);
   const float end = lesser(span.length, occupied.leave + 1);
   const Leaper leaper(rays, span, field.clearance);
+  if (gather.done()) return 0;
   int taken = 0;
   Batch batch;
-  for (float step = greater(floorf(occupied.enter), 0); step < end && !gather.done();) {
-    if (batch.before <= threshold) {
-      step = leaper.next(step, end, taken);
-      if (step >= end) break;
+  // With a `break` or a `continue` here, a warp's lanes do not come back together for the batch.
+  for (float step = greater(floorf(occupied.enter), 0); step < end;) {
+    bool arrived = batch.before > threshold;
+    if (!arrived) {
+      arrived = leaper.advance(step, end, taken);
       batch.before = Batch::not_taken;
       // Batches keep their places, so that leaping changes nothing.
-      step = floorf(step * 0.25F + 0.5F) * 4 - 2;
+      if (arrived) step = floorf(step * 0.25F + 0.5F) * 4 - 2;
     }
-    batch.first = step;
-    const auto sample = [&](float at) {
-      const float value = field.value(span.start + rays.direction * at);
-      return at >= 0 && at < span.length ? value : Batch::not_taken;
-    };
-    const glm::vec4 v{sample(step), sample(step + 1), sample(step + 2), sample(step + 3)};
-    batch.values = v;
-    if (greater(largest(v), greater(v.w, batch.before)) > threshold) gather.add(batch);
-    batch.before = v.w;
-    step += Batch::size;
-    taken += Batch::size;
+    if (arrived) {
+      const auto sample = [&](float at) {
+        const float value = field.value(span.start + rays.direction * at);
+        return at >= 0 && at < span.length ? value : Batch::not_taken;
+      };
+      const glm::vec4 v{sample(step), sample(step + 1), sample(step + 2), sample(step + 3)};
+      batch.first = step;
+      batch.values = v;
+      if (greater(largest(v), greater(v.w, batch.before)) > threshold) gather.add(batch);
+      batch.before = v.w;
+      step = gather.done() ? end : step + Batch::size;
+      taken += Batch::size;
+    }
   }
   return taken;
 }
