@@ -150,6 +150,7 @@ class Bench {
 void benchmark_rays(const RayOptions& options) {
   Bench bench(options);
   std::vector<Subject> subjects;
+  subjects.reserve(options.files.size() + 1);
   Progress progress;
   for (const std::string& file : options.files)
     subjects.push_back(subject_of(load_volume({.file = file}, progress)));

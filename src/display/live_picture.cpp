@@ -69,8 +69,11 @@ std::optional<Milliseconds> LivePicture::until_refining() const {
 
 void LivePicture::refine() {
   if (until_refining() != Milliseconds(0)) return;
+  // What is slow enough to be coarse is slow to finish, so it is made sharp first.
+  const Sampling next =
+      sampling_.coarse > 1 && budget() > frame_budget ? Sampling{} : best_sampling;
   if (!bands_) {
-    canvas_->load(prepare_frame(figure_, pixels_));
+    canvas_->load(prepare_frame(figure_, pixels_, next));
     bands_.emplace(pixels_);
   }
   bool intact = true;
@@ -81,7 +84,8 @@ void LivePicture::refine() {
   if (!intact) {
     paint_quickly();
   } else if (bands_->done()) {
-    sampling_ = best_sampling;
+    sampling_ = next;
+    bands_.reset();
   }
 }
 

@@ -62,6 +62,7 @@ void add_leader(Page& page, const VolumeLook& whole, const Box& area, glm::vec2 
   const Bounds box = scaled(whole.hole, whole.spacing);
   add_box_edges(page, whole.projection, box, Edges::all, style.background, 4, area);
   add_box_edges(page, whole.projection, box, Edges::all, style.ink, 2, area);
+  if (end.y > area.max.y) return;  // A line downwards would run through the axes' labels.
   if (const glm::vec2 from = whole.projection.project(box.centre()); area.contains(from))
     page.add(Path{{from, end - glm::vec2(8, 0), end}, style.ink, 1.5F});
 }
