@@ -30,10 +30,11 @@ void find_levels(LoadedVolume& loaded) {
   // If that leaves a solid block with something much brighter inside, as in an angiogram, the
   // bright part is the subject.
   const bool solid = histogram.between(loaded.threshold, 1) > 0.6 * histogram.between(0, 1);
-  if (!solid || histogram.quantile(0.999) - background < 1.7 * (loaded.ceiling - background))
-    return;
-  loaded.threshold = histogram.quantile(0.975);
-  loaded.surface = histogram.quantile(0.985);
+  const double brightest = histogram.quantile(0.999);
+  if (!solid || brightest - background <= 1.7 * (loaded.ceiling - background)) return;
+  const double halfway = (loaded.ceiling + brightest) / 2;  // The bright part may be of one value.
+  loaded.threshold = std::min(histogram.quantile(0.975), halfway);
+  loaded.surface = std::min(histogram.quantile(0.985), halfway);
   loaded.ceiling = histogram.quantile(0.95, loaded.threshold);
 }
 
