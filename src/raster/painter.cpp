@@ -54,8 +54,9 @@ void run(const StepsShader& shader, const Pass& pass, const Region& region,
     const auto patch_of = [&](int id) {
       return shader.corner + (blocks.min + index) * block + glm::ivec2(id % block.x, id / block.x);
     };
-    for (int first = 0; first < block.x * block.y; first += warp_size) {
-      const int end = std::min<int>(first + warp_size, block.x * block.y);
+    constexpr int lanes = warp_size;
+    for (int first = 0; first < block.x * block.y; first += lanes) {
+      const int end = std::min(first + lanes, block.x * block.y);
       int most = 0;
       for (int id = first; id < end; ++id)
         most = std::max(most, shader.steps(patch_of(id), resources));

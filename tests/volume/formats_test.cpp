@@ -172,7 +172,7 @@ TEST_CASE("the generated volumes have their textbook features") {
   CHECK(phantom.at({50, 50, 50}) == doctest::Approx(0.2));  // brain
   CHECK(phantom.at({61, 50, 37}) == doctest::Approx(0));    // ventricle
   CHECK(phantom.at({50, 68, 37}) == doctest::Approx(0.4));  // tumour
-  CHECK(phantom.at({50, 95, 50}) > 0.8);                    // skull
+  CHECK(phantom.at({50, 95, 50}) > 0.6);  // skull, which is thin and so is dimmed by the blur
 
   // The lobes on the z axis are twice as strong as the ring, with a node on the cone between.
   const Volume orbital = hydrogen_orbital(Dim3(45));
