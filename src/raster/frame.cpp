@@ -48,8 +48,10 @@ Frame prepare_frame(const Figure& figure, glm::ivec2 size, Sampling sampling, bo
   };
 
   for (const Figure::Item& item : figure.items) {
+    const auto* mosaic = std::get_if<Mosaic>(&item.primitive);
+    const Box area = mosaic != nullptr ? item.clip.within(mosaic->box.grown(1 / scale)) : item.clip;
     const Region clip =
-        Region{round(item.clip.min * scale), round(item.clip.max * scale)}.within(frame.whole());
+        Region{round(area.min * scale), round(area.max * scale)}.within(frame.whole());
     if (clip.empty()) continue;
     std::visit(
         [&](const auto& primitive) {

@@ -138,6 +138,7 @@ std::string mapping_summary(const Subject& subject) {
       product(a.tile()) == 0)
     return text;
   std::vector<std::string> divisions;  // With spaces at which a line does not break.
+  divisions.reserve(3);
   for (int axis = 0; axis < rank(data.size); ++axis)
     divisions.push_back(format("({}\u00a0+\u00a0{})\u00a0/\u00a0{}\u00a0=\u00a0{}", data.size[axis],
                                a.tile()[axis] - 1, a.tile()[axis],

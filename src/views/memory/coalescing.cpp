@@ -70,15 +70,15 @@ Layout lay_out(const MemorySettings& memory, bool interleaved) {
   Layout layout{interleaved ? "Array of structs" : "Struct of arrays",
                 interleaved ? "p[lane].a" : "p.a[lane]"};
   for (unsigned field = 0; field < std::min(memory.fields_read, memory.fields); ++field) {
+    const unsigned shade = field % 2 * 4 + field / 2;  // Neighbours differ most.
     const std::uint64_t base = interleaved ? 0 : field * array_spacing;
     const auto indices = interleaved ? lane_indices(memory.fields, field) : lane_indices(1, 0);
     for (const Request& request : element_requests(type, indices, base))
       layout.requests.push_back(request);
     for (unsigned lane = 0; lane < warp_size; ++lane) {
-      layout.pieces.push_back(
-          {base + indices.at(lane) * type.size, type.size,
-           mix(good_colour, Colour(1), 0.085F * static_cast<float>(field % 2 * 4 + field / 2)),
-           fmt::format("{}{}", static_cast<char>('a' + field), lane)});
+      layout.pieces.push_back({base + indices.at(lane) * type.size, type.size,
+                               mix(good_colour, Colour(1), 0.085F * static_cast<float>(shade)),
+                               fmt::format("{}{}", static_cast<char>('a' + field), lane)});
     }
   }
   std::ranges::sort(layout.pieces, {}, &Piece::address);
@@ -147,6 +147,7 @@ void add_coalescing(Page& page, const Scene& scene) {
   if (joined) add_lanes(page, lanes, lines, requests.front(), type.size);
 
   std::vector<Piece> pieces;
+  pieces.reserve(warp_size);
   for (unsigned lane = 0; lane < (memory.stride == 0 ? 1 : warp_size); ++lane)
     pieces.push_back({indices.at(lane) * type.size, type.size, good_colour,
                       memory.stride == 0 ? "all" : std::to_string(lane)});
