@@ -15,7 +15,7 @@ namespace dim3viz {
 namespace {
 
 std::string volume_name(const Subject& subject) {
-  const std::string name = shortened(subject.volume->name, {18, Face::bold}, 260);
+  std::string name = shortened(subject.volume->name, {18, Face::bold}, 260);
   if (subject.volume->frames == 1) return name;
   return fmt::format("{}, frame {}", name, subject.scene.source.frame);
 }

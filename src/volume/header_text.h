@@ -3,6 +3,7 @@
 // What the text headers have in common.
 
 #include <charconv>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>

@@ -77,9 +77,9 @@ Input::Input(std::unique_ptr<Source> source, Progress& progress, std::string sub
       progress_(&progress),
       subject_(std::move(subject)),
       buffer_(buffer_bytes),
-      unread_(buffer_.data(), 0) {}
+      unread_(std::string_view(buffer_.data(), buffer_.size()).substr(0, 0)) {}
 
-Input::Input(const fs::path& path, Progress& progress, std::string subject)
+Input::Input(const fs::path& path, Progress& progress, const std::string& subject)
     : Input(std::make_unique<File>(path, subject), progress, subject) {
   if (starts_with("version https://git-lfs")) {
     throw std::runtime_error(

@@ -33,7 +33,7 @@ class Input {
   };
 
   /// A file as it is stored. Throws if it is missing, a device or a Git LFS pointer.
-  Input(const std::filesystem::path& path, Progress& progress, std::string subject = "it");
+  Input(const std::filesystem::path& path, Progress& progress, const std::string& subject = "it");
   Input(std::unique_ptr<Source> source, Progress& progress, std::string subject);
 
   /// The next bytes, which stay unread: at least `count` (a few hundred at most), unless the end is

@@ -86,7 +86,8 @@ void add_slice(Page& page, const Slices& slices, std::uint64_t z) {
 
   if (memory.size.z > 1) {
     const std::string name = format("z = {}", z),
-                      place = format("{}, from byte {}", name, grouped(z * memory.slice_pitch()));
+                      place = format("{}, from byte {}", name,
+                                     grouped(Count{z} * memory.slice_pitch()));
     const auto below = [&](const std::string& words) {
       return page.add_if_clear(
           placed(words, {box.min.x, box.max.y + 14}, anchor::left, {15, Face::bold}, style.ink),
@@ -232,8 +233,9 @@ void add_pitch(Page& page, const Subject& subject) {
                 .area = page.remaining()};
   slices.first = std::min(element.z - std::min<std::uint64_t>(element.z, 1), size.z - slices.count);
   slices.area.min += glm::vec2(std::max(48.0F, width(std::to_string(size.y), {15}) + 12), 50);
-  slices.area.max.y = std::clamp(slices.area.max.y - (size.z > 1 ? 24 : 4), slices.area.min.y + 1,
-                                 slices.area.min.y + 60 * static_cast<float>(size.y));
+  slices.area.max.y =
+      std::clamp(slices.area.max.y - (size.z > 1 ? 24.0F : 4.0F), slices.area.min.y + 1,
+                 slices.area.min.y + 60 * static_cast<float>(size.y));
   if (slices.count < size.z)
     legend.add_note(format("{} of {} slices", slices.count, grouped(size.z)));
   for (std::uint64_t z = slices.first; z < slices.first + slices.count; ++z)

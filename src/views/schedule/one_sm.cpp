@@ -27,8 +27,9 @@ void add_resource(Page& page, const Resource& resource, unsigned blocks, const B
                   limits ? style.error : style.muted));
 
   const bool roomy = row.size().y >= 62;
-  const Box bar{row.min + glm::vec2(0, 22),
-                {row.max.x, row.min.y + std::clamp(row.size().y - (roomy ? 32 : 5), 26.0F, 66.0F)}};
+  const Box bar{
+      row.min + glm::vec2(0, 22),
+      {row.max.x, row.min.y + std::clamp(row.size().y - (roomy ? 32.0F : 5.0F), 26.0F, 66.0F)}};
   page.add(Rect{.box = bar, .colour = style.surface});
   const float share = resource.all == 0 ? 0
                                         : bar.size().x * static_cast<float>(resource.each) /
