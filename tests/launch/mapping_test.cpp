@@ -163,7 +163,7 @@ auto programs() {
         PROGRAM(auto x = (threadIdx.x - 3) / 2; auto y = ((int)threadIdx.y - 3) / 2),
         PROGRAM(auto x = (threadIdx.x - 5) % 7; auto y = (int(threadIdx.x) - 5) % 7),
         PROGRAM(auto x = threadIdx.x > -1 ? 1 : threadIdx.x >> 1;
-                auto y = threadIdx.y > -1L ? 2 : 3),
+                auto y = threadIdx.y - 1L > -1 ? 2 : 3),
         PROGRAM(auto x = threadIdx.x ^ threadIdx.y << 1 & 0xe | 010;
                 auto y = ~threadIdx.x + 9 - !blockIdx.x),
         PROGRAM(auto x = threadIdx.y && threadIdx.x / threadIdx.y >= 2 || blockIdx.x != 1;
