@@ -8,8 +8,10 @@
 namespace dim3viz::test {
 namespace {
 
-const std::string nrrd = "NRRD0005\ntype: short\ndimension: 4\nsizes: 4 3 2 2\nendian: little\n";
-const std::string meta = "NDims = 4\nDimSize = 4 3 2 2\nElementType = MET_SHORT\n";
+std::string nrrd() {
+  return "NRRD0005\ntype: short\ndimension: 4\nsizes: 4 3 2 2\nendian: little\n";
+}
+std::string meta() { return "NDims = 4\nDimSize = 4 3 2 2\nElementType = MET_SHORT\n"; }
 
 std::string vtk(const std::string& encoding, const std::string& geometry = "DIMENSIONS 4 3 2\n") {
   return "# vtk DataFile Version 3.0\n\n" + encoding + "\nDATASET STRUCTURED_POINTS\n" + geometry;
@@ -38,9 +40,9 @@ TEST_CASE("NRRD reads the same in every encoding and place") {
            {"encoding: raw\nbyte skip: -1\n", "anything" + voxels()},
            {"encoding: gzip\nbyte skip: -1\n", gzipped("anything" + voxels())}}) {
     CAPTURE(fields);
-    const std::string header = nrrd + fields;
+    const std::string header = nrrd() + fields;
     check_sample(scratch.write("a.nrrd", fmt::format("{}\n{}", header, data)));
-    check_sample(scratch.write("a.nrrd.gz", as_windows_saves(header + "\n") + data));
+    check_sample(scratch.write("a.nrrd.gz", as_windows_saves(header + "\n").append(data)));
     scratch.write("my scan.raw", data);
     check_sample(scratch.write("my scan.nhdr", header + "data file: ./my scan.raw"));
     check_sample(scratch / "my scan.raw");
@@ -50,7 +52,7 @@ TEST_CASE("NRRD reads the same in every encoding and place") {
 TEST_CASE("a header's lines may end as on old Macs") {
   const Scratch scratch;
   for (std::string text :
-       {nrrd + "encoding: text\n\n", meta + "BinaryData = 0\nElementDataFile = LOCAL\n"}) {
+       {nrrd() + "encoding: text\n\n", meta() + "BinaryData = 0\nElementDataFile = LOCAL\n"}) {
     std::ranges::replace(text, '\n', '\r');
     check_sample(scratch.write("a", text + voxels_as_text()));
   }
@@ -61,10 +63,10 @@ TEST_CASE("NRRD and MetaImage share their voxels among numbered or listed files"
   for (int i = 0; i < 4; ++i)
     scratch.write(fmt::format("z {:02}.bin", 12 - 2 * i), "x" + voxels(12 * i, 12));
   const std::string list = "\nz 12.bin\nz 10.bin\nz 08.bin\nz 06.bin\n";
-  for (const std::string& start : {nrrd + "encoding: raw\nbyte skip: 1\ndata file: ",
-                                   meta + "HeaderSize = -1\nElementDataFile = "}) {
+  for (const std::string& start : {nrrd() + "encoding: raw\nbyte skip: 1\ndata file: ",
+                                   meta() + "HeaderSize = -1\nElementDataFile = "}) {
     check_sample(scratch.write("a", start + "z %02d.bin 12 6 -2 2\n"));
-    check_sample(scratch.write("a", start + ("LIST 2" + list)));
+    check_sample(scratch.write("a", fmt::format("{}LIST 2{}", start, list)));
     CHECK_THROWS_WITH(open(scratch.write("a", start + "z %02d.bin 12 8 -2")),
                       Contains("3 data files"));
     CHECK_THROWS_WITH(open(scratch.write("a", start + "z %02d.bin 12 6 0")), Contains("step"));
@@ -101,12 +103,12 @@ TEST_CASE("each header's world becomes right and front and up") {
   };
   const std::string directions =
       "encoding: raw\nspace directions: (0, 2, 0) (0,0,3) (4,0,0) none\n";
-  CHECK(points(with(nrrd + directions + "space: RAS\n"), {0, 1, 0}, {0, 0, 1}, {1, 0, 0}));
-  CHECK(points(with(nrrd + directions + "space: LAS\n"), {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}));
-  CHECK(points(with(nrrd + directions + "space: left-posterior-superior\n"), {0, -1, 0}, {0, 0, 1},
-               {-1, 0, 0}));
-  CHECK(with(nrrd + directions).spacing == glm::dvec3(2, 3, 4));
-  CHECK(with(nrrd +
+  CHECK(points(with(nrrd() + directions + "space: RAS\n"), {0, 1, 0}, {0, 0, 1}, {1, 0, 0}));
+  CHECK(points(with(nrrd() + directions + "space: LAS\n"), {0, 1, 0}, {0, 0, 1}, {-1, 0, 0}));
+  CHECK(points(with(nrrd() + directions + "space: left-posterior-superior\n"), {0, -1, 0},
+               {0, 0, 1}, {-1, 0, 0}));
+  CHECK(with(nrrd() + directions).spacing == glm::dvec3(2, 3, 4));
+  CHECK(with(nrrd() +
              "encoding: raw\naxis mins: 0 0 0 0\naxis maxs: 6 6 6 6\ncenters: node cell ??? cell\n")
             .spacing == glm::dvec3(2, 2, 3));
 
@@ -136,9 +138,9 @@ TEST_CASE("MetaImage reads the same in every encoding and place") {
            {"CompressedData = True\nCompressedDataSize = 5\n", zlib_stream(voxels())},
            {"HeaderSize = -1\n", "anything" + voxels()}}) {
     CAPTURE(fields);
-    const std::string header = meta + fields;
-    check_sample(
-        scratch.write("a.mha", as_windows_saves(header + "ElementDataFile = Local\n") + data));
+    const std::string header = meta() + fields;
+    check_sample(scratch.write(
+        "a.mha", as_windows_saves(header + "ElementDataFile = Local\n").append(data)));
     scratch.write("a.raw", data);
     check_sample(scratch.write("a.mhd", header + "ElementDataFile = .\\a.raw\n"));
   }
@@ -215,11 +217,11 @@ TEST_CASE("a header that cannot be followed says why") {
     return npy("{'descr': " + type + ", 'fortran_order': False, 'shape': " + shape + "}", "12");
   };
   for (const auto& [bytes, cause] : std::vector<std::pair<std::string, const char*>>{
-           {nrrd + "encoding: raw\n\n" + voxels(0, 40), "expected 175 bytes, found 159"},
-           {nrrd + "encoding: gzip\n\n" + gzipped(voxels(0, 40)), "expected 96 bytes, found 80"},
-           {nrrd + "encoding: bzip2\n\n", "bzip2"},
-           {nrrd + "encoding: raw\nsizes: 1 1 1 1\n\n", "two different values of \"sizes\""},
-           {nrrd + "# " + std::string(std::size_t{17} << 20U, 'a'), "limit of 16 MB"},
+           {nrrd() + "encoding: raw\n\n" + voxels(0, 40), "expected 175 bytes, found 159"},
+           {nrrd() + "encoding: gzip\n\n" + gzipped(voxels(0, 40)), "expected 96 bytes, found 80"},
+           {nrrd() + "encoding: bzip2\n\n", "bzip2"},
+           {nrrd() + "encoding: raw\nsizes: 1 1 1 1\n\n", "two different values of \"sizes\""},
+           {nrrd() + "# " + std::string(std::size_t{17} << 20U, 'a'), "limit of 16 MB"},
            {"NRRD0004\ntype: short\ndimension: 1\nsizes: 1\nencoding: raw\n\n12", "no \"endian\""},
            {"NDims = 2\nDimSize = 4\nElementType = MET_CHAR\nElementDataFile = a",
             "should be 2 numbers"},
