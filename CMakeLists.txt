@@ -1,13 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
 
-# Machine code for each generation that the toolkit supports, and PTX for those still to come.
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES all-major CACHE STRING "GPUs to compile for")
-endif()
-
-project(dim3viz VERSION 0.1.0 LANGUAGES CXX CUDA)
+project(dim3viz VERSION 0.1.0 LANGUAGES CXX)
+include(kernels/cuda.cmake)
 
 option(BUILD_TESTING "Build the tests and the benchmark" ON)
+option(DIM3VIZ_ALL_GPUS "Compile the kernels for every GPU that the toolkit supports" OFF)
 option(DIM3VIZ_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -44,34 +41,8 @@ if(DIM3VIZ_SANITIZE)
   target_link_options(options INTERFACE ${sanitizers})
 endif()
 
-# GLM, fmt and the standard library are most of what the compiler reads.
-file(CONFIGURE OUTPUT common_headers.cpp CONTENT "")
-foreach(headers common_headers light_headers)
-  add_library(${headers} OBJECT ${PROJECT_BINARY_DIR}/common_headers.cpp)
-  target_link_libraries(${headers} PRIVATE options fmt::fmt glm::glm-header-only)
-  target_precompile_headers(${headers} PRIVATE <fmt/format.h> <glm/glm.hpp> <algorithm> <chrono>
-    <filesystem> <functional> <map> <memory> <optional> <ranges> <span> <variant> <vector>)
-endforeach()
-
-function(use_common_headers)
-  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-    foreach(target ${ARGN})
-      target_precompile_headers(${target} REUSE_FROM common_headers)
-    endforeach()
-  endif()
-endfunction()
-
-# For code that no frame waits on, which then compiles in half the time.
-set(light $<$<CONFIG:Release>:-O1>)
-target_compile_options(light_headers PRIVATE ${light})
-function(optimise_lightly)
-  foreach(target ${ARGN})
-    target_compile_options(${target} PRIVATE ${light})
-    if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-      target_precompile_headers(${target} REUSE_FROM light_headers)
-    endif()
-  endforeach()
-endfunction()
+include(src/build_speed.cmake)
+include(src/layers.cmake)
 
 add_subdirectory(assets)
 add_subdirectory(src)

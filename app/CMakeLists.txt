@@ -8,4 +8,5 @@ add_executable(dim3viz ${sources})
 target_compile_definitions(dim3viz PRIVATE DIM3VIZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dim3viz PRIVATE window CLI11::CLI11 nlohmann_json::nlohmann_json)
 
-optimise_lightly(window dim3viz)
+compile_as(warm 12 window)
+compile_as(cold 8 dim3viz)

@@ -10,11 +10,9 @@
 #include "app/last_scene.h"
 #include "app/scene_options.h"
 #include "app/window/application.h"
-
-#include "hardware/gpu_run.h"
-#include "launch/notation.h"
+#include "on_gpu/gpu_run.h"
 #include "scene/fields.h"
-#include "views/kernel/code.h"
+#include "subject/code.h"
 #include "workspace/frame_child.h"
 
 namespace dim3viz {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/folders.h"
 #include "export/saved_scene.h"
-#include "platform/folders.h"
 
 namespace dim3viz {
 namespace {

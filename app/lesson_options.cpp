@@ -26,7 +26,7 @@ std::optional<ChosenLesson> choose_lesson(const LessonOptions& options, SceneOpt
   chosen.page_given = options.page.has_value();
   chosen.page = options.page.value_or(!for_window && pages.front().asks ? 2 : 1) - 1;
   scene.files.clear();
-  for (Step& step : chosen.lesson.steps) step.scene.kernel.source.trusted = scene.trust;
+  for (Step& step : chosen.lesson.steps) step.scene.kernel.trusted = scene.trust;
   scene.lesson_page = chosen.lesson.steps[chosen.place().step].scene;
   return chosen;
 }

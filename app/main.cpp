@@ -3,8 +3,8 @@
 #include <new>
 
 #include "app/command_line.h"
-#include "platform/folders.h"
-#include "platform/system.h"
+#include "base/folders.h"
+#include "base/system.h"
 
 int main(int argc, char** argv) {
   try {

@@ -1,11 +1,12 @@
 #include "app/scene_options.h"
 
 #include <fmt/format.h>
+#include "base/text.h"
 #include "export/saved_scene.h"
 #include "launch/notation.h"
 #include "scene/assert_message.h"
-#include "views/kernel/run.h"
-#include "workspace/hardware.h"
+#include "subject/kernel_run.h"
+#include "workspace/present_gpu.h"
 
 namespace dim3viz {
 namespace {
@@ -103,7 +104,7 @@ Scene make_scene(const SceneOptions& options) {
   if ((uses_code(scene) || has_kernel(scene) || names_code) &&
       (options.trust || options.has("source") || options.has("example") ||
        (!from_scene && !options.lesson_page)))
-    scene.kernel.source.trusted = true;
+    scene.kernel.trusted = true;
   return scene;
 }
 

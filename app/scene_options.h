@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/fields.h"
-#include "views/subject.h"
+#include "subject/subject.h"
 
 namespace dim3viz {
 

@@ -5,6 +5,6 @@ target_compile_options(baseline PRIVATE $<TARGET_PROPERTY:kernels,COMPILE_OPTION
 
 add_executable(dim3viz_bench frames.cpp load.cpp main.cpp ray_timer.cpp rays.cpp window.cpp)
 target_link_libraries(dim3viz_bench PRIVATE baseline window CLI11::CLI11 ZLIB::ZLIB)
-use_common_headers(dim3viz_bench)
+compile_as(cold 16 dim3viz_bench)
 
 add_subdirectory(tracer)

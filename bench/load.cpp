@@ -8,7 +8,7 @@
 
 #include "bench/benchmarks.h"
 #include "raster/bands.h"
-#include "views/loaded_volume.h"
+#include "subject/loaded_volume.h"
 
 namespace dim3viz {
 namespace {

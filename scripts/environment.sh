@@ -30,17 +30,23 @@ in_environment() {
     CUDACXX=$prefix/bin/nvcc env -u LIBRARY_PATH -u CUDA_HOME -u CUDA_PATH "$@"
 }
 
-# build TARGET...: configures build/ if need be, and brings the targets up to date.
+# build TARGET...: configures build/ if need be, and brings the targets up to date. CI makes warnings
+# errors. CI and the package compile the kernels for all GPUs; other builds only for this machine's.
 build() {
-  local strict=OFF
-  [ -z "${CI:-}" ] || strict=ON
-  local wanted="$prefix $root $strict" stamp=$root/build/.configured
-  if [ ! -f "$stamp" ] || [ "$(cat "$stamp")" != "$wanted" ]; then
-    in_environment cmake -S "$root" --preset default --fresh \
-      -DCMAKE_COMPILE_WARNING_AS_ERROR=$strict >&2
-    echo "$wanted" >"$stamp"
+  local strict=OFF all_gpus=${all_gpus:-OFF}
+  [ -z "${CI:-}" ] || strict=ON all_gpus=ON
+  local place="$prefix $root" stamp=$root/build/.configured configured='' fresh=()
+  [ ! -f "$stamp" ] || configured=$(cat "$stamp")
+  if [ "$configured" != "$place $strict $all_gpus" ]; then
+    if [[ $configured != "$place "* ]]; then
+      echo "dim3viz: the first build takes about five minutes on two cores" >&2
+      fresh=(--fresh)
+    fi
+    in_environment cmake -S "$root" --preset default "${fresh[@]}" --log-level=WARNING \
+      -DCMAKE_COMPILE_WARNING_AS_ERROR=$strict -DDIM3VIZ_ALL_GPUS="$all_gpus" >&2
+    echo "$place $strict $all_gpus" >"$stamp"
   fi
-  in_environment ninja -C "$root/build" "$@" |
+  NINJA_STATUS='[%p done after %w] ' in_environment ninja -C "$root/build" -j "$(nproc)" "$@" |
     sed -u '/^ninja: Entering/d; /Re-checking globbed/d; /^ninja: no work/d' >&2
 }
 

@@ -1,14 +1,3 @@
-# One library per folder, made of its sources, which links only what that folder may use.
-function(layer name)
-  cmake_parse_arguments(arg "" "" "PUBLIC;PRIVATE" ${ARGN})
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  add_library(${name} STATIC ${sources})
-  target_link_libraries(${name} PUBLIC options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  target_link_libraries(layers INTERFACE ${name})
-  use_common_headers(${name})
-endfunction()
-
-add_library(layers INTERFACE)
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(list ${lists})
   cmake_path(GET list PARENT_PATH folder)

@@ -4,6 +4,7 @@ include(doctest)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${sources})
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(test_support PRIVATE DIM3VIZ_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support
   PUBLIC layers doctest::doctest nlohmann_json::nlohmann_json reproc++
@@ -26,4 +27,5 @@ foreach(list ${lists})
   include(${list})
 endforeach()
 
-optimise_lightly(test_support dim3viz_tests)
+compile_as(warm 16 test_support)
+compile_as(cold 12 dim3viz_tests)

@@ -3,6 +3,7 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/report.h"
+#include "base/numbers.h"
 #include "launch/correction.h"
 #include "launch/notation.h"
 #include "launch/occupancy.h"
@@ -18,7 +19,7 @@ Coverage requested_coverage(const Subject& subject) {
   return coverage(subject.requested, *subject.data);
 }
 
-void report_json(const Subject& subject) {
+void print_check_json(const Subject& subject) {
   const Launch& launch = subject.requested;
   Json report{{"valid", is_legal(launch, subject.scene.arch)},
               {"arch", subject.scene.arch.name()},
@@ -47,7 +48,7 @@ void report_json(const Subject& subject) {
   print_json(report);
 }
 
-void report_text(const Subject& subject) {
+void print_check_text(const Subject& subject) {
   const Launch& launch = subject.requested;
   const Arch& arch = subject.scene.arch;
   const bool legal = is_legal(launch, arch);
@@ -75,7 +76,7 @@ void report_text(const Subject& subject) {
 }  // namespace
 
 int run_check(const Subject& subject, bool json) {
-  (json ? report_json : report_text)(subject);
+  (json ? print_check_json : print_check_text)(subject);
   return std::ranges::count(subject.findings, Severity::error, &Finding::severity) > 0 ? 1 : 0;
 }
 

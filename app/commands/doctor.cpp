@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "app/commands/commands.h"
+#include "app/commands/frame_timer.h"
 #include "app/commands/report.h"
-#include "display/frame_timer.h"
 #include "display/gl_window.h"
 #include "display/window_path.h"
 #include "launch/notation.h"

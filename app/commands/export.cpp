@@ -3,12 +3,12 @@
 #include <thread>
 #include "app/commands/commands.h"
 #include "app/commands/report.h"
+#include "base/system.h"
 #include "display/window_path.h"
 #include "export/saved_scene.h"
 #include "lesson/lesson_export.h"
 #include "lesson/library.h"
-#include "platform/system.h"
-#include "workspace/hardware.h"
+#include "workspace/present_gpu.h"
 
 namespace dim3viz {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "app/commands/commands.h"
 #include "app/commands/report.h"
+#include "base/numbers.h"
 #include "launch/notation.h"
 #include "volume/open.h"
 

@@ -8,7 +8,7 @@ Json json_findings(const std::vector<Finding>& findings) {
   Json list = Json::array();
   for (const Finding& finding : findings) {
     list.push_back({{"severity", name_of(finding.severity)},
-                    {"code", finding.code},
+                    {"code", name_of(finding.code)},
                     {"message", finding.message()}});
   }
   return list;
@@ -24,7 +24,8 @@ void print_row(std::string_view label, std::string_view value) {
 }
 
 void print_finding(std::FILE* to, const Finding& finding) {
-  fmt::print(to, "{} [{}]: {}\n", name_of(finding.severity), finding.code, finding.message());
+  fmt::print(to, "{} [{}]: {}\n", name_of(finding.severity), name_of(finding.code),
+             finding.message());
 }
 
 }  // namespace dim3viz

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
-#include "launch/findings.h"
+#include "launch/finding.h"
 
 namespace dim3viz {
 

@@ -4,11 +4,11 @@
 
 #include "app/commands/report.h"
 #include "app/commands/trace_report.h"
-#include "export/output_file.h"
+#include "base/output_file.h"
 #include "export/saved_scene.h"
 #include "gpu/devices.h"
 #include "raster/painter.h"
-#include "views/kernel/run.h"
+#include "subject/kernel_run.h"
 
 namespace dim3viz {
 namespace {
@@ -114,7 +114,7 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
   const KernelSettings& settings = scene.kernel;
   if (settings.on_gpu) {
     require_gpu();
-    require_leave_for_gpu(settings.source);
+    require_trust_for_gpu(settings);
   }
 
   Progress progress;

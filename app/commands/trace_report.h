@@ -1,6 +1,6 @@
 #pragma once
 
-#include "hardware/gpu_run.h"
+#include "on_gpu/gpu_run.h"
 
 namespace dim3viz {
 

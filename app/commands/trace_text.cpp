@@ -5,6 +5,7 @@
 
 #include "app/commands/report.h"
 #include "app/commands/trace_report.h"
+#include "base/numbers.h"
 #include "launch/notation.h"
 
 namespace dim3viz {

@@ -14,9 +14,9 @@
 #include "app/window/words_panel.h"
 #include "display/window_path.h"
 #include "launch/notation.h"
-#include "views/framing.h"
+#include "views/parts/framing.h"
 #include "views/views.h"
-#include "workspace/hardware.h"
+#include "workspace/present_gpu.h"
 
 namespace dim3viz {
 namespace {

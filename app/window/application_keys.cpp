@@ -6,7 +6,7 @@
 #include "app/window/kernel_panel.h"
 #include "app/window/link_input.h"
 #include "scene/beside.h"
-#include "views/framing.h"
+#include "views/parts/framing.h"
 
 namespace dim3viz {
 namespace {

@@ -5,7 +5,8 @@
 #include <imgui_stdlib.h>
 #include "app/window/gui.h"
 #include "app/window/widgets.h"
-#include "workspace/hardware.h"
+#include "launch/named_gpus.h"
+#include "workspace/present_gpu.h"
 
 namespace dim3viz {
 namespace {

@@ -10,8 +10,8 @@
 #include "launch/code.h"
 #include "launch/notation.h"
 #include "raster/pick.h"
-#include "views/framing.h"
 #include "views/mapping/mapping_code.h"
+#include "views/parts/framing.h"
 #include "views/volume/look.h"
 #include "views/volume/slices.h"
 

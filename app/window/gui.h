@@ -6,7 +6,7 @@
 
 #include "display/gl_window.h"
 #include "figure/font.h"
-#include "views/style.h"
+#include "views/parts/style.h"
 
 namespace dim3viz {
 

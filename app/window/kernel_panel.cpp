@@ -6,10 +6,10 @@
 #include <imgui_stdlib.h>
 #include "app/window/gui.h"
 #include "app/window/widgets.h"
-#include "launch/notation.h"
+#include "base/text.h"
+#include "subject/kernel_run.h"
 #include "views/kernel/kernel_view.h"
-#include "views/kernel/run.h"
-#include "workspace/hardware.h"
+#include "workspace/present_gpu.h"
 
 namespace dim3viz {
 namespace {
@@ -35,7 +35,7 @@ void set_named(std::vector<std::string>& list, const std::string& name, std::str
 }
 
 void file_combo(Scene& scene) {
-  const KernelSource source = scene.kernel.source;
+  const CompileOptions source = scene.kernel.source;
   labelled("File");
   const std::string name =
       source.file.empty() ? "Example: " + source.example : source.file.filename().string();
@@ -44,7 +44,8 @@ void file_combo(Scene& scene) {
   for (const std::string& example : example_names()) {
     if (!ImGui::Selectable(example.c_str(), source.file.empty() && example == source.example))
       continue;
-    show_kernel(scene, {.example = example, .trusted = true});
+    show_kernel(scene, {.example = example});
+    scene.kernel.trusted = true;
     scene.launch.shared = 0;
   }
   ImGui::EndCombo();
@@ -86,7 +87,7 @@ void template_entries(Scene& scene, const LoadedCode& code, const ptx::Kernel& k
     if (!typed || trimmed(*typed).empty()) continue;
     values[i] = *typed;
     scene.kernel.call.name = fmt::format("{}<{}>", name, fmt::join(values, ", "));
-    scene.kernel.source.trusted = true;
+    scene.kernel.trusted = true;
   }
 }
 
@@ -100,7 +101,7 @@ void macro_entries(Scene& scene, const LoadedCode& code) {
                     fmt::format("#define {}. Clear it for the file's own value.", macro.name));
     if (!typed) continue;
     set_named(definitions, macro.name, *typed);
-    scene.kernel.source.trusted = true;
+    scene.kernel.trusted = true;
   }
 }
 
@@ -127,7 +128,7 @@ void list_entry(const char* name, Scene& scene, Status& status) {
   ImGui::InputTextMultiline(fmt::format("##{}", name).c_str(), &text, {-FLT_MIN, em(lines + 0.6F)});
   if (ImGui::IsItemDeactivatedAfterEdit()) {
     status.attempt([&] { assign(scene, field, text); });
-    scene.kernel.source.trusted = true;
+    scene.kernel.trusted = true;
   }
   tooltip(fmt::format("{}. One to a line; click elsewhere to run.", field.help));
 }
@@ -150,7 +151,9 @@ void source_controls(Scene& scene, const Subject& subject, Status& status) {
   template_entries(scene, *subject.code, *first.kernel);
   macro_entries(scene, *subject.code);
   argument_entries(scene, first.trace);
-  ImGui::Checkbox("Optimised", &scene.kernel.source.optimised);
+  if (bool optimised = scene.kernel.source.mode == Mode::optimised;
+      ImGui::Checkbox("Optimised", &optimised))
+    scene.kernel.source.mode = optimised ? Mode::optimised : Mode::written;
   tooltip("As built for speed. Otherwise every branch and access is where the source has it.");
   ImGui::SameLine();
   if (ImGui::Button("Its own launch", {-FLT_MIN, 0})) take_own_launch(scene);
@@ -169,7 +172,7 @@ void trace_controls(Scene& scene, const Subject& subject, Status& status) {
   if (has_gpu || kernel.on_gpu) field_widget(field_named("on-gpu"), scene, status);
   if (before != std::pair{kernel.figure, kernel.on_gpu} &&
       (kernel.on_gpu || kernel.figure == KernelFigure::sweep))
-    kernel.source.trusted = true;
+    kernel.trusted = true;
   if (subject.run) volume_buttons(scene, *subject.run);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/window/status.h"
-#include "views/subject.h"
+#include "subject/subject.h"
 
 namespace dim3viz {
 

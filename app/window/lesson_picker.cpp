@@ -12,7 +12,7 @@
 namespace dim3viz {
 namespace {
 
-constexpr const char* title = "Lessons";
+constexpr const char* picker_title = "Lessons";
 
 /// Where the arrow keys take the choice among `count` cards.
 std::size_t stepped(std::size_t current, std::size_t columns, std::size_t count) {
@@ -131,7 +131,7 @@ std::optional<LessonPicker::Choice> LessonPicker::draw_cards(Theme theme) {
 
 std::optional<LessonPicker::Choice> LessonPicker::draw(Theme theme) {
   if (std::exchange(opening_, false)) {
-    ImGui::OpenPopup(title);
+    ImGui::OpenPopup(picker_title);
     // A card from last time may be older than its file.
     cards_.clear();
     reading_ = std::make_unique<Job<std::vector<Card>>>(read_cards, glfwPostEmptyEvent);
@@ -140,7 +140,8 @@ std::optional<LessonPicker::Choice> LessonPicker::draw(Theme theme) {
   const glm::vec2 window = to_glm(ImGui::GetIO().DisplaySize);
   ImGui::SetNextWindowPos(to_imgui(window / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSize(to_imgui(max(window - em(1.5F), glm::vec2(1))));
-  if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
+  if (!ImGui::BeginPopupModal(picker_title, nullptr,
+                              ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
     return std::nullopt;
 
   std::optional<Choice> choice = draw_cards(theme);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/job.h"
 #include "display/texture.h"
 #include "lesson/lesson.h"
-#include "workspace/job.h"
 
 namespace dim3viz {
 

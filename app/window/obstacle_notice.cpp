@@ -4,7 +4,8 @@
 #include <fstream>
 #include "app/window/gui.h"
 #include "app/window/widgets.h"
-#include "views/kernel/code.h"
+#include "base/text.h"
+#include "subject/code.h"
 
 namespace dim3viz {
 namespace {
@@ -82,7 +83,7 @@ void ObstacleNotice::draw(Workspace& workspace, const Box& figure) {
   asks_ ? ImGui::TextWrapped("%s", message_.c_str()) : draw_errors(style);
   if (asks_ && ImGui::Button("Trust it and go on", {em(10), 0})) {
     Scene scene = workspace.obstacle()->scene;
-    scene.kernel.source.trusted = true;
+    scene.kernel.trusted = true;
     workspace.open(scene);
   }
   if (asks_) ImGui::SameLine();

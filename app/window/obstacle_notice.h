@@ -1,7 +1,7 @@
 #pragma once
 
 #include "figure/geometry.h"
-#include "views/style.h"
+#include "views/parts/style.h"
 #include "workspace/workspace.h"
 
 namespace dim3viz {

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* title = "Open a kernel, a volume, a scene, a lesson or a picture";
+constexpr const char* dialog_title = "Open a kernel, a volume, a scene, a lesson or a picture";
 
 std::optional<Source> builtin_buttons() {
   std::optional<Source> chosen;
@@ -141,10 +141,11 @@ std::optional<Source> OpenDialog::draw_buttons(bool accepted) {
 
 std::optional<Source> OpenDialog::draw() {
   const bool opening = std::exchange(opening_, false);
-  if (opening) ImGui::OpenPopup(title);
+  if (opening) ImGui::OpenPopup(dialog_title);
   ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSize({std::min(em(is_raw_ ? 39 : 34), ImGui::GetIO().DisplaySize.x), 0});
-  if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
+  if (!ImGui::BeginPopupModal(dialog_title, nullptr,
+                              ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
     return std::nullopt;
 
   labelled("File");

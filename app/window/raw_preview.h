@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "base/job.h"
 #include "display/texture.h"
 #include "volume/raw.h"
-#include "workspace/job.h"
 
 namespace dim3viz {
 

@@ -4,10 +4,10 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 #include "app/window/widgets.h"
+#include "base/clipboard.h"
 #include "launch/notation.h"
 #include "lesson/lesson_export.h"
-#include "platform/clipboard.h"
-#include "workspace/hardware.h"
+#include "workspace/present_gpu.h"
 
 namespace dim3viz {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <list>
 #include "app/window/status.h"
+#include "base/job.h"
 #include "gpu/render_path.h"
 #include "lesson/slide.h"
-#include "workspace/job.h"
 
 namespace dim3viz {
 

@@ -2,7 +2,7 @@
 
 #include "app/window/status.h"
 #include "gpu/render_path.h"
-#include "views/style.h"
+#include "views/parts/style.h"
 
 namespace dim3viz {
 

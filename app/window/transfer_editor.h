@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/loaded_volume.h"
+#include "subject/loaded_volume.h"
 
 namespace dim3viz {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "platform/folders.h"
+#include "base/folders.h"
 
 namespace dim3viz {
 

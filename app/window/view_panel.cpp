@@ -8,10 +8,11 @@
 #include "app/window/kernel_panel.h"
 #include "app/window/volume_panel.h"
 #include "app/window/widgets.h"
+#include "base/text.h"
 #include "launch/notation.h"
 #include "scene/assert_message.h"
-#include "views/framing.h"
 #include "views/kernel/kernel_view.h"
+#include "views/parts/framing.h"
 
 namespace dim3viz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "app/window/course_panels.h"
 #include "figure/figure.h"
-#include "views/subject.h"
+#include "subject/subject.h"
 
 namespace dim3viz {
 

@@ -2,7 +2,7 @@
 
 #include "app/window/status.h"
 #include "display/live_picture.h"
-#include "views/subject.h"
+#include "subject/subject.h"
 
 namespace dim3viz {
 

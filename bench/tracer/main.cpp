@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "compile/child.h"
+#include "base/child.h"
 #include "compile/compile.h"
 #include "trace/trace.h"
 

@@ -1,4 +1,4 @@
-layer(compile PUBLIC launch ptx volume PRIVATE examples platform reproc++)
+layer(compile warm 8 USES assets base launch ptx PRIVATE examples)
 
 # The compiler that built the program is its first choice for users' kernels: it is known to work.
 set_source_files_properties(nvcc.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS

@@ -7,11 +7,11 @@
 #include <future>
 #include <ranges>
 
+#include "base/text.h"
 #include "compile/examples.h"
 #include "compile/nvcc.h"
 #include "compile/templates.h"
 #include "compile/translation.h"
-#include "launch/notation.h"
 #include "ptx/names.h"
 #include "ptx/parser.h"
 
@@ -116,8 +116,6 @@ Compiled compile_source(const CompileOptions& options, Progress& progress) {
 }
 
 }  // namespace
-
-std::string_view name_of(Mode mode) { return mode == Mode::written ? "written" : "optimised"; }
 
 std::string KernelTemplate::suggested_name() const {
   return fmt::format("{}<{}>", name,

@@ -3,34 +3,13 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "launch/findings.h"
+#include "base/progress.h"
+#include "compile/options.h"
+#include "launch/finding.h"
+#include "launch/launch.h"
 #include "ptx/kernel.h"
-#include "volume/progress.h"
 
 namespace dim3viz {
-
-enum class Mode : std::uint8_t {
-  written,   ///< `nvcc -G`: every branch and access is where the source has it.
-  optimised  ///< As it would be built for speed.
-};
-
-std::string_view name_of(Mode mode);
-
-/// Everything that decides the PTX, apart from the files' contents.
-struct CompileOptions {
-  std::filesystem::path file;  ///< CUDA C++, or PTX if its name ends in `.ptx`.
-  std::string example;         ///< One of `example_names()`, used if `file` is empty.
-  Mode mode = Mode::written;
-  int capability = 90;
-  std::vector<std::string> include_folders;
-  std::vector<std::string> definitions;  ///< `NAME` or `NAME=VALUE`; they override the file's own.
-
-  /// Kernels such as `tiled_product<8>`, instantiated if the file does not. A template's bare name
-  /// gets suggested arguments, and naming a kernel that had to be left out is an error.
-  std::vector<std::string> instances;
-
-  bool operator==(const CompileOptions&) const = default;
-};
 
 /// nvcc refused the source.
 struct CompileError : std::runtime_error {

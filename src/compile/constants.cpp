@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "launch/notation.h"
+#include "base/c_operators.h"
+#include "base/text.h"
 
 namespace dim3viz::cu {
 namespace {
@@ -49,15 +50,6 @@ Known literal(std::string_view written) {
   return checked(value, real);
 }
 
-int precedence(std::string_view sign) {
-  static constexpr std::pair<std::string_view, int> levels[] = {
-      {"||", 1}, {"&&", 2}, {"|", 3}, {"^", 4},  {"&", 5},  {"==", 6},
-      {"!=", 6}, {"<", 7},  {">", 7}, {"<=", 7}, {">=", 7}, {"<<", 8},
-      {">>", 8}, {"+", 9},  {"-", 9}, {"*", 10}, {"/", 10}, {"%", 10}};
-  const auto* found = std::ranges::find(levels, sign, &std::pair<std::string_view, int>::first);
-  return found == std::end(levels) ? 0 : found->second;
-}
-
 Known on_bits(std::string_view sign, long long a, long long b) {
   if (sign == "%") return b == 0 ? std::nullopt : checked(a % b, false);
   if (sign == "&") return checked(a & b, false);
@@ -68,7 +60,7 @@ Known on_bits(std::string_view sign, long long a, long long b) {
       sign == "<<" ? std::ldexp(static_cast<long double>(a), static_cast<int>(b)) : a >> b, false);
 }
 
-Known apply(std::string_view sign, Known left, Known right) {
+Known combined(std::string_view sign, Known left, Known right) {
   if (!left || !right) return std::nullopt;
   const long double a = left->value, b = right->value;
   const bool real = left->real || right->real;
@@ -105,23 +97,22 @@ Known library_call(std::string_view name, const std::vector<Known>& arguments) {
   return std::nullopt;
 }
 
-class Expression {
+class Expression : OperatorParser<Known> {
  public:
   Expression(Tokens tokens, Scope& scope) : tokens_(tokens), scope_(scope) {}
 
   Known whole() {
-    const Known value = conditional();
+    const Known value = expression();
     return i_ == tokens_.size() ? value : std::nullopt;
   }
 
  private:
   const Token& peek(std::size_t ahead = 0) const { return at(tokens_, i_ + ahead); }
 
-  bool accept(std::string_view text) {
-    if (peek() != text) return false;
-    ++i_;
-    return true;
-  }
+  /// The lexer leaves `>>` as two tokens, since it may close two templates.
+  bool at_shift() const { return peek() == ">" && peek(1) == ">"; }
+  std::string_view upcoming() const override { return at_shift() ? ">>" : peek().text; }
+  void skip() override { i_ += at_shift() ? 2 : 1; }
 
   Tokens take_brackets() {
     const Tokens inside = bracketed(tokens_, i_);
@@ -129,31 +120,18 @@ class Expression {
     return inside;
   }
 
-  Known conditional() {
-    const Known test = binary(1);
-    if (!accept("?")) return test;
-    const Known yes = conditional();
-    if (!accept(":")) return std::nullopt;
-    const Known no = conditional();
+  Known number(int value) override { return Number{1.0L * value}; }
+  Known missing(std::string_view /*token*/) override { return std::nullopt; }
+
+  Known apply(std::string_view sign, Known left, Known right) override {
+    return combined(sign, left, right);
+  }
+
+  Known select(Known test, Known yes, Known no) override {
     return !test ? std::nullopt : test->value != 0 ? yes : no;
   }
 
-  Known binary(int least) {
-    Known left = unary();
-    while (true) {
-      const bool shifts = peek() == ">" && peek(1) == ">";
-      const std::string_view sign = shifts ? ">>" : peek().text;
-      if (precedence(sign) < least) return left;
-      i_ += shifts ? 2 : 1;
-      left = apply(sign, left, binary(precedence(sign) + 1));
-    }
-  }
-
-  Known unary() {
-    if (accept("+")) return unary();
-    if (accept("-")) return apply("-", Number{}, unary());
-    if (accept("!")) return apply("==", Number{}, unary());
-    if (accept("~")) return apply("^", Number{-1}, unary());
+  Known operand() override {
     if (peek().kind == Token::number) return literal(tokens_[i_++].text);
     if (peek().kind == Token::word) return named();
     if (peek() != "(") return std::nullopt;

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "base/text.h"
 #include "compile/nvcc.h"
 #include "compile/summary.h"
-#include "launch/notation.h"
 #include "ptx/parser.h"
 
 namespace dim3viz {

@@ -247,7 +247,7 @@ void HostCode::check_commas(Tokens expression) {
   const auto items = split_list(bracketed(expression, 0));
   if (items.size() < 2) return;
   findings_[expression.data()] = {
-      Severity::warning, "comma-in-dim3",
+      Severity::warning, Code::comma_in_dim3,
       fmt::format("At {}, {} is C++'s comma operator, which keeps only the last number: the size "
                   "is {} × 1 × 1.",
                   outline_.place_of(expression[0]), spelled(expression), spelled(items.back())),

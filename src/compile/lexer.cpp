@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "volume/header_text.h"
+#include "base/text.h"
 
 namespace dim3viz::cu {
 namespace {

@@ -4,9 +4,8 @@
 
 #include <stdexcept>
 
-#include "platform/files.h"
-#include "platform/folders.h"
-#include "platform/system.h"
+#include "base/files.h"
+#include "base/system.h"
 
 namespace dim3viz {
 namespace {
@@ -30,7 +29,7 @@ std::vector<std::string> find_nvcc() {
     return {DIM3VIZ_NVCC};
   }
   if (const auto found = find_program("nvcc")) return {*found};
-  if (const auto usual = cuda_folder() / "bin/nvcc"; can_run(usual)) return {usual};
+  if (const char* usual = "/usr/local/cuda/bin/nvcc"; can_run(usual)) return {usual};
   throw std::runtime_error(
       fmt::format("A .cu file needs nvcc, and there is none on PATH. {}", fix));
 }

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "compile/child.h"
+#include "base/child.h"
 #include "compile/compile.h"
 
 namespace dim3viz {

@@ -3,8 +3,9 @@
 #include <ranges>
 #include <utility>
 
+#include "base/numbers.h"
+#include "base/text.h"
 #include "compile/nvcc.h"
-#include "volume/header_text.h"
 
 namespace dim3viz {
 namespace {

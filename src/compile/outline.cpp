@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/numbers.h"
 #include "compile/user_files.h"
 #include "ptx/names.h"
-#include "volume/header_text.h"
 
 namespace dim3viz::cu {
 namespace {

@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "launch/notation.h"
-
 namespace dim3viz::cu {
 namespace {
 
@@ -199,7 +197,7 @@ std::vector<Finding> Pruning::findings() const {
   for (const auto& [declaration, omission] : omissions_) {
     if (declaration->side == Declaration::kernel) {
       if (!declaration->body.empty())
-        list.push_back({Severity::warning, "kernel-left-out", explain(*declaration), remedy});
+        list.push_back({Severity::warning, Code::kernel_left_out, explain(*declaration), remedy});
       continue;
     }
     if (cause == nullptr && omission.cause) cause = &*omission.cause;
@@ -213,13 +211,13 @@ std::vector<Finding> Pruning::findings() const {
   }
   const auto& headers = outline_.missing_headers();
   if (!headers.empty()) {
-    list.push_back({Severity::note, "left-out",
+    list.push_back({Severity::note, Code::left_out,
                     fmt::format("{} cannot be found, and {} left out{}{}.", listed(headers),
                                 headers.size() > 1 ? "were" : "was",
                                 names.empty() ? "" : " along with ", listed(names)),
                     "If a kernel depends on a macro there, give the header's folder with -I."});
   } else if (cause != nullptr) {
-    list.push_back({Severity::warning, "host-error",
+    list.push_back({Severity::warning, Code::host_error,
                     fmt::format("The host code does not compile ({}), so this was left out: {}.",
                                 told(*cause), listed(names)),
                     "Tracing does not need it, but building the program will."});

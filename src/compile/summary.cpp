@@ -7,9 +7,10 @@
 #include <cmath>
 #include <ranges>
 
+#include "base/numbers.h"
+#include "base/text.h"
 #include "compile/templates.h"
 #include "ptx/names.h"
-#include "volume/header_text.h"
 
 namespace dim3viz {
 namespace {

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "compile/instances.h"
 #include "compile/summary.h"
 #include "ptx/names.h"
 #include "ptx/parser.h"
-#include "volume/header_text.h"
 
 namespace dim3viz::cu {
 namespace {
@@ -168,7 +168,7 @@ class Translation {
             {*each.failure});
       }
       compiled.findings.push_back(
-          {Severity::note, "kernel-left-out",
+          {Severity::note, Code::kernel_left_out,
            fmt::format("{} does not compile: {}.", each.name, each.failure->message), fix});
     }
   }

@@ -4,11 +4,10 @@
 
 #include <algorithm>
 
-#include "compile/child.h"
+#include "base/child.h"
+#include "base/text.h"
 #include "compile/examples.h"
-#include "launch/notation.h"
 #include "ptx/parser.h"
-#include "volume/header_text.h"
 
 namespace dim3viz::cu {
 namespace {

@@ -8,7 +8,7 @@
 #include <span>
 #include <stdexcept>
 
-#include "platform/system.h"
+#include "base/system.h"
 
 namespace dim3viz {
 namespace {

@@ -2,8 +2,8 @@
 
 // A figure as the shapes that vector formats have.
 
+#include "base/progress.h"
 #include "export/band_painter.h"
-#include "volume/progress.h"
 
 namespace dim3viz {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 #include <vector>
-#include "export/output_file.h"
+#include "base/output_file.h"
 #include "raster/pixel.h"
 
 namespace dim3viz {

@@ -2,10 +2,10 @@
 
 #include <string>
 
+#include "base/output_file.h"
+#include "base/progress.h"
 #include "export/band_painter.h"
-#include "export/output_file.h"
 #include "scene/scene.h"
-#include "volume/progress.h"
 
 namespace dim3viz {
 

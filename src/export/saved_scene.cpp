@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "base/input_file.h"
+#include "base/text.h"
 #include "export/format.h"
-#include "export/input_file.h"
 #include "export/png_file.h"
 #include "export/svg_file.h"
-#include "launch/notation.h"
 #include "scene/scene_json.h"
 
 namespace dim3viz {
@@ -56,7 +56,8 @@ Scene scene_for_file(Scene current, const fs::path& path) {
   if (extension == ".jpg" || extension == ".jpeg" || (extension == ".png" && !scene_in(path))) {
     show_picture(current, path);
   } else if (is_kernel_file(path)) {
-    show_kernel(current, {.file = path, .trusted = true});
+    show_kernel(current, {.file = path});
+    current.kernel.trusted = true;
     current.launch.shared = current.launch.regs = 0;
   } else if (is_scene_file(path)) {
     current = read_scene(path);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "export/output_file.h"
+#include "base/output_file.h"
 #include "scene/scene.h"
 
 namespace dim3viz {

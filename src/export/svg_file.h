@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/output_file.h"
 #include "export/drawing.h"
-#include "export/output_file.h"
 #include "scene/scene.h"
 
 namespace dim3viz {

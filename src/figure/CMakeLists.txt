@@ -1,1 +1,1 @@
-layer(figure PUBLIC launch PRIVATE assets Freetype::Freetype TBB::tbb)
+layer(figure hot 16 USES assets base launch PRIVATE Freetype::Freetype TBB::tbb)

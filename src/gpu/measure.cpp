@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <mutex>
+#include "base/numbers.h"
 #include "gpu/owners.h"
 #include "kernels/occupy.h"
 #include "launch/correction.h"
-#include "launch/notation.h"
 #include "launch/occupancy.h"
 
 namespace dim3viz {

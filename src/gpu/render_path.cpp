@@ -4,8 +4,8 @@
 
 #include <array>
 
+#include "base/text.h"
 #include "gpu/cuda_painter.h"
-#include "launch/notation.h"
 
 namespace dim3viz {
 namespace {

@@ -1,1 +1,1 @@
-layer(launch PUBLIC fmt::fmt glm::glm-header-only PRIVATE CUDA::toolkit TBB::tbb)
+layer(launch hot 10 USES base PUBLIC glm::glm-header-only PRIVATE CUDA::toolkit TBB::tbb)

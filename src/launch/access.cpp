@@ -1,6 +1,7 @@
 #include "launch/access.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace dim3viz {
 namespace {
@@ -15,6 +16,25 @@ bool reads_in_pairs(const Request& request) {
     }
     return true;
   });
+}
+
+/// Queues the different words that these lanes want at each bank, and returns the longest queue.
+/// All accesses are aligned, so each one's first word tells which of them conflict.
+unsigned serve_phase(const Request& request, std::uint32_t lanes, BankService& service) {
+  std::array<std::uint8_t, bank_count> lengths{};
+  std::array<std::array<std::uint64_t, warp_size>, bank_count> queues;
+  unsigned longest = 0;
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    const std::uint64_t word = request.address[lane] / bank_bytes, bank = word % bank_count;
+    unsigned place = 0;
+    while (place < lengths[bank] && queues[bank][place] != word) ++place;
+    if (place == lengths[bank]) queues[bank][lengths[bank]++] = word;
+    service.wait[lane] = place;
+    service.ways[bank] = std::max(service.ways[bank], place + 1);
+    longest = std::max(longest, place + 1);
+  }
+  return longest;
 }
 
 }  // namespace
@@ -47,9 +67,21 @@ std::vector<std::uint64_t> touched(std::span<const Request> requests, unsigned u
   return pieces;
 }
 
+unsigned sectors_of(const Request& request) {
+  std::array<std::uint64_t, warp_size> room;
+  std::size_t count = 0;
+  for (std::uint32_t rest = request.lanes; rest != 0; rest &= rest - 1)
+    room[count++] = request.address[std::countr_zero(rest)] / sector_bytes;
+  const std::span sectors(room.data(), count);
+  if (!std::ranges::is_sorted(sectors)) std::ranges::sort(sectors);
+  unsigned different = count > 0 ? 1 : 0;
+  for (std::size_t i = 1; i < count; ++i) different += sectors[i] != sectors[i - 1] ? 1 : 0;
+  return different;
+}
+
 std::size_t requested_sectors(std::span<const Request> requests) {
   std::size_t sectors = 0;
-  for (const Request& request : requests) sectors += touched({&request, 1}, sector_bytes).size();
+  for (const Request& request : requests) sectors += sectors_of(request);
   return sectors;
 }
 
@@ -60,26 +92,18 @@ unsigned lanes_at_a_time(const Request& request) {
 }
 
 BankService serve_from_banks(const Request& request) {
-  const unsigned words = ceil_div(request.bytes, bank_bytes);
-  const unsigned lanes = lanes_at_a_time(request);
+  const unsigned group = lanes_at_a_time(request);
   BankService service{.phases = 0};
-  for (unsigned first = 0; first < warp_size; first += lanes) {
-    std::array<std::vector<std::uint64_t>, bank_count> queues;
-    unsigned longest = 0;
-    for (unsigned lane = first; lane < first + lanes; ++lane) {
-      for (unsigned part = 0; part < words && request.has(lane); ++part) {
-        const std::uint64_t word = request.address[lane] / bank_bytes + part;
-        auto& queue = queues[word % bank_count];
-        const auto place = static_cast<unsigned>(std::ranges::find(queue, word) - queue.begin());
-        if (place == queue.size()) queue.push_back(word);
-        service.wait[lane] = place;
-        service.ways[word % bank_count] = std::max(service.ways[word % bank_count], place + 1);
-        longest = std::max(longest, place + 1);
-      }
-    }
-    service.wavefronts += longest;
-    service.phases += longest > 0 ? 1 : 0;
+  for (unsigned first = 0; first < warp_size; first += group) {
+    const std::uint32_t lanes = request.lanes & ~0U >> (warp_size - group) << first;
+    if (lanes == 0) continue;
+    service.wavefronts += serve_phase(request, lanes, service);
+    ++service.phases;
   }
+  // A wide access also takes the banks after its first.
+  const unsigned words = ceil_div(request.bytes, bank_bytes);
+  for (unsigned bank = 0; words > 1 && bank < bank_count; ++bank)
+    service.ways[bank] = service.ways[bank / words * words];
   return service;
 }
 

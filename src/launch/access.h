@@ -31,7 +31,7 @@ inline constexpr auto element_types = std::to_array<ElementType>({{"float", 4, 4
                                                                   {"float4", 16, 16},
                                                                   {"double2", 16, 16}});
 
-/// One instruction of a warp.
+/// One instruction of a warp. Each address is a multiple of `bytes`, as the hardware demands.
 struct Request {
   std::array<std::uint64_t, warp_size> address{};
   unsigned bytes = 4;
@@ -50,6 +50,8 @@ std::vector<Request> element_requests(const ElementType& type, const LaneIndices
 
 /// The numbers, ascending and each once, of the `unit`-byte pieces of memory that they touch.
 std::vector<std::uint64_t> touched(std::span<const Request> requests, unsigned unit);
+
+unsigned sectors_of(const Request& request);
 
 /// Sectors as a profiler counts them: afresh for each request.
 std::size_t requested_sectors(std::span<const Request> requests);

@@ -6,7 +6,7 @@
 #include <regex>
 #include <stdexcept>
 
-#include "launch/notation.h"
+#include "base/text.h"
 
 namespace dim3viz {
 namespace {

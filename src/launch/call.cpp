@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <stdexcept>
+#include "base/text.h"
 #include "launch/notation.h"
 
 namespace dim3viz {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "base/text.h"
 #include "launch/launch.h"
-#include "launch/text.h"
 
 namespace dim3viz {
 

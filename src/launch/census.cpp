@@ -5,6 +5,7 @@
 #include <tbb/parallel_for.h>
 #include <atomic>
 #include <bit>
+#include "base/numbers.h"
 #include "launch/index_machine.h"
 #include "launch/notation.h"
 

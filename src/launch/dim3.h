@@ -3,7 +3,8 @@
 #include <cstdint>
 #include <glm/glm.hpp>
 
-#include "launch/host_device.h"
+#include "base/host_device.h"
+#include "base/numbers.h"
 
 namespace dim3viz {
 
@@ -12,9 +13,6 @@ using Dim3 = glm::uvec3;
 
 /// The size of, or a position in, data or a whole grid of threads. An axis can pass 2^32.
 using Size3 = glm::vec<3, std::uint64_t>;
-
-/// The largest legal launch has 9.4e21 threads, which 64 bits cannot count.
-using Count = __uint128_t;
 
 inline Count product(Size3 size) { return Count{size.x} * size.y * size.z; }
 
@@ -37,16 +35,6 @@ HOST_DEVICE inline Size3 unravel(std::uint64_t position, Size3 size) {
 inline int rank(Size3 size) {
   if (size.z != 1) return 3;
   return size.y != 1 ? 2 : 1;
-}
-
-template <class T>
-HOST_DEVICE constexpr T ceil_div(T a, T b) {
-  return a / b + (a % b != 0 ? 1 : 0);
-}
-
-template <class T>
-constexpr T round_up(T a, T multiple) {
-  return ceil_div(a, multiple) * multiple;
 }
 
 constexpr char axis_name(int axis) { return "xyz"[axis]; }

@@ -7,6 +7,8 @@
 #include <regex>
 #include <stdexcept>
 
+#include "base/c_operators.h"
+
 namespace dim3viz {
 namespace {
 
@@ -18,7 +20,7 @@ template <class... Arguments>
   throw std::invalid_argument(fmt::format(why, std::forward<Arguments>(arguments)...));
 }
 
-/// Last first, above an empty one that stands for the end.
+/// An empty one stands for the end.
 std::vector<std::string> tokens_of(const std::string& text) {
   static const std::regex token(
       "(\\s|\u00a0|\ufeff|//[^\n]*|/\\*[^]*?\\*/"
@@ -29,23 +31,12 @@ std::vector<std::string> tokens_of(const std::string& text) {
     if (!(*match)[1].matched) tokens.push_back(match->str() == "−" ? "-" : match->str());
   }
   tokens.emplace_back();
-  std::ranges::reverse(tokens);
   return tokens;
 }
 
 bool is_name(const std::string& token) {
   return !token.empty() &&
          (std::isalpha(static_cast<unsigned char>(token[0])) != 0 || token[0] == '_');
-}
-
-/// 0 if the token is not a binary operator.
-int precedence(const std::string& token) {
-  static const std::map<std::string, int> levels{
-      {"||", 1}, {"&&", 2}, {"|", 3}, {"^", 4},  {"&", 5},  {"==", 6},
-      {"!=", 6}, {"<", 7},  {">", 7}, {"<=", 7}, {">=", 7}, {"<<", 8},
-      {">>", 8}, {"+", 9},  {"-", 9}, {"*", 10}, {"/", 10}, {"%", 10}};
-  const auto found = levels.find(token);
-  return found == levels.end() ? 0 : found->second;
 }
 
 IndexProgram::Node literal(const std::string& token) {
@@ -70,7 +61,7 @@ IndexProgram::Node literal(const std::string& token) {
   return {.type = type, .value = static_cast<std::int64_t>(value)};
 }
 
-class Parser {
+class Parser : OperatorParser<unsigned> {
  public:
   explicit Parser(const std::string& text) : tokens_(tokens_of(text)) {}
 
@@ -83,23 +74,25 @@ class Parser {
   }
 
  private:
-  const std::string& peek() const { return tokens_.back(); }
+  const std::string& peek() const { return tokens_[next_]; }
+  std::string_view upcoming() const override { return peek(); }
+  void skip() override { next_ += peek().empty() ? 0 : 1; }
 
-  std::string next() {
-    std::string token = peek();
-    if (!token.empty()) tokens_.pop_back();
+  const std::string& next() {
+    const std::string& token = peek();
+    skip();
     return token;
   }
-
-  bool accept(std::string_view token) { return peek() == token && !next().empty(); }
 
   [[noreturn]] void unexpected(std::string_view wanted) const {
     refuse("expected {} but found {}. Write assignments such as x = threadIdx.x + 1;", wanted,
            peek().empty() ? "the end" : "\"" + peek() + "\"");
   }
 
+  unsigned missing(std::string_view token) override { unexpected(fmt::format("\"{}\"", token)); }
+
   void expect(std::string_view token) {
-    if (!accept(token)) unexpected(fmt::format("\"{}\"", token));
+    if (!accept(token)) missing(token);
   }
 
   unsigned add(const IndexProgram::Node& node) {
@@ -108,7 +101,7 @@ class Parser {
   }
 
   IntegerType type_of(unsigned node) const { return program_.nodes[node].type; }
-  unsigned number(std::int64_t value) { return add({.value = value}); }
+  unsigned number(int value) override { return add({.value = value}); }
 
   unsigned convert(unsigned node, IntegerType type) {
     return type_of(node) == type ? node : add({Op::convert, type, node});
@@ -121,7 +114,7 @@ class Parser {
     return op == Op::less || op == Op::equal ? convert(result, int32) : result;
   }
 
-  unsigned select(unsigned condition, unsigned yes, unsigned no) {
+  unsigned select(unsigned condition, unsigned yes, unsigned no) override {
     const IntegerType type = std::max(type_of(yes), type_of(no));
     return add({Op::select, type, convert(yes, type), convert(no, type), condition});
   }
@@ -147,7 +140,7 @@ class Parser {
     const auto declared = type_name();
     do {
       if (!is_name(peek())) unexpected("a variable");
-      const std::string name = next();
+      const std::string& name = next();
       expect("=");
       const unsigned value = expression();
       const auto known = variables_.find(name);
@@ -156,25 +149,8 @@ class Parser {
     } while (accept(","));
   }
 
-  unsigned expression() {
-    const unsigned condition = binary(1);
-    if (!accept("?")) return condition;
-    const unsigned yes = expression();
-    expect(":");
-    return select(condition, yes, expression());
-  }
-
-  unsigned binary(int lowest) {
-    unsigned left = unary();
-    while (precedence(peek()) >= lowest) {
-      const std::string token = next();
-      left = operation(token, left, binary(precedence(token) + 1));
-    }
-    return left;
-  }
-
-  unsigned operation(const std::string& token, unsigned a, unsigned b) {
-    static const std::map<std::string, Op> plain{
+  unsigned apply(std::string_view token, unsigned a, unsigned b) override {
+    static const std::map<std::string_view, Op> plain{
         {"+", Op::add},       {"-", Op::subtract}, {"*", Op::multiply}, {"/", Op::divide},
         {"%", Op::remainder}, {"&", Op::bit_and},  {"|", Op::bit_or},   {"^", Op::bit_xor},
         {"<", Op::less},      {"==", Op::equal}};
@@ -190,15 +166,11 @@ class Parser {
     return token == "&&" ? select(a, second, number(0)) : select(a, number(1), second);
   }
 
-  unsigned unary() {
-    if (accept("+")) return unary();
-    if (accept("-")) return combine(Op::subtract, number(0), unary());
-    if (accept("~")) return combine(Op::bit_xor, unary(), number(-1));
-    if (accept("!")) return negation(unary());
+  unsigned operand() override {
     if (accept("(")) {
-      const std::vector<std::string> before = tokens_;
+      const std::size_t before = next_;
       if (const auto cast = type_name(); cast && accept(")")) return convert(unary(), *cast);
-      tokens_ = before;  // A type can also start an expression: `(size_t(i) + 1)`.
+      next_ = before;  // A type can also start an expression: `(size_t(i) + 1)`.
       const unsigned inner = expression();
       expect(")");
       return inner;
@@ -276,6 +248,7 @@ class Parser {
   }
 
   std::vector<std::string> tokens_;
+  std::size_t next_ = 0;
   std::map<std::string, unsigned> variables_;
   IndexProgram program_;
 };

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <map>
 #include <regex>
+#include "base/text.h"
+#include "launch/named_gpus.h"
 #include "launch/notation.h"
 #include "launch/occupancy.h"
 
@@ -64,26 +66,6 @@ Arch invented(Arch arch, const Limits& limits) {
 }
 
 }  // namespace
-
-std::span<const GpuModel> named_gpus() {
-  static const std::vector<GpuModel> all{
-      {"H100", 132, arch_for(90)},     {"H100 PCIe", 114, arch_for(90)},
-      {"H200", 132, arch_for(90)},     {"B200", 148, arch_for(100)},
-      {"A100", 108, arch_for(80)},     {"V100", 80, arch_for(70)},
-      {"P100", 56, arch_for(60)},      {"T4", 40, arch_for(75)},
-      {"K80", 13, arch_for(37)},       {"RTX 5090", 170, arch_for(120)},
-      {"RTX 4090", 128, arch_for(89)}, {"RTX 4060", 24, arch_for(89)},
-      {"L4", 58, arch_for(89)},        {"RTX 3090", 82, arch_for(86)},
-      {"RTX 3060", 28, arch_for(86)},  {"RTX 2080 Ti", 68, arch_for(75)},
-      {"GTX 1080", 20, arch_for(61)},  {"Jetson Nano", 1, arch_for(53)}};
-  return all;
-}
-
-GpuModel typical_gpu(const Arch& arch) {
-  const auto found = std::ranges::find(named_gpus(), arch, &GpuModel::arch);
-  return found != named_gpus().end() ? *found
-                                     : GpuModel{"An assumed " + arch.name() + " GPU", 16, arch};
-}
 
 GpuModel parse_gpu(std::string_view text, const Arch& arch) {
   if (text.size() > 300) refuse_name(text);

@@ -16,11 +16,6 @@ struct GpuModel {
   bool operator==(const GpuModel&) const = default;
 };
 
-std::span<const GpuModel> named_gpus();
-
-/// The first named GPU of this architecture, or one with an assumed number of SMs.
-GpuModel typical_gpu(const Arch& arch);
-
 /// A name such as `A100`, or `[NAME:] [sm_80,] sms=4, threads=1536, blocks=8, regs=65536,
 /// shared=49152, block=1024`. What is left out is as on the typical GPU of `arch`. Throws
 /// std::invalid_argument.

@@ -9,7 +9,7 @@
 #include <regex>
 #include <stdexcept>
 #include <vector>
-#include "launch/text.h"
+#include "base/text.h"
 
 namespace dim3viz {
 namespace {
@@ -125,22 +125,6 @@ std::string shape(Size3 size) { return join(size, rank(size), " × "); }
 std::string tuple(Size3 value, int components) {
   const std::string list = join(value, components, ", ");
   return components == 1 ? list : "(" + list + ")";
-}
-
-std::string grouped(Count count) {
-  std::string text = fmt::format("{}", count);
-  for (auto at = std::ssize(text) - 3; at > 0; at -= 3) text.insert(text.begin() + at, ',');
-  return text;
-}
-
-std::string counted(Count count, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
-}
-
-std::string folded(std::string_view text) {
-  std::string result(trimmed(text));
-  std::ranges::transform(result, result.begin(), [](unsigned char c) { return std::tolower(c); });
-  return result;
 }
 
 }  // namespace dim3viz

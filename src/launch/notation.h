@@ -38,13 +38,4 @@ std::string shape(Size3 size);
 /// "(3, 1)", or "3" for one component.
 std::string tuple(Size3 value, int components = 3);
 
-/// "1,048,576"
-std::string grouped(Count count);
-
-/// "1 block", "1,024 blocks"
-std::string counted(Count count, std::string_view noun);
-
-/// Without surrounding white space, and in ASCII lower case: how typed names are compared.
-std::string folded(std::string_view text);
-
 }  // namespace dim3viz

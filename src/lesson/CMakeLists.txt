@@ -1,1 +1,2 @@
-layer(lesson PUBLIC workspace PRIVATE assets nlohmann_json::nlohmann_json platform)
+layer(lesson cold 16 USES assets base export launch raster scene subject views workspace
+  PRIVATE nlohmann_json::nlohmann_json)

@@ -7,11 +7,11 @@
 #include <ranges>
 
 #include "assets/lessons.h"
-#include "export/input_file.h"
-#include "export/output_file.h"
-#include "launch/notation.h"
+#include "base/folders.h"
+#include "base/input_file.h"
+#include "base/output_file.h"
+#include "base/text.h"
 #include "lesson/lesson_json.h"
-#include "platform/folders.h"
 
 namespace dim3viz {
 namespace {

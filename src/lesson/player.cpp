@@ -65,7 +65,7 @@ void Player::follow(bool subject_changed) {
   const bool held_up = workspace_->obstacle().has_value();
   if (on_its_way_ && subject_changed && !held_up) {
     arrived_ = shown;
-    if (shown.kernel.source.trusted) share_trust(shown.kernel.source);
+    if (shown.kernel.trusted) share_trust(shown.kernel.source);
     // Undo would bring another step's scene, and write it over this one's.
     if (editing_) workspace_->forget_history();
   }
@@ -82,11 +82,10 @@ void Player::follow(bool subject_changed) {
   scene.theme = theme;
 }
 
-void Player::share_trust(KernelSource source) {
-  source.trusted = false;
+void Player::share_trust(const CompileOptions& source) {
   for (Lesson* lesson : {&lesson_, &saved_}) {
     for (Step& step : lesson->steps)
-      step.scene.kernel.source.trusted |= step.scene.kernel.source == source;
+      step.scene.kernel.trusted |= step.scene.kernel.source == source;
   }
 }
 

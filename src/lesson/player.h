@@ -60,7 +60,7 @@ class Player {
  private:
   void go_to(LessonPage place);
   /// Leave to compile a source holds for every step that has the same.
-  void share_trust(KernelSource source);
+  void share_trust(const CompileOptions& source);
   void insert(std::size_t at, Step step);
 
   Workspace* workspace_;

@@ -2,7 +2,8 @@
 
 #include <sstream>
 
-#include "views/paragraph.h"
+#include "base/text.h"
+#include "views/parts/paragraph.h"
 
 namespace dim3viz {
 namespace {

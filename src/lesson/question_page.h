@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lesson/lesson.h"
-#include "views/page.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/progress.h"
 #include "lesson/lesson.h"
 #include "raster/pixel.h"
-#include "volume/progress.h"
 
 namespace dim3viz {
 

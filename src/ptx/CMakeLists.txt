@@ -1,1 +1,1 @@
-layer(ptx PUBLIC fmt::fmt)
+layer(ptx warm 16 USES base)

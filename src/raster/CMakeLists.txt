@@ -1,4 +1,4 @@
-layer(raster PUBLIC figure PRIVATE TBB::tbb)
+layer(raster hot 16 USES base figure launch PRIVATE TBB::tbb)
 
 # The pixel loops are where the time goes on the CPU path, and they call floor() a lot.
 set_source_files_properties(painter.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <glm/glm.hpp>
 
-#include "launch/host_device.h"
+#include "base/host_device.h"
 
 namespace dim3viz {
 

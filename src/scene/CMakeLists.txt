@@ -1,1 +1,1 @@
-layer(scene PUBLIC launch volume PRIVATE nlohmann_json::nlohmann_json)
+layer(scene cold 16 USES base compile launch volume PRIVATE nlohmann_json::nlohmann_json)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <regex>
+#include "base/text.h"
 #include "scene/field_parts.h"
 
 namespace dim3viz {

@@ -4,6 +4,7 @@
 
 #include <regex>
 
+#include "base/text.h"
 #include "launch/notation.h"
 
 namespace dim3viz {

@@ -92,7 +92,7 @@ Scene beside_scene(const Scene& scene) {
   other.beside.clear();
   other.words = {};
   assign_all(other, scene.beside, "--");
-  other.kernel.source.trusted = scene.kernel.source.trusted;
+  other.kernel.trusted = scene.kernel.trusted;
   return other;
 }
 

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 #include <bit>
+#include "base/text.h"
 #include "launch/expression.h"
-#include "launch/text.h"
+#include "launch/notation.h"
 #include "scene/field_parts.h"
 
 namespace dim3viz {

@@ -6,6 +6,8 @@
 #include <charconv>
 #include <ranges>
 
+#include "base/text.h"
+
 namespace dim3viz {
 
 double parse_real(std::string_view text, double min, double max) {

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <ranges>
 
+#include "base/text.h"
 #include "launch/notation.h"
 #include "scene/assert_message.h"
 #include "scene/beside.h"

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <ranges>
+#include "base/text.h"
 #include "launch/call.h"
+#include "launch/notation.h"
 #include "scene/field_parts.h"
 
 namespace dim3viz {
@@ -68,7 +70,7 @@ void parse_mode(Scene& scene, Text text) {
   if (name != "written" && name != "optimised" && name != "optimized")
     throw std::invalid_argument(
         fmt::format("\"{}\" is not a mode. Use written or optimised.", text));
-  scene.kernel.source.optimised = name != "written";
+  scene.kernel.source.mode = name == "written" ? Mode::written : Mode::optimised;
 }
 
 template <KernelFigure... figures>
@@ -99,7 +101,7 @@ std::vector<Field> kernel_fields() {
              [](const Scene& s) { return s.kernel.call.name; }}},
       {"mode", "Mode", Section::custom, "Branches as in the source, or as compiled for speed",
        Typed{"written|optimised", parse_mode,
-             [](const Scene& s) { return s.kernel.source.optimised ? "optimised" : "written"; }}},
+             [](const Scene& s) { return std::string(name_of(s.kernel.source.mode)); }}},
       {"include", "Headers", Section::custom, "A folder of headers",
        list("DIR", MEMBER(kernel.source.include_folders), replace_all), always, 'I'},
       {"define", "Macros", Section::custom, "A macro, which overrides the file's own",

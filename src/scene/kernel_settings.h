@@ -7,19 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "compile/options.h"
+
 namespace dim3viz {
-
-/// Everything that decides the compiled code, apart from the GPU and the files' contents.
-struct KernelSource {
-  std::filesystem::path file;  ///< If it is empty, the built-in example.
-  std::string example = "saxpy";
-  bool optimised = false;
-  std::vector<std::string> include_folders;
-  std::vector<std::string> definitions;
-  bool trusted = false;  ///< The user has allowed compiling it. No file can say so.
-
-  bool operator==(const KernelSource&) const = default;
-};
 
 /// What is run, beyond the launch.
 struct KernelCall {
@@ -41,7 +31,9 @@ enum class Tone : std::uint8_t { automatic, value, writer, reader, count };
 enum class Grouping : std::uint8_t { automatic, block, warp, thread };
 
 struct KernelSettings {
-  KernelSource source;
+  /// Its `capability` and `instances` follow from the rest of the scene: see `code_question`.
+  CompileOptions source;
+  bool trusted = false;  ///< The user has allowed compiling the source. No file can say so.
   KernelCall call;
   bool own_launch = false;  ///< The launch is yet to be taken from the source.
   bool on_gpu = false;

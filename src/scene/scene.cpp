@@ -1,5 +1,7 @@
 #include "scene/scene.h"
 
+#include "launch/named_gpus.h"
+
 namespace dim3viz {
 
 Scene welcome_scene() {
@@ -56,7 +58,7 @@ void use_sample_launch(Scene& scene) {
   }
 }
 
-void show_kernel(Scene& scene, KernelSource source) {
+void show_kernel(Scene& scene, CompileOptions source) {
   scene.view = View::kernel;
   scene.kernel = {.source = std::move(source), .own_launch = true};
   scene.selected.reset();

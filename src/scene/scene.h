@@ -112,7 +112,7 @@ void show_picture(Scene& scene, const std::filesystem::path& file);
 void use_sample_launch(Scene& scene);
 
 /// Switches to the kernel view of `source`, with nothing kept of another file's settings.
-void show_kernel(Scene& scene, KernelSource source);
+void show_kernel(Scene& scene, CompileOptions source);
 
 /// Switches to the volume view of one of the kernel's buffers.
 void show_buffer(Scene& scene, const std::string& name);

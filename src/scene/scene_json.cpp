@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <ranges>
-#include "launch/text.h"
+#include "base/text.h"
 #include "scene/fields.h"
 #include "scene/json_text.h"
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/text.h"
+#include "launch/notation.h"
 #include "scene/field_parts.h"
 
 namespace dim3viz {

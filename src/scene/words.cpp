@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <ranges>
+#include "base/text.h"
 #include "launch/notation.h"
-#include "launch/text.h"
 #include "scene/assert_message.h"
 
 namespace dim3viz {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
 
 namespace dim3viz::sim {
 namespace {
@@ -147,7 +147,7 @@ void Request::report(unsigned lane, std::uint64_t address, const Window& window,
   // Each allocation is a region of its own, but a line that overruns them all has one fault.
   const bool on_heap =
       region != nullptr && (region->role == Region::heap || region->role == Region::freed);
-  const FaultLog::Key key{misaligned ? "misaligned" : "out-of-bounds", warp_.line,
+  const FaultLog::Key key{misaligned ? Code::misaligned : Code::out_of_bounds, warp_.line,
                           on_heap ? nowhere : window.region};
 
   Fault& fault = block.faults.add(key, [&] {

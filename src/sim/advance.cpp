@@ -48,7 +48,7 @@ void branch_by_table(Warp& warp, Path path, const Step& step) {
   for (Mask rest = path.lanes; rest != 0; rest &= ~path.lanes) {
     const auto choice = static_cast<std::uint32_t>(choices[first_of(rest)]);
     if (choice >= table.size()) {
-      warp.block.stop("out-of-bounds", warp.site(first_of(rest)), "jumps outside a switch.",
+      warp.block.stop(Code::out_of_bounds, warp.site(first_of(rest)), "jumps outside a switch.",
                       "Look for an unset variable.");
     }
     path.lanes = alike(choices, rest, 4);
@@ -65,7 +65,7 @@ Frame callee_frame(Warp& warp, const Path& caller, const Step& step, unsigned la
       !same_sizes(call.arguments, program.routines[index].signature.arguments) ||
       !same_sizes(call.results, program.routines[index].signature.results)) {
     warp.block.stop(
-        "out-of-bounds", warp.site(lane),
+        Code::out_of_bounds, warp.site(lane),
         "calls through a pointer that is not to a function of that type.",
         "Make objects with virtual functions, and take functions' addresses, on the device.");
   }
@@ -81,7 +81,7 @@ Frame callee_frame(Warp& warp, const Path& caller, const Step& step, unsigned la
       .calls = from.calls * 0x9e3779b97f4a7c15U + caller.next};
   if (frame.depth > deepest_call || frame.register_start > most_registers ||
       frame.local_end > largest_stack) {
-    warp.block.stop("budget", warp.site(lane),
+    warp.block.stop(Code::budget, warp.site(lane),
                     fmt::format("runs out of stack, {} calls deep.", from.depth),
                     "Make sure that the recursion ends.");
   }

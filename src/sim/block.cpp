@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
 #include "sim/warp.h"
 
 namespace dim3viz::sim {
@@ -64,7 +64,7 @@ void Block::take_turn() {
 bool Block::pass_barrier() {
   for (const Warp& warp : warps_) {
     if (warp.paths.at_collective.empty()) continue;
-    stop("divergent-barrier", site_of(warp, warp.paths.at_collective.front()),
+    stop(Code::divergent_barrier, site_of(warp, warp.paths.at_collective.front()),
          "waits in a shuffle, a vote, WMMA or __syncwarp for lanes that wait somewhere else.",
          "Have every lane in its mask make the same call, or leave the others out of the mask.");
   }
@@ -89,21 +89,22 @@ void Block::check_barrier(const Warp& first, const Path& leader) {
     for (const Path& path : warp.paths.at_barrier) {
       if (path.next == leader.next && path.frame.calls == leader.frame.calls) continue;
       const Site other = site_of(warp, path);
-      faults.add(
-          {"divergent-barrier", std::min(site.line, other.line), std::max(site.line, other.line)},
-          [&] {
-            Fault result = fault(Severity::error, site,
-                                 fmt::format("waits at a barrier while {} waits at another, at {}.",
-                                             describe(other), program.place(other.line)),
-                                 "Move __syncthreads() to where every thread of the block passes.");
-            result.other = other;
-            return result;
-          });
+      faults.add({Code::divergent_barrier, std::min(site.line, other.line),
+                  std::max(site.line, other.line)},
+                 [&] {
+                   Fault result =
+                       fault(Severity::error, site,
+                             fmt::format("waits at a barrier while {} waits at another, at {}.",
+                                         describe(other), program.place(other.line)),
+                             "Move __syncthreads() to where every thread of the block passes.");
+                   result.other = other;
+                   return result;
+                 });
     }
     const Mask gone = warp.present & ~warp.paths.live() & ~warp.aborted;
     if (gone == 0) continue;
     faults.add(
-        {"exit-before-barrier", site.line},
+        {Code::exit_before_barrier, site.line},
         [&] {
           return fault(
               Severity::warning, {warp.site(first_of(gone)).thread, site.line, grid},
@@ -139,7 +140,7 @@ void Block::executed(const Stretch& stretch) {
   for (Observer* observer : observers) observer->executed(stretch);
   instructions += stretch.instructions;
   if (instructions > budget_) {
-    stop("budget", warps_[stretch.warp].site(first_of(stretch.lanes)),
+    stop(Code::budget, warps_[stretch.warp].site(first_of(stretch.lanes)),
          fmt::format("is still running after its block's budget of {} warp instructions.",
                      grouped(budget_)),
          "Make sure that the loop ends and waits for no later block, or raise --budget.");
@@ -174,7 +175,7 @@ Fault Block::fault(Severity severity, const Site& site, std::string_view what,
   return {.finding = {.severity = severity, .cause = cause, .fix = std::move(fix)}, .site = site};
 }
 
-void Block::stop(std::string_view code, const Site& site, std::string_view what, std::string fix) {
+void Block::stop(Code code, const Site& site, std::string_view what, std::string fix) {
   faults.add({code, site.line, ~std::uint64_t{0}},
              [&] { return fault(Severity::error, site, what, std::move(fix)); });
   throw Stopped{};

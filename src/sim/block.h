@@ -80,8 +80,7 @@ class Block {
   Fault fault(Severity severity, const Site& site, std::string_view what, std::string fix) const;
 
   /// Records an error, and gives the block up.
-  [[noreturn]] void stop(std::string_view code, const Site& site, std::string_view what,
-                         std::string fix);
+  [[noreturn]] void stop(Code code, const Site& site, std::string_view what, std::string fix);
 
  private:
   struct Stopped {};

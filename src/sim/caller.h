@@ -40,7 +40,8 @@ class Caller {
 
   /// For a bad address.
   void fail(std::string_view what, std::string_view fix) const {
-    report(Severity::error, {"out-of-bounds", warp.line, std::uint64_t{nowhere} + 1}, what, fix);
+    report(Severity::error, {Code::out_of_bounds, warp.line, std::uint64_t{nowhere} + 1}, what,
+           fix);
   }
 
   Warp& warp;

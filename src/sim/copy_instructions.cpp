@@ -141,7 +141,7 @@ Slot address_in(Decoder& d, std::size_t index) {
   return d.prepare({.run = add, .in = {base, -1, -1, -1}, .number = offset});
 }
 
-void decode_transfer(Decoder& d) {
+void decode_async_transfer(Decoder& d) {
   const bool bulk = d.take("bulk");
   Decoder::require(!bulk || d.take("mbarrier::complete_tx::bytes"));
   d.step.space = d.take_space();
@@ -183,7 +183,7 @@ bool decode_copy(Decoder& d) {
     step.space = d.take_space();
     d.bind_address(0);
   } else {
-    decode_transfer(d);
+    decode_async_transfer(d);
   }
   return true;
 }

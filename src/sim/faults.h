@@ -2,7 +2,8 @@
 
 #include <map>
 
-#include "launch/findings.h"
+#include "launch/finding.h"
+#include "launch/launch.h"
 #include "sim/memory.h"
 
 namespace dim3viz::sim {
@@ -30,7 +31,7 @@ struct Fault {
 class FaultLog {
  public:
   struct Key {
-    std::string_view code;
+    Code code{};
     unsigned line = 0;
     std::uint64_t detail = 0;  ///< Whatever else tells two apart.
 

@@ -85,7 +85,7 @@ bool decode_arithmetic(Decoder& d) {
 }
 
 /// The hardware's approximations are not published. These are the exact values, rounded.
-bool decode_function(Decoder& d) {
+bool decode_float_function(Decoder& d) {
   const std::string_view name = d.name();
   if (!d.take_any({"approx", "full"}))
     d.step.rounding = static_cast<Rounding>(d.take_one({"rn", "rz", "rm", "rp"}));
@@ -115,7 +115,7 @@ bool decode_float(Decoder& d) {
   if (name == "min") return d.take("NaN") ? become(d, 2, or_nan<smaller>) : become(d, 2, smaller);
   if (name == "max") return d.take("NaN") ? become(d, 2, or_nan<larger>) : become(d, 2, larger);
   if (name == "copysign") return become(d, 2, [](auto a, auto b) { return std::copysign(b, a); });
-  return decode_arithmetic(d) || decode_function(d);
+  return decode_arithmetic(d) || decode_float_function(d);
 }
 
 }  // namespace dim3viz::sim

@@ -9,15 +9,15 @@ namespace {
 
 using ptx::Operand;
 
-void trap(Warp& warp, const Step& /*step*/, Mask lanes) {
+void run_trap(Warp& warp, const Step& /*step*/, Mask lanes) {
   // That is what grid.sync() does when it finds no workspace.
   if (warp.block.program.grid_workspace && warp.block.grid != 0) {
-    warp.block.stop("cooperative-launch", warp.site(first_of(lanes)),
+    warp.block.stop(Code::cooperative_launch, warp.site(first_of(lanes)),
                     "traps, as grid.sync() does in a grid that a kernel launched.",
                     "Only the host can make a cooperative launch. Use a tail launch instead.");
   }
   warp.block.faults.add(
-      {"assert", warp.line, 1},
+      {Code::assertion, warp.line, 1},
       [&] {
         return warp.block.fault(Severity::error, warp.site(first_of(lanes)), "traps.",
                                 "On a GPU that ends the launch with an error.");
@@ -101,7 +101,7 @@ bool decode_flow(Decoder& d) {
   } else if (name == "ret" || name == "exit") {
     d.step.flow = name == "exit" || d.context.function.is_kernel ? Flow::exit : Flow::leave;
   } else if (name == "trap") {
-    d.step = {.run = trap, .flow = Flow::abort};
+    d.step = {.run = run_trap, .flow = Flow::abort};
   } else if (name == "bar" && d.take("warp")) {
     Decoder::require(d.take("sync"));
     d.step.flow = Flow::collective;

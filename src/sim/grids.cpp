@@ -6,16 +6,12 @@
 #include <algorithm>
 #include <cstring>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
+#include "launch/named_gpus.h"
 #include "launch/occupancy.h"
 #include "sim/warp.h"
 
 namespace dim3viz::sim {
-namespace {
-
-constexpr unsigned h100_multiprocessors = 132;
-
-}  // namespace
 
 bool Block::finish_launch() {
   try {
@@ -38,12 +34,12 @@ void Block::check_residency(const Site& site) {
   whole.shared += static_cast<unsigned>(program.static_shared);
   const auto fit = occupancy(whole, arch);
   const unsigned each = fit ? fit->blocks_per_sm : 1;
-  if (launch.blocks() <= Count{each} * h100_multiprocessors) return;
-  stop("cooperative-launch", site,
+  const unsigned sms = typical_gpu(arch_for(90)).sms;
+  if (launch.blocks() <= Count{each} * sms) return;
+  stop(Code::cooperative_launch, site,
        fmt::format("synchronises a grid of {}, but at most {} can be resident: {} on each of an "
                    "H100's {} SMs.",
-                   counted(launch.blocks(), "block"), grouped(Count{each} * h100_multiprocessors),
-                   each, h100_multiprocessors),
+                   counted(launch.blocks(), "block"), grouped(Count{each} * sms), each, sms),
        "A GPU refuses that launch. Use fewer blocks, with a grid-stride loop.");
 }
 
@@ -59,7 +55,7 @@ void Block::take_turns() {
   std::vector<Paused> turns = std::exchange(paused_, {});
   if (turns.size() < launch.blocks()) {
     const Site site{{turns.front().index, Dim3(0)}, turns.front().warps.front().line};
-    stop("divergent-barrier", site,
+    stop(Code::divergent_barrier, site,
          fmt::format("waits for the whole grid, but {} ended.",
                      counted(launch.blocks() - turns.size(), "block") +
                          (launch.blocks() - turns.size() == 1 ? " has" : " have")),

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
 #include "sim/addressing.h"
 #include "sim/decoder.h"
 #include "sim/filtering.h"
@@ -38,7 +38,7 @@ void for_each_image(Warp& warp, const Step& step, Mask lanes, const Use& use) {
       continue;
     }
     block.faults.add(
-        {"out-of-bounds", warp.line, nowhere},
+        {Code::out_of_bounds, warp.line, nowhere},
         [&] {
           return block.fault(
               Severity::error, warp.site(first_of(same)),
@@ -112,7 +112,7 @@ void report_outside(Warp& warp, const Step& step, const Bound& bound, unsigned l
   Block& block = warp.block;
   const auto [x, y, z] = coordinates<std::int32_t>(warp, step, lane);
   const auto [width, height, depth] = bound.image.size;
-  block.faults.add({"out-of-bounds", warp.line, bound.region}, [&] {
+  block.faults.add({Code::out_of_bounds, warp.line, bound.region}, [&] {
     Fault fault = block.fault(
         Severity::error, warp.site(lane),
         fmt::format("{} {} at byte {} of row {}{}, but it has {} of {} bytes{}.",

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "base/numbers.h"
+#include "launch/check.h"
 #include "launch/correction.h"
 #include "launch/notation.h"
 
@@ -16,7 +18,7 @@ enum Handle : std::uint8_t { legacy = 1, per_thread, tail, fire_and_forget, firs
 enum Mistake : std::uint8_t { no_kernel, illegal, private_memory, too_deep };
 
 void reject(const Caller& caller, Mistake mistake, std::string_view what, std::string_view fix) {
-  caller.report(Severity::error, {"child-launch", caller.warp.line, mistake}, what, fix);
+  caller.report(Severity::error, {Code::child_launch, caller.warp.line, mistake}, what, fix);
 }
 
 std::optional<Finding> illegality(const Launch& launch, const Kernel& kernel, const Arch& arch) {
@@ -66,13 +68,13 @@ void count_launch(const Caller& caller, const Launch& launch) {
   Children& children = caller.warp.block.children;
   children.threads += launch.threads();
   if (++children.launches > Children::most_grids || children.threads > Children::most_threads) {
-    caller.warp.block.stop("budget", caller.warp.site(caller.lane),
+    caller.warp.block.stop(Code::budget, caller.warp.site(caller.lane),
                            "goes past the 65,536 child grids, of 2^27 threads in all, that can be "
                            "traced.",
                            "Make sure that the recursion ends, or trace smaller data.");
   }
   if (children.launched.size() < Children::most_unfinished) return;
-  caller.report(Severity::warning, {"pending-launches", caller.warp.line},
+  caller.report(Severity::warning, {Code::pending_launches, caller.warp.line},
                 "launches after 2,048 others of its grid.",
                 "That fails if they are all still pending: launch fewer and larger grids, or raise "
                 "cudaLimitDevRuntimePendingLaunchCount.");

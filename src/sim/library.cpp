@@ -13,7 +13,7 @@ namespace {
 
 using Word = std::uint64_t;
 
-Word read(const Caller& caller, Word address, unsigned size) {
+Word read_word(const Caller& caller, Word address, unsigned size) {
   Word value = 0;
   if (const std::byte* place = caller.place(address, size)) {
     std::memcpy(&value, place, size);
@@ -27,7 +27,7 @@ Word read(const Caller& caller, Word address, unsigned size) {
 std::string string_at(const Caller& caller, Word address, std::size_t most = Printed::most) {
   if (address == 0) return "(null)";
   std::string text;
-  for (Word c = 0; text.size() < most && (c = read(caller, address++, 1)) != 0;)
+  for (Word c = 0; text.size() < most && (c = read_word(caller, address++, 1)) != 0;)
     text += static_cast<char>(c);
   return text;
 }
@@ -55,7 +55,7 @@ class Formatter {
   Word take(unsigned size) {
     ++taken_;
     next_ = round_up<Word>(next_, size) + size;
-    return read(caller_, next_ - size, size);
+    return read_word(caller_, next_ - size, size);
   }
 
   std::string convert(std::string_view written) {
@@ -118,7 +118,7 @@ void fail_assertion(Warp& warp, const Step& step, Mask lanes) {
   const Caller caller(warp, step, first_of(lanes));
   const std::string condition = string_at(caller, caller.argument(0), 200);
   warp.block.faults.add(
-      {"assert", warp.line},
+      {Code::assertion, warp.line},
       [&] {
         return warp.block.fault(Severity::error, warp.site(first_of(lanes)),
                                 fmt::format("fails the assertion \"{}\".", condition),

@@ -38,7 +38,7 @@ void scatter(Warp& warp, const Fragment& fragment, const Packed& packed,
 
 void check_lanes(Warp& warp, Mask lanes) {
   if (lanes == all_lanes) return;
-  warp.block.faults.add({"divergent-barrier", warp.line, nowhere}, [&] {
+  warp.block.faults.add({Code::divergent_barrier, warp.line, nowhere}, [&] {
     return warp.block.fault(
         Severity::error, warp.site(first_of(lanes)),
         fmt::format("uses a fragment with only {} of its warp's 32 lanes.", std::popcount(lanes)),
@@ -50,7 +50,7 @@ void check_lanes(Warp& warp, Mask lanes) {
 void check_alignment(Warp& warp, unsigned lane, Word start, Word stride, Word element_size) {
   const Word alignment = element_size == 1 ? 16 : 32;
   if (start % alignment == 0 && stride % 16 == 0) return;
-  warp.block.faults.add({"misaligned", warp.line, nowhere}, [&] {
+  warp.block.faults.add({Code::misaligned, warp.line, nowhere}, [&] {
     return warp.block.fault(
         Severity::error, warp.site(lane),
         fmt::format("moves a matrix that starts {} bytes after a multiple of {}, with a stride of "
@@ -153,7 +153,7 @@ void bind(Decoder& d, std::size_t index, const Fragment& fragment, std::vector<S
     slots.push_back(is_result ? d.destination(part) : d.source(part, type));
 }
 
-void decode_transfer(Decoder& d, bool loads, Operands& operands) {
+void decode_fragment_transfer(Decoder& d, bool loads, Operands& operands) {
   Step& step = d.step;
   const auto use = static_cast<Fragment::Use>(std::min(d.take_one({"a", "b", "c", "d"}), 2U));
   step.variant = 2 * use + d.take_one({"row", "col"});
@@ -165,7 +165,7 @@ void decode_transfer(Decoder& d, bool loads, Operands& operands) {
   step.in[0] = d.operand_count() > 2 ? d.source(2) : d.context.symbols.constant(Fragment::side);
 }
 
-void decode_product(Decoder& d, Operands& operands) {
+void decode_matrix_product(Decoder& d, Operands& operands) {
   Step& step = d.step;
   d.take("row");  // A fragment is the same whichever way it lay in memory.
   d.take("col");
@@ -195,9 +195,9 @@ bool decode_matrix(Decoder& d) {
   Decoder::require(d.take("sync") && d.take("aligned") && d.take("m16n16k16"));
   Operands operands;
   if (d.take("mma")) {
-    decode_product(d, operands);
+    decode_matrix_product(d, operands);
   } else {
-    decode_transfer(d, d.take_one({"load", "store"}) == 0, operands);
+    decode_fragment_transfer(d, d.take_one({"load", "store"}) == 0, operands);
   }
   d.keep(std::move(operands));
   d.step.on_fragments = true;

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
 #include "sim/addressing.h"
 
 namespace dim3viz::sim {
@@ -85,12 +85,13 @@ MBarrier::MBarrier(Warp& warp, const Step& step, unsigned lane,
                                                    : warp.in(step.base)[lane] + step.number;
   const Window window = window_at(warp, lane, generic);
   if (window.space != Space::shared || !window.holds(generic, 8)) {
-    warp.block.stop("out-of-bounds", warp.site(lane), "uses a barrier outside its shared memory.",
+    warp.block.stop(Code::out_of_bounds, warp.site(lane),
+                    "uses a barrier outside its shared memory.",
                     "Declare the barrier __shared__, and keep its index in bounds.");
   }
   if (expected) barriers[address_] = {.expected = *expected, .missing = *expected};
   if (!barriers.contains(address_)) {
-    warp.block.stop("uninitialised", warp.site(lane),
+    warp.block.stop(Code::uninitialised, warp.site(lane),
                     "uses a barrier that has not been initialised.",
                     "Have one thread call init() on it, and then synchronise the block.");
   }
@@ -124,7 +125,7 @@ bool MBarrier::try_wait(Mask lanes, Word parity) {
   if ((state_->phase ^ parity) % 2 == 0) {
     warp_.polling.blocked();
     if (++block.barriers.failed_waits < most_failed_waits) return false;
-    block.stop("divergent-barrier", warp_.site(lane_),
+    block.stop(Code::divergent_barrier, warp_.site(lane_),
                fmt::format("waits for good at a barrier that still expects {}.",
                            state_->missing > 0 ? counted(state_->missing, "arrival")
                                                : "another number of bytes"),

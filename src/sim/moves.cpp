@@ -69,7 +69,7 @@ void give_workspace(Warp& warp, const Step& step, Mask lanes) {
 
 void read_clock(Warp& warp, const Step& step, Mask lanes) {
   Block& block = warp.block;
-  block.faults.add({"clock"}, [&] {
+  block.faults.add({Code::clock}, [&] {
     return block.fault(Severity::note, warp.site(first_of(lanes)),
                        "reads the clock, which here counts its block's warp instructions.",
                        "Only a GPU can tell how many cycles the code takes.");

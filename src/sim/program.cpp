@@ -28,7 +28,7 @@ std::optional<Finding> misfit(const Kernel& kernel, const Launch& launch, const 
   const unsigned limit = launch.opt_in ? arch.shared_with_opt_in() : arch.shared_per_block();
   if (kernel.static_shared + launch.shared > limit) {
     return Finding{
-        Severity::error, "shared-memory",
+        Severity::error, Code::shared_memory,
         fmt::format("The kernel declares {} bytes of shared memory and the launch adds {}, but a "
                     "block may have {}.",
                     kernel.static_shared, launch.shared, limit),
@@ -37,7 +37,7 @@ std::optional<Finding> misfit(const Kernel& kernel, const Launch& launch, const 
   if (kernel.most_threads == 0 || launch.threads_per_block() <= kernel.most_threads)
     return std::nullopt;
   return Finding{
-      Severity::error, "threads-per-block",
+      Severity::error, Code::threads_per_block,
       fmt::format("The block has {} threads, but the kernel's __launch_bounds__ allow {}.",
                   launch.threads_per_block(), kernel.most_threads),
       "Use a smaller block."};

@@ -2,7 +2,9 @@
 
 // One kernel and the functions that it calls, decoded for the interpreter.
 
-#include "launch/findings.h"
+#include "launch/arch.h"
+#include "launch/finding.h"
+#include "launch/launch.h"
 #include "ptx/module.h"
 #include "sim/observer.h"
 

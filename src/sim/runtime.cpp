@@ -45,12 +45,12 @@ Status await_event(const Caller& caller) {
   return Status::success;
 }
 
-Status allocate(const Caller& caller) {
+Status device_malloc(const Caller& caller) {
   const Word address = caller.warp.block.memory.allocate(caller.argument(1));
   return address == 0 ? Status::out_of_memory : put(caller, address);
 }
 
-Status release(const Caller& caller) {
+Status device_free(const Caller& caller) {
   if (caller.argument(0) == 0 || caller.warp.block.memory.release(caller.argument(0)))
     return Status::success;
   caller.fail("frees memory that no kernel's cudaMalloc gave, or that is already free.",
@@ -120,8 +120,8 @@ bool decode_runtime_call(Decoder& d, std::string_view function, const Signature&
                    {"EventCreateWithFlags", 2, for_each_lane<create>},
                    {"EventRecord", 2, for_each_lane<record_event>},
                    {"EventDestroy", 1, for_each_lane<destroy>},
-                   {"Malloc", 2, for_each_lane<allocate>},
-                   {"Free", 1, for_each_lane<release>},
+                   {"Malloc", 2, for_each_lane<device_malloc>},
+                   {"Free", 1, for_each_lane<device_free>},
                    {"GetDevice", 1, for_each_lane<get_device>},
                    {"PeekAtLastError", 0, for_each_lane<peek_at_error>},
                    {"GetLastError", 0, for_each_lane<take_error>},

@@ -1,1 +1,1 @@
-layer(trace PUBLIC sim PRIVATE TBB::tbb)
+layer(trace hot 8 USES base launch ptx sim volume PRIVATE TBB::tbb)

@@ -74,7 +74,7 @@ void warn_of_unset_variables(const sim::Program& program, Trace& trace) {
     const ptx::Input& input = buffer.input;
     const bool is_number = input.count * input.element.components.size() == 1;
     trace.launch_findings.push_back(
-        {Severity::warning, "unset-variable",
+        {Severity::warning, Code::unset_variable,
          fmt::format("At {}, the kernel reads {} {}, which is all zeros: the host code that would "
                      "set it does not run.",
                      program.place(line), input.read_only ? "__constant__" : "__device__",

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/numbers.h"
+#include "base/text.h"
 #include "launch/notation.h"
 #include "trace/integer_roles.h"
 #include "trace/values.h"
-#include "volume/header_text.h"
 
 namespace dim3viz {
 namespace {

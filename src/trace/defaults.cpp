@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "launch/notation.h"
 
 namespace dim3viz {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "launch/notation.h"
+#include "base/text.h"
 #include "ptx/images.h"
 
 namespace dim3viz {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "launch/notation.h"
+#include "base/text.h"
 
 namespace dim3viz {
 

@@ -5,10 +5,11 @@
 #include <cstring>
 #include <functional>
 
+#include "base/numbers.h"
+#include "base/text.h"
 #include "launch/notation.h"
 #include "trace/images.h"
 #include "trace/values.h"
-#include "volume/header_text.h"
 #include "volume/open.h"
 
 namespace dim3viz {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/progress.h"
 #include "sim/program.h"
 #include "trace/arguments.h"
-#include "volume/progress.h"
 
 namespace dim3viz {
 

@@ -171,7 +171,7 @@ void RaceDetector::report_race(const Touch& touch, Stamp earlier) {
   const bool harmless =
       overwrites(earlier) && overwrites(touch.stamp) && !sim::has(touch.access.changed, touch.lane);
   const unsigned line = touch.access.line;
-  const sim::FaultLog::Key key{harmless ? "same-value-writes" : "race",
+  const sim::FaultLog::Key key{harmless ? Code::same_value_writes : Code::race,
                                std::min(line, earlier.line()), std::max(line, earlier.line())};
   block_.faults.add(key, [&] {
     const sim::Site other = ordering_.site_of(earlier);
@@ -197,15 +197,16 @@ void RaceDetector::report_race(const Touch& touch, Stamp earlier) {
 }
 
 void RaceDetector::report_unset(const Touch& touch) {
-  block_.faults.add({"uninitialised", touch.access.line, touch.access.regions[touch.lane]}, [&] {
-    return fault_at(
-        touch, Severity::warning, "which no thread of its block has set.",
-        "Shared memory starts with whatever was left in it: write it first, then synchronise.");
-  });
+  block_.faults.add(
+      {Code::uninitialised, touch.access.line, touch.access.regions[touch.lane]}, [&] {
+        return fault_at(
+            touch, Severity::warning, "which no thread of its block has set.",
+            "Shared memory starts with whatever was left in it: write it first, then synchronise.");
+      });
 }
 
 void RaceDetector::report_unwaited(const Touch& touch, Stamp copy) {
-  block_.faults.add({"unwaited-copy", touch.access.line, copy.line()}, [&] {
+  block_.faults.add({Code::unwaited_copy, touch.access.line, copy.line()}, [&] {
     const sim::Site other = ordering_.site_of(copy);
     sim::Fault fault =
         fault_at(touch, Severity::error,
@@ -234,11 +235,11 @@ BufferUse RaceDetector::use_of(const Buffer& buffer) const {
 void drop_explained_faults(std::vector<sim::Fault>& faults) {
   std::set<std::pair<unsigned, unsigned>> racing;
   for (const sim::Fault& fault : faults) {
-    if (fault.finding.code != "race") continue;
+    if (fault.finding.code != Code::race) continue;
     racing.insert({{fault.site.line, *fault.region}, {fault.other->line, *fault.region}});
   }
   std::erase_if(faults, [&](const sim::Fault& fault) {
-    return fault.finding.code == "uninitialised" &&
+    return fault.finding.code == Code::uninitialised &&
            racing.contains({fault.site.line, *fault.region});
   });
 }

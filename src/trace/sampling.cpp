@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
 
 namespace dim3viz {
 namespace {

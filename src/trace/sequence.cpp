@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <cctype>
 #include <ranges>
+#include "base/numbers.h"
+#include "base/text.h"
 #include "launch/notation.h"
 
 namespace dim3viz {

@@ -4,8 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "base/numbers.h"
 #include "trace/integer_roles.h"
-#include "volume/header_text.h"
 
 namespace dim3viz {
 namespace {

@@ -14,9 +14,9 @@ constexpr std::uint64_t fitting_budget = 200'000;
 /// The mistakes that a block of the wrong size makes in a correct kernel.
 bool misfits(const Trace& trace) {
   return std::ranges::any_of(trace.faults, [&](const sim::Fault& fault) {
-    const std::string_view code = fault.finding.code;
-    return code == "uninitialised" || code == "assert" ||
-           (code == "out-of-bounds" && fault.region &&
+    const Code code = fault.finding.code;
+    return code == Code::uninitialised || code == Code::assertion ||
+           (code == Code::out_of_bounds && fault.region &&
             trace.state.memory.regions()[*fault.region].space == sim::Space::shared);
   });
 }

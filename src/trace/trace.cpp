@@ -2,6 +2,7 @@
 
 #include <tbb/task_arena.h>
 
+#include "launch/check.h"
 #include "launch/correction.h"
 #include "trace/advice.h"
 #include "trace/defaults.h"
@@ -32,9 +33,9 @@ std::uint64_t affordable_blocks(const Rehearsal& rehearsal) {
 /// Errors that made-up inputs can cause in a correct kernel.
 std::size_t mishaps(const Trace& trace, const Rehearsal& rehearsal) {
   return static_cast<std::size_t>(std::ranges::count_if(trace.faults, [&](const sim::Fault& fault) {
-    const std::string_view code = fault.finding.code;
-    return code == "out-of-bounds" || code == "misaligned" || code == "assert" ||
-           (code == "budget" && rehearsal.finished);
+    const Code code = fault.finding.code;
+    return code == Code::out_of_bounds || code == Code::misaligned || code == Code::assertion ||
+           (code == Code::budget && rehearsal.finished);
   }));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "launch/mapping.h"
 #include "sim/block.h"
 #include "trace/loading.h"
 #include "trace/shadow.h"

@@ -1,76 +1,38 @@
 #include "trace/traffic.h"
 
 #include <algorithm>
-#include "launch/access.h"
 
 namespace dim3viz {
 namespace {
 
 using sim::Access;
 using sim::Lanes;
-using sim::Mask;
 
-/// The lanes' addresses in units of `size` bytes, in order.
-std::span<std::uint64_t> sorted_units(const Access& access, unsigned size, sim::Row& room) {
+/// An atomic request takes a turn for each lane at its busiest address.
+std::uint64_t atomic_turns(Request request) {
   std::size_t count = 0;
-  for (const unsigned lane : Lanes{access.lanes})
-    room[count++] = std::uint64_t{access.regions[lane]} << 32U | access.offsets[lane] / size;
-  const std::span units(room.data(), count);
-  if (!std::ranges::is_sorted(units)) std::ranges::sort(units);
-  return units;
-}
-
-std::uint64_t sectors(const Access& access) {
-  sim::Row room;
-  const auto units = sorted_units(access, sector_bytes, room);
-  std::uint64_t count = 1;
-  for (std::size_t i = 1; i < units.size(); ++i) count += units[i] != units[i - 1] ? 1 : 0;
-  return count;
-}
-
-std::uint64_t turns(const Access& access) {
-  sim::Row room;
-  const auto units = sorted_units(access, 1, room);
+  for (const unsigned lane : Lanes{request.lanes}) request.address[count++] = request.address[lane];
+  const std::span addresses(request.address.data(), count);
+  if (!std::ranges::is_sorted(addresses)) std::ranges::sort(addresses);
   std::uint64_t most = 1;
-  for (std::size_t i = most; i < units.size(); ++i) most += units[i] == units[i - most] ? 1 : 0;
+  for (std::size_t i = most; i < count; ++i) most += addresses[i] == addresses[i - most] ? 1 : 0;
   return most;
 }
 
-using Words = std::array<std::uint32_t, warp_size>;
-
-/// The most different words that these lanes want of one bank. A wide access takes the banks after
-/// its first as well, and all are aligned, so the first tells.
-unsigned deepest_bank(const Words& words, Mask lanes) {
-  std::array<Mask, bank_count> askers{};
-  std::array<std::uint8_t, bank_count> depths{};
-  for (const unsigned lane : Lanes{lanes}) {
-    const unsigned bank = words[lane] % bank_count;
-    bool known = false;
-    for (const unsigned other : Lanes{askers[bank]}) known |= words[other] == words[lane];
-    if (known) continue;
-    askers[bank] |= sim::bit(lane);
-    ++depths[bank];
-  }
-  return std::ranges::max(depths);
-}
-
-std::uint64_t wavefronts(const Access& access, const std::vector<sim::Region>& regions) {
-  Words words;
-  for (const unsigned lane : Lanes{access.lanes}) {
-    words[lane] = static_cast<std::uint32_t>(
-        (regions[access.regions[lane]].shared_offset + access.offsets[lane]) / bank_bytes);
-  }
-  if (access.size <= bank_bytes) return deepest_bank(words, access.lanes);
-  Request wide{.bytes = access.size, .lanes = access.lanes, .may_pair = may_pair(access)};
-  for (const unsigned lane : Lanes{access.lanes}) wide.address[lane] = words[lane];
-  const unsigned group = lanes_at_a_time(wide);
-  std::uint64_t total = 0;
-  for (unsigned first = 0; first < warp_size; first += group)
-    total += deepest_bank(words, access.lanes & sim::all_lanes >> (warp_size - group) << first);
-  return total;
-}
-
 }  // namespace
+
+Request request_of(const Access& access, const sim::Memory& memory) {
+  Request request{.bytes = access.size,
+                  .lanes = access.lanes,
+                  .may_pair = access.kind == Access::load && !access.generic};
+  const bool shared = access.space == sim::Space::shared;
+  for (const unsigned lane : Lanes{access.lanes}) {
+    const unsigned region = access.regions[lane];
+    request.address[lane] = access.offsets[lane] + (shared ? memory.regions()[region].shared_offset
+                                                           : region * sim::largest_region);
+  }
+  return request;
+}
 
 Traffic& Traffic::operator+=(const Traffic& other) {
   for (const auto member : {&Traffic::global_loads, &Traffic::global_stores, &Traffic::shared_loads,
@@ -99,12 +61,13 @@ void TrafficCounter::accessed(const Access& access) {
     requests.cost += cost;
   };
   const bool loads = access.kind == Access::load;
+  const Request request = request_of(access, memory_);
   if (access.kind == Access::atomic) {
-    add(line.atomics, turns(access));
+    add(line.atomics, atomic_turns(request));
   } else if (access.space == sim::Space::global) {
-    add(loads ? line.global_loads : line.global_stores, sectors(access));
+    add(loads ? line.global_loads : line.global_stores, sectors_of(request));
   } else {
-    add(loads ? line.shared_loads : line.shared_stores, wavefronts(access, memory_.regions()));
+    add(loads ? line.shared_loads : line.shared_stores, serve_from_banks(request).wavefronts);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "launch/access.h"
 #include "sim/observer.h"
 
 namespace dim3viz {
@@ -26,9 +27,9 @@ struct Traffic {
   Traffic& operator+=(const Traffic& other);
 };
 
-inline bool may_pair(const sim::Access& access) {
-  return access.kind == sim::Access::load && !access.generic;
-}
+/// The access as the memory system sees it. Outside shared memory, each region starts at a multiple
+/// of `sim::largest_region`.
+Request request_of(const sim::Access& access, const sim::Memory& memory);
 
 /// Counts each line's traffic as an H100 does.
 class TrafficCounter : public sim::Observer {

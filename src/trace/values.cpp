@@ -6,9 +6,8 @@
 #include <cstring>
 #include <ranges>
 
-#include "launch/notation.h"
+#include "base/text.h"
 #include "sim/floats.h"
-#include "volume/header_text.h"
 
 namespace dim3viz {
 namespace {

@@ -1,15 +1,15 @@
 #include "views/views.h"
 
-#include "views/annotations.h"
 #include "views/facts/facts.h"
 #include "views/interop/interop_view.h"
 #include "views/kernel/kernel_view.h"
-#include "views/layout_view.h"
+#include "views/layout/layout_view.h"
 #include "views/mapping/mapping_view.h"
 #include "views/mapping/territory.h"
 #include "views/memory/memory_view.h"
+#include "views/parts/annotations.h"
 #include "views/schedule/schedule_view.h"
-#include "views/volume_view.h"
+#include "views/volume/volume_view.h"
 
 namespace dim3viz {
 namespace {

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/numbers.h"
+#include "base/text.h"
 #include "launch/notation.h"
 #include "volume/filters.h"
 

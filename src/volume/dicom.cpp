@@ -6,10 +6,10 @@
 #include <fstream>
 #include <map>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
+#include "base/text.h"
 #include "volume/dicom_file.h"
 #include "volume/folder.h"
-#include "volume/header_text.h"
 #include "volume/input.h"
 
 namespace dim3viz {

@@ -18,8 +18,8 @@
 #include <array>
 #include <cmath>
 
-#include "launch/notation.h"
-#include "volume/header_text.h"
+#include "base/numbers.h"
+#include "base/text.h"
 #include "volume/input.h"
 
 namespace dim3viz {

@@ -10,8 +10,8 @@
 #include <cstring>
 #include <limits>
 
-#include "launch/notation.h"
-#include "volume/header_text.h"
+#include "base/numbers.h"
+#include "base/text.h"
 
 namespace dim3viz {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "volume/progress.h"
+#include "base/progress.h"
 
 namespace dim3viz {
 

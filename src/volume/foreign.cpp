@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "launch/notation.h"
+#include "base/text.h"
 
 namespace dim3viz {
 namespace {

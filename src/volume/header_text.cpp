@@ -6,7 +6,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
+#include "base/text.h"
 
 namespace dim3viz {
 namespace {
@@ -18,25 +19,6 @@ std::string key_of(std::string_view name) {
 }
 
 }  // namespace
-
-std::vector<std::string> words(std::string_view text, std::string_view separators) {
-  const auto separates = [&](char c) {
-    return is_space(c) || separators.find(c) != std::string_view::npos;
-  };
-  std::vector<std::string> found;
-  for (auto at = text.begin(); found.size() < 1000;) {
-    const auto start = std::find_if_not(at, text.end(), separates);
-    if (start == text.end()) break;
-    at = std::find_if(start, text.end(), separates);
-    found.emplace_back(start, at);
-  }
-  return found;
-}
-
-std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 60;
-  return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "..." : "");
-}
 
 void damaged(std::string_view format, std::string_view what) {
   throw std::runtime_error(

@@ -2,34 +2,12 @@
 
 // What the text headers have in common.
 
-#include <charconv>
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
-#include "launch/text.h"
 
 namespace dim3viz {
-
-constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
-/// The runs of characters between white space and any of `separators`. No header needs more than
-/// the first 1000.
-std::vector<std::string> words(std::string_view text, std::string_view separators = "");
-
-/// In quotes, short and printable, for a message.
-std::string excerpt(std::string_view text);
-
-/// The whole word as a number. Reals include `nan` and `inf`.
-template <class T>
-std::optional<T> to_number(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  T value{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
-  return value;
-}
 
 [[noreturn]] void damaged(std::string_view format, std::string_view what);
 

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <system_error>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
 
 namespace dim3viz {
 namespace {

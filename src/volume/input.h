@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "base/progress.h"
 #include "launch/dim3.h"
-#include "volume/progress.h"
 
 namespace dim3viz {
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "launch/notation.h"
+#include "base/text.h"
 #include "volume/data_files.h"
 #include "volume/filters.h"
 
@@ -13,11 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view format = "MetaImage";
+constexpr std::string_view metaimage_format = "MetaImage";
 
 /// `ElementDataFile` is the last field.
-Fields read_fields(Input& input) {
-  Fields fields(format);
+Fields read_metaimage_fields(Input& input) {
+  Fields fields(metaimage_format);
   while (const auto line = input.line()) {
     const auto separator = line->find_first_of("=:");
     if (separator == std::string::npos) continue;
@@ -40,7 +40,7 @@ bool flag(const Fields& fields, std::string_view name, bool absent) {
   return value.front() == 't' || value.front() == '1';
 }
 
-VoxelType read_type(const Fields& fields) {
+VoxelType read_metaimage_type(const Fields& fields) {
   std::string name = folded(fields.text("ElementType"));
   if (name.starts_with("met_")) name.erase(0, 4);
   if (name.ends_with("_array")) name.erase(name.size() - 6);
@@ -66,7 +66,7 @@ std::optional<glm::dmat3> from_letters(const std::string& letters) {
   return directions;
 }
 
-std::optional<glm::dmat3> read_directions(const Fields& fields, std::size_t axes) {
+std::optional<glm::dmat3> read_metaimage_directions(const Fields& fields, std::size_t axes) {
   for (const char* name : {"TransformMatrix", "Rotation", "Orientation"}) {
     if (!fields.has(name)) continue;
     const auto values = fields.reals(name, axes * axes);
@@ -83,7 +83,7 @@ std::optional<glm::dmat3> read_directions(const Fields& fields, std::size_t axes
 }
 
 void place(const Fields& fields, std::size_t axes, Volume& volume) {
-  const auto directions = read_directions(fields, axes);
+  const auto directions = read_metaimage_directions(fields, axes);
   glm::dmat3 steps = directions.value_or(glm::dmat3(1));
   const char* name = fields.has("ElementSpacing") ? "ElementSpacing" : "ElementSize";
   auto spacing = fields.has(name) ? fields.reals(name, axes) : std::vector<double>();
@@ -94,8 +94,8 @@ void place(const Fields& fields, std::size_t axes, Volume& volume) {
 }
 
 /// `CompressedDataSize` is not trusted: a stream knows its own end, and writers get it wrong.
-Input decode(const Fields& fields, VoxelType type, const DataFiles::Opener& open,
-             std::uint64_t elements) {
+Input decode_metaimage(const Fields& fields, VoxelType type, const DataFiles::Opener& open,
+                       std::uint64_t elements) {
   const bool binary = flag(fields, "BinaryData", true);
   const bool compressed = binary && flag(fields, "CompressedData", false);
   std::int64_t skip = fields.integer_or("HeaderSize", 0, -1);
@@ -118,12 +118,12 @@ Input decode(const Fields& fields, VoxelType type, const DataFiles::Opener& open
 
 Volume read_metaimage(const fs::path& path, Progress& progress, std::uint64_t frame) {
   Input header = unpacked(Input(path, progress));
-  const Fields fields = read_fields(header);
+  const Fields fields = read_metaimage_fields(header);
   const bool local = folded(fields.text("ElementDataFile")) == "local";
   const auto channels =
       static_cast<std::uint64_t>(fields.integer_or("ElementNumberOfChannels", 1, 1));
   Array array{.axes = {{channels, false}},
-              .type = read_type(fields),
+              .type = read_metaimage_type(fields),
               .big_endian = flag(fields, "BinaryData", true) &&
                             flag(fields, "BinaryDataByteOrderMSB",
                                  flag(fields, "ElementByteOrderMSB", false))};
@@ -139,7 +139,7 @@ Volume read_metaimage(const fs::path& path, Progress& progress, std::uint64_t fr
                  real("ElementToIntensityFunctionOffset", 0));
 
   const auto decoder = [&](const DataFiles::Opener& open, std::uint64_t elements) {
-    return decode(fields, array.type, open, elements);
+    return decode_metaimage(fields, array.type, open, elements);
   };
   Input data =
       local ? decoder(rest_of(header, path), array.elements())

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
-#include "launch/notation.h"
+#include "base/text.h"
 #include "volume/array.h"
 #include "volume/filters.h"
 #include "volume/header_text.h"
@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view format = "NIfTI";
+constexpr std::string_view nifti_format = "NIfTI";
 
 // Where each version keeps its fields, from nifti1.h and nifti2.h. Version 2 widens every integer
 // and real below to 64 bits, except `datatype` (16 in both) and the form codes (16, then 32).
@@ -76,7 +76,8 @@ class Header {
   std::uint64_t data_offset() const {
     const double offset =
         wide_ ? static_cast<double>(integer(at_.vox_offset, 0)) : real(at_.vox_offset, 0);
-    if (!(offset >= 0 && offset < 1e15)) damaged(format, fmt::format("vox_offset is {}", offset));
+    if (!(offset >= 0 && offset < 1e15))
+      damaged(nifti_format, fmt::format("vox_offset is {}", offset));
     // In a single file, a smaller offset means "after the header and its 4 extension bytes".
     return std::max<std::uint64_t>(static_cast<std::uint64_t>(offset),
                                    detached() ? 0 : bytes_.size() + 4);
@@ -84,12 +85,12 @@ class Header {
 
   Array array() const {
     const std::int64_t axes = integer(at_.dim, 0);
-    if (axes < 1 || axes > 7) damaged(format, fmt::format("it declares {} dimensions", axes));
+    if (axes < 1 || axes > 7) damaged(nifti_format, fmt::format("it declares {} dimensions", axes));
     Array array{
         .axes = {{datatype().channels, false}}, .type = datatype().type, .big_endian = swap_};
     for (int axis = 1; axis <= axes; ++axis) {
       const std::int64_t length = integer(at_.dim, axis);
-      if (length < 1) damaged(format, fmt::format("dim[{}] is {}", axis, length));
+      if (length < 1) damaged(nifti_format, fmt::format("dim[{}] is {}", axis, length));
       array.axes.push_back({static_cast<std::uint64_t>(length)});
     }
     return array;
@@ -184,7 +185,7 @@ Volume read_nifti(const fs::path& path, Progress& progress, std::uint64_t frame)
   Input input = unpacked(Input(path, progress));
   const Header header(input);
   if (header.is_analyze() && folded(path.filename().string()).find(".hdr") == std::string::npos)
-    damaged(format, "it has no signature");
+    damaged(nifti_format, "it has no signature");
   const Array array = header.array();
   Volume volume = plan_volume(array);
   header.describe(volume);

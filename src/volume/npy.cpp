@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/numbers.h"
+#include "base/text.h"
 #include "volume/array.h"
 #include "volume/filters.h"
 #include "volume/header_text.h"
@@ -11,13 +13,13 @@
 namespace dim3viz {
 namespace {
 
-constexpr std::string_view format = "NumPy";
+constexpr std::string_view npy_format = "NumPy";
 
 /// The Python dictionary that describes the array.
 std::string read_dictionary(Input& input) {
   const int version = static_cast<unsigned char>(input.header(8)[6]);
   if (version < 1 || version > 3)
-    damaged(format, fmt::format("its version is {}, not 1 to 3", version));
+    damaged(npy_format, fmt::format("its version is {}, not 1 to 3", version));
   const std::string field = input.header(version == 1 ? 2 : 4);
   std::uint32_t length = 0;
   std::memcpy(&length, field.data(), field.size());
@@ -31,7 +33,7 @@ std::string read_dictionary(Input& input) {
 std::string_view after(std::string_view dictionary, std::string_view key) {
   const std::string label = fmt::format("'{}':", key);
   const auto at = dictionary.find(label);
-  if (at == std::string_view::npos) damaged(format, fmt::format("it has no '{}'", key));
+  if (at == std::string_view::npos) damaged(npy_format, fmt::format("it has no '{}'", key));
   return dictionary.substr(at + label.size());
 }
 
@@ -62,12 +64,12 @@ void read_type(std::string_view text, Array& array) {
 std::vector<Axis> read_shape(std::string_view text) {
   const auto end = text.find(')');
   if (!text.starts_with('(') || end == std::string_view::npos)
-    damaged(format, "its shape is no tuple");
+    damaged(npy_format, "its shape is no tuple");
   std::vector<Axis> axes;
   // Python 2 wrote long integers as 60L.
   for (const std::string& word : words(text.substr(0, end), "(,L")) {
     const auto length = to_number<std::uint64_t>(word);
-    if (!length) damaged(format, fmt::format("its shape has {}", excerpt(word)));
+    if (!length) damaged(npy_format, fmt::format("its shape has {}", excerpt(word)));
     axes.push_back({*length});
   }
   std::ranges::reverse(axes);
@@ -85,7 +87,7 @@ Volume read_npy(const std::filesystem::path& path, Progress& progress, std::uint
   const std::string_view order = after(dictionary, "fortran_order");
   array.reversed = order.starts_with("True");
   if (!array.reversed && !order.starts_with("False"))
-    damaged(format, "its order is not True or False");
+    damaged(npy_format, "its order is not True or False");
   Volume volume = plan_volume(array);
   read_array(input, array, frame, volume);
   return volume;

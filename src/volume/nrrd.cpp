@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
+#include "base/text.h"
 #include "volume/data_files.h"
 #include "volume/filters.h"
 
@@ -14,18 +15,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view format = "NRRD";
+constexpr std::string_view nrrd_format = "NRRD";
 
 bool among(std::string_view word, std::initializer_list<std::string_view> list) {
   return std::ranges::count(list, word) > 0;
 }
 
 /// Up to the blank line before the voxels, or to a list of files.
-Fields read_fields(Input& input) {
+Fields read_nrrd_fields(Input& input) {
   const std::string magic = folded(input.line().value_or(""));
   if (!among(magic, {"nrrd00.01", "nrrd0001", "nrrd0002", "nrrd0003", "nrrd0004", "nrrd0005"}))
-    damaged(format, fmt::format("it starts with {}, not NRRD0001 to NRRD0005", excerpt(magic)));
-  Fields fields(format);
+    damaged(nrrd_format,
+            fmt::format("it starts with {}, not NRRD0001 to NRRD0005", excerpt(magic)));
+  Fields fields(nrrd_format);
   while (const auto line = input.line()) {
     const std::string_view text = trimmed(*line);
     if (text.empty()) break;
@@ -34,8 +36,8 @@ Fields read_fields(Input& input) {
         (colon != std::string_view::npos && text.find(":=") < text.find(": ")))
       continue;
     if (colon == std::string_view::npos) {
-      damaged(format, fmt::format("the line {} is no field, and no blank line comes before it",
-                                  excerpt(text)));
+      damaged(nrrd_format, fmt::format("the line {} is no field, and no blank line comes before it",
+                                       excerpt(text)));
     }
     fields.add(text.substr(0, colon), text.substr(colon + 1));
     if (among(folded(text.substr(0, colon)), {"data file", "datafile"})) {
@@ -46,7 +48,7 @@ Fields read_fields(Input& input) {
   return fields;
 }
 
-VoxelType read_type(const Fields& fields) {
+VoxelType read_nrrd_type(const Fields& fields) {
   const std::string name = folded(fields.text("type"));
   if (among(name, {"short int", "signed short", "signed short int"})) return VoxelType::int16;
   if (name == "unsigned short int") return VoxelType::uint16;
@@ -98,7 +100,7 @@ glm::dvec3 space_signs(const Fields& fields) {
 }
 
 /// For each axis, the step in space between its samples. It is zero for `none` and for time.
-std::vector<glm::dvec3> read_directions(const Fields& fields, std::size_t axes) {
+std::vector<glm::dvec3> read_nrrd_directions(const Fields& fields, std::size_t axes) {
   const auto refuse = [&] {
     fields.refuse("space directions",
                   fmt::format("{}, each like (1,0,0) or none", counted(axes, "vector")));
@@ -147,7 +149,7 @@ std::vector<double> read_spacings(const Fields& fields, const std::vector<Axis>&
 glm::dmat3 read_geometry(const Fields& fields, std::vector<Axis>& axes) {
   const bool oriented = fields.has("space directions");
   const auto directions =
-      oriented ? read_directions(fields, axes.size()) : std::vector<glm::dvec3>();
+      oriented ? read_nrrd_directions(fields, axes.size()) : std::vector<glm::dvec3>();
   const auto spacings = read_spacings(fields, axes);
   const auto measured = std::ranges::count_if(spacings, [](double s) { return !std::isnan(s); });
   auto kinds = words(fields.has("kinds") ? folded(fields.text("kinds")) : "");
@@ -174,8 +176,8 @@ glm::dmat3 read_geometry(const Fields& fields, std::vector<Axis>& axes) {
 }
 
 /// Lines are skipped in the file as stored, and bytes after inflating.
-Input decode(const Fields& fields, VoxelType type, const DataFiles::Opener& open,
-             std::uint64_t elements) {
+Input decode_nrrd(const Fields& fields, VoxelType type, const DataFiles::Opener& open,
+                  std::uint64_t elements) {
   const Encoding encoding = read_encoding(fields);
   const bool binary = encoding == Encoding::raw || encoding == Encoding::gzip;
   const auto after_lines = [&] {
@@ -193,8 +195,8 @@ Input decode(const Fields& fields, VoxelType type, const DataFiles::Opener& open
 
 Volume read_nrrd(const fs::path& path, Progress& progress, std::uint64_t frame) {
   Input header = unpacked(Input(path, progress));
-  const Fields fields = read_fields(header);
-  Array array{.type = read_type(fields)};
+  const Fields fields = read_nrrd_fields(header);
+  Array array{.type = read_nrrd_type(fields)};
   const auto axes = static_cast<std::size_t>(fields.integers("dimension", 1, 1).front());
   for (const auto length : fields.integers("sizes", axes, 1))
     array.axes.push_back({static_cast<std::uint64_t>(length)});
@@ -205,7 +207,7 @@ Volume read_nrrd(const fs::path& path, Progress& progress, std::uint64_t frame) 
   volume.orient(steps, fields.has("space directions") && fields.has("space"));
 
   const auto decoder = [&](const DataFiles::Opener& open, std::uint64_t elements) {
-    return decode(fields, array.type, open, elements);
+    return decode_nrrd(fields, array.type, open, elements);
   };
   Input data = fields.has("data file")
                    ? DataFiles(fields, "data file", header, path).join(array, decoder, progress)

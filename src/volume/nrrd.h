@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "volume/progress.h"
+#include "base/progress.h"
 #include "volume/volume.h"
 
 namespace dim3viz {

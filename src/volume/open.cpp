@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
+#include "base/text.h"
 #include "volume/dicom.h"
 #include "volume/filters.h"
 #include "volume/folder.h"
 #include "volume/foreign.h"
-#include "volume/header_text.h"
 #include "volume/metaimage.h"
 #include "volume/nifti.h"
 #include "volume/npy.h"

@@ -5,10 +5,11 @@
 #include <cmath>
 #include <regex>
 
+#include "base/numbers.h"
+#include "base/text.h"
 #include "launch/notation.h"
 #include "volume/array.h"
 #include "volume/filters.h"
-#include "volume/header_text.h"
 
 namespace dim3viz {
 namespace {

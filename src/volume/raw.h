@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "volume/progress.h"
+#include "base/progress.h"
 #include "volume/volume.h"
 
 namespace dim3viz {

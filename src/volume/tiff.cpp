@@ -5,6 +5,7 @@
 #include <cmath>
 #include <pugixml.hpp>
 
+#include "base/numbers.h"
 #include "launch/notation.h"
 #include "volume/array.h"
 #include "volume/header_text.h"
@@ -16,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// What a file's pages add up to.
-struct Stack {
+struct PageStack {
   TiffFile::Page page;
   std::vector<Axis> page_axes;  ///< Fastest first. One is spatial: z.
   glm::dvec3 spacing{1};
@@ -58,7 +59,7 @@ std::string describe(const TiffFile::Page& page) {
       "{} has {}, but the first has {}. Keep only those of one stack.", subject, has, first));
 }
 
-void read_imagej(const std::string& description, glm::dvec2 resolution, Stack& stack) {
+void read_imagej(const std::string& description, glm::dvec2 resolution, PageStack& stack) {
   Fields fields("ImageJ");
   for (std::size_t start = 0, end = 0; start < description.size(); start = end + 1) {
     end = std::min(description.find('\n', start), description.size());
@@ -92,12 +93,12 @@ void read_imagej(const std::string& description, glm::dvec2 resolution, Stack& s
 }
 
 /// Leaves the stack as it is if the description is not OME's, or counts pages in other files.
-void read_ome(const std::string& description, Stack& stack) {
+void read_ome(const std::string& description, PageStack& stack) {
   pugi::xml_document document;
   document.load_string(description.c_str());
   const auto pixels = document.child("OME").child("Image").child("Pixels");
   if (pixels.empty()) return;
-  Stack arranged = stack;
+  PageStack arranged = stack;
   arranged.page_axes.clear();
   for (const char letter : std::string_view(pixels.attribute("DimensionOrder").as_string())) {
     const std::uint64_t length =
@@ -111,7 +112,7 @@ void read_ome(const std::string& description, Stack& stack) {
                    pixels.attribute("PhysicalSizeZ").as_double(x)};
 }
 
-Stack survey(const fs::path& path, const std::string& subject, Progress& progress) {
+PageStack survey(const fs::path& path, const std::string& subject, Progress& progress) {
   TiffFile file(path, subject, progress);
   const std::string description = file.description();
   if (description.size() > longest_header) {
@@ -122,9 +123,9 @@ Stack survey(const fs::path& path, const std::string& subject, Progress& progres
   const glm::dvec2 resolution = file.resolution();
   const auto plain_offset = file.plain_offset();
   // A plain file's resolution is for printing, and says nothing about depth.
-  Stack stack{.page = file.page(),
-              .spacing = {1, resolution.x / resolution.y, 1},
-              .directions = file.directions()};
+  PageStack stack{.page = file.page(),
+                  .spacing = {1, resolution.x / resolution.y, 1},
+                  .directions = file.directions()};
   std::uint64_t pages = 1;
   for (; file.next_page(); ++pages) {
     if (const auto page = file.page(); page != stack.page)
@@ -149,7 +150,7 @@ Stack survey(const fs::path& path, const std::string& subject, Progress& progres
 }
 
 /// Adds the slices of one frame to `volume.bytes`.
-void read_pages(const fs::path& path, const std::string& subject, const Stack& stack,
+void read_pages(const fs::path& path, const std::string& subject, const PageStack& stack,
                 std::uint64_t frame, Volume& volume, Progress& progress) {
   const auto sample = static_cast<unsigned>(frame % stack.page.samples);
   frame /= stack.page.samples;
@@ -176,8 +177,8 @@ void read_pages(const fs::path& path, const std::string& subject, const Stack& s
   }
 }
 
-void read_stack(const fs::path& path, const std::string& subject, const Stack& stack,
-                std::uint64_t frame, Volume& volume, Progress& progress) {
+void read_page_stack(const fs::path& path, const std::string& subject, const PageStack& stack,
+                     std::uint64_t frame, Volume& volume, Progress& progress) {
   if (!stack.run_offset) return read_pages(path, subject, stack, frame, volume, progress);
   Input input(path, progress, subject);
   input.skip(*stack.run_offset);
@@ -195,19 +196,19 @@ bool is_tiff(std::string_view start) {
 }
 
 Volume read_tiff(const fs::path& path, Progress& progress, std::uint64_t frame) {
-  const Stack stack = survey(path, "it", progress);
+  const PageStack stack = survey(path, "it", progress);
   Volume volume = stack.plan();
   require_frame(volume, frame);
-  read_stack(path, "it", stack, frame, volume, progress);
+  read_page_stack(path, "it", stack, frame, volume, progress);
   return volume;
 }
 
 Volume read_tiff_files(const std::vector<fs::path>& files, Progress& progress,
                        std::uint64_t frame) {
-  const Stack first = survey(files.front(), subject_of(files.front()), progress);
+  const PageStack first = survey(files.front(), subject_of(files.front()), progress);
   const Volume one = first.plan();
   const bool slices = one.size.z == 1 && !first.run_offset;
-  Stack all = first;
+  PageStack all = first;
   if (slices) {
     for (Axis& axis : all.page_axes) axis.spatial = false;
   }
@@ -216,7 +217,7 @@ Volume read_tiff_files(const std::vector<fs::path>& files, Progress& progress,
   require_frame(volume, frame);
   for (const fs::path& file :
        slices ? std::span(files) : std::span(files).subspan(frame / one.frames, 1)) {
-    const Stack stack = survey(file, subject_of(file), progress);
+    const PageStack stack = survey(file, subject_of(file), progress);
     if (stack.page != first.page)
       refuse_odd_one(subject_of(file), describe(stack.page), describe(first.page));
     if (const Volume other = stack.plan(); other.size != one.size || other.frames != one.frames) {
@@ -227,7 +228,7 @@ Volume read_tiff_files(const std::vector<fs::path>& files, Progress& progress,
     }
     if (slices && stack.run_offset)
       refuse_odd_one(subject_of(file), "images without pages", "none");
-    read_stack(file, subject_of(file), stack, frame % one.frames, volume, progress);
+    read_page_stack(file, subject_of(file), stack, frame % one.frames, volume, progress);
   }
   return volume;
 }

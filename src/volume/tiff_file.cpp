@@ -9,7 +9,7 @@
 #include <cmath>
 #include <fstream>
 
-#include "launch/notation.h"
+#include "base/numbers.h"
 #include "volume/input.h"
 
 namespace dim3viz {

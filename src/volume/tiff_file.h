@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "volume/progress.h"
+#include "base/progress.h"
 #include "volume/volume.h"
 
 struct tiff;

@@ -8,8 +8,9 @@
 #include <limits>
 #include <stdexcept>
 
+#include "base/numbers.h"
+#include "base/system.h"
 #include "launch/notation.h"
-#include "platform/system.h"
 
 namespace dim3viz {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "launch/notation.h"
+#include "base/text.h"
 
 namespace dim3viz {
 namespace {

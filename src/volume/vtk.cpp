@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/numbers.h"
+#include "base/text.h"
 #include "launch/notation.h"
 #include "volume/array.h"
 #include "volume/filters.h"
@@ -12,7 +14,7 @@
 namespace dim3viz {
 namespace {
 
-constexpr std::string_view format = "VTK";
+constexpr std::string_view vtk_format = "VTK";
 
 using Words = std::vector<std::string>;
 
@@ -34,7 +36,7 @@ VoxelType voxel_type(const std::string& name) {
   std::string spelt = name.substr(name.starts_with("vtktype") ? 7 : 0);
   std::ranges::replace(spelt, '_', ' ');
   if (const auto type = find_voxel_type(spelt)) return *type;
-  damaged(format, fmt::format("{} is no type of number", excerpt(name)));
+  damaged(vtk_format, fmt::format("{} is no type of number", excerpt(name)));
 }
 
 class Reader {
@@ -45,7 +47,7 @@ class Reader {
     input_.line();  // The title, which may be blank.
     const Words encoding = next_line();
     if (encoding != Words{"ascii"} && encoding != Words{"binary"})
-      damaged(format, "its third line is not ASCII or BINARY, so it may be truncated");
+      damaged(vtk_format, "its third line is not ASCII or BINARY, so it may be truncated");
     binary_ = encoding.front() == "binary";
   }
 
@@ -69,8 +71,8 @@ class Reader {
       array.axes.push_back({on_cells_ ? std::max<std::uint64_t>(points - 1, 1) : points});
     Volume volume = plan_volume(array);
     if (volume.voxel_count() != attribute.tuples) {
-      damaged(format, fmt::format("it declares {} for {} voxels",
-                                  counted(attribute.tuples, "value"), shape(volume.size)));
+      damaged(vtk_format, fmt::format("it declares {} for {} voxels",
+                                      counted(attribute.tuples, "value"), shape(volume.size)));
     }
     volume.orient(steps(), geometry_.has("DIRECTION"));
     if (!binary_) {
@@ -96,12 +98,12 @@ class Reader {
 
   static const std::string& word(const Words& line, std::size_t i) {
     if (i < line.size()) return line[i];
-    damaged(format, fmt::format("its {} line is truncated", excerpt(line.front())));
+    damaged(vtk_format, fmt::format("its {} line is truncated", excerpt(line.front())));
   }
 
   static std::uint64_t count(const Words& line, std::size_t i) {
     if (const auto value = to_number<std::uint64_t>(word(line, i))) return *value;
-    damaged(format,
+    damaged(vtk_format,
             fmt::format("{} in its {} line is no count", excerpt(line[i]), excerpt(line.front())));
   }
 
@@ -154,12 +156,12 @@ class Reader {
     if (key == "tensors6") return {word(line, 2), 6, *tuples_};
     if (key == "global_ids" || key == "pedigree_ids" || key == "edge_flags")
       return {word(line, 2), 1, *tuples_};
-    damaged(format, fmt::format("{} is no kind of array", excerpt(key)));
+    damaged(vtk_format, fmt::format("{} is no kind of array", excerpt(key)));
   }
 
   void skip(const Attribute& attribute) {
     const Count declared = Count{attribute.components} * attribute.tuples;
-    if (declared >= Count{1} << 56U) damaged(format, "an array is longer than any file");
+    if (declared >= Count{1} << 56U) damaged(vtk_format, "an array is longer than any file");
     const auto values = static_cast<std::uint64_t>(declared);
     const bool strings = attribute.type.ends_with("string");
     if (binary_ && !strings) {
@@ -214,7 +216,7 @@ class Reader {
 
   Input input_;
   bool binary_ = false;
-  Fields geometry_{format};
+  Fields geometry_{vtk_format};
   bool on_cells_ = false;
   std::optional<std::uint64_t> tuples_;  ///< Of the POINT_DATA or CELL_DATA being read.
   std::uint64_t field_arrays_ = 0;       ///< Still to come in the current FIELD.

@@ -1,1 +1,1 @@
-layer(workspace PUBLIC export views PRIVATE gpu hardware platform)
+layer(workspace cold 16 USES base export gpu launch on_gpu raster scene subject views volume)

@@ -2,16 +2,16 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include "base/numbers.h"
 #include "export/gif_file.h"
 #include "export/pdf_file.h"
 #include "export/png_file.h"
 #include "export/saved_scene.h"
 #include "export/svg_file.h"
-#include "launch/notation.h"
 #include "scene/fields.h"
 #include "views/kernel/kernel_view.h"
 #include "views/views.h"
-#include "workspace/hardware.h"
+#include "workspace/present_gpu.h"
 
 namespace dim3viz {
 namespace {

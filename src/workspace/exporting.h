@@ -1,10 +1,10 @@
 #pragma once
 
+#include "base/output_file.h"
 #include "export/band_painter.h"
 #include "export/format.h"
-#include "export/output_file.h"
 #include "scene/animation.h"
-#include "views/subject.h"
+#include "subject/subject.h"
 
 namespace dim3viz {
 

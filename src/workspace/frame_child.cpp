@@ -1,7 +1,7 @@
 #include "workspace/frame_child.h"
 
-#include "compile/child.h"
-#include "platform/system.h"
+#include "base/child.h"
+#include "base/system.h"
 
 namespace dim3viz {
 

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "views/interop/frame_times.h"
+#include "subject/frame_times.h"
 
 namespace dim3viz {
 

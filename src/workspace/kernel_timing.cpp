@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include "gpu/devices.h"
-#include "hardware/gpu_run.h"
-#include "views/kernel/run.h"
+#include "on_gpu/gpu_run.h"
+#include "subject/kernel_run.h"
 
 namespace dim3viz {
 namespace {
@@ -12,8 +12,8 @@ namespace {
 std::string danger_in(const KernelPass& pass) {
   if (!pass.ran()) return "illegal";
   for (const sim::Fault& fault : pass.trace.faults) {
-    if (fault.finding.severity == Severity::error && fault.finding.code != "race")
-      return std::string(fault.finding.code);
+    if (fault.finding.severity == Severity::error && fault.finding.code != Code::race)
+      return std::string(name_of(fault.finding.code));
   }
   return "";
 }

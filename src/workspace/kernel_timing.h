@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/kernel/questions.h"
-#include "volume/progress.h"
+#include "base/progress.h"
+#include "subject/questions.h"
 
 namespace dim3viz {
 

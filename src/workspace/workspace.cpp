@@ -1,7 +1,7 @@
 #include "workspace/workspace.h"
 
 #include <utility>
-#include "views/kernel/code.h"
+#include "subject/code.h"
 #include "volume/open.h"
 
 namespace dim3viz {
@@ -14,14 +14,14 @@ bool is_code(const Stock::value_type& item) {
   return std::holds_alternative<CodeQuestion>(item.first);
 }
 
-/// What leave to compile is given for.
-CodeQuestion as_allowed(const Scene& scene) {
-  CodeQuestion question{.source = scene.kernel.source, .instances = code_question(scene).instances};
-  KernelSource& source = question.source;
+/// What a permission to compile covers: this source, in either mode and for any GPU.
+CompileOptions as_allowed(const Scene& scene) {
+  CompileOptions source = scene.kernel.source;
   std::error_code unreadable;
   if (!source.file.empty()) source.file = weakly_canonical(source.file, unreadable);
-  source.trusted = source.optimised = false;
-  return question;
+  source.mode = Mode::written;
+  source.instances = code_question(scene).options.instances;
+  return source;
 }
 
 }  // namespace
@@ -36,18 +36,18 @@ Workspace::Workspace(Subject first, std::function<void()> wake, Hardware hardwar
   if (subject_.code) sources_.watch(subject_.code->compiled.read);
 }
 
-void Workspace::remember_leave() {
-  if (!subject_.scene.kernel.source.trusted) return;
-  CodeQuestion question = as_allowed(subject_.scene);
-  if (std::ranges::count(allowed_, question) == 0) allowed_.push_back(std::move(question));
+void Workspace::remember_permission() {
+  if (!subject_.scene.kernel.trusted) return;
+  CompileOptions source = as_allowed(subject_.scene);
+  if (std::ranges::count(allowed_, source) == 0) allowed_.push_back(std::move(source));
 }
 
 void Workspace::open(const Scene& scene) {
-  remember_leave();
+  remember_permission();
   scene_ = scene;
   // A second figure may name other code, and would share the leave.
   if (scene.beside.empty() && std::ranges::count(allowed_, as_allowed(scene)) > 0)
-    scene_.kernel.source.trusted = true;
+    scene_.kernel.trusted = true;
   jumped_ = true;
   obstacle_.reset();
   reloading_ = false;
@@ -85,7 +85,7 @@ void Workspace::start_fetching(const Need& need) {
   if (fetching_) jobs_.back().cancel();
   fetching_.emplace(need);
   // From now, so that a save during the compilation is not missed.
-  if (const auto* code = std::get_if<CodeQuestion>(&need)) sources_.watch({code->source.file});
+  if (const auto* code = std::get_if<CodeQuestion>(&need)) sources_.watch({code->options.file});
   jobs_.emplace_back(
       [need, hardware = hardware_](Progress& progress) { return fetch(need, hardware, progress); },
       wake_);

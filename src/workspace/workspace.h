@@ -1,10 +1,10 @@
 #pragma once
 
 #include <list>
-#include "views/subject.h"
-#include "workspace/file_watch.h"
+#include "base/file_watch.h"
+#include "base/job.h"
+#include "subject/subject.h"
 #include "workspace/history.h"
-#include "workspace/job.h"
 
 namespace dim3viz {
 
@@ -70,7 +70,7 @@ class Workspace {
   bool advance(const std::optional<Launch>& last_legal);
   void collect();
   void adopt(Subject subject);
-  void remember_leave();
+  void remember_permission();
 
   Subject subject_;
   Scene scene_;
@@ -83,7 +83,7 @@ class Workspace {
   std::list<Job<Supply>> jobs_;
   std::optional<LoadFailure> failure_;
   std::optional<Obstacle> obstacle_;
-  std::vector<CodeQuestion> allowed_;
+  std::vector<CompileOptions> allowed_;
   FileWatch sources_{wake_};
   bool reloading_ = false;
   bool jumped_ = false;  ///< The scene was opened, rather than edited from the subject's.

@@ -6,30 +6,31 @@
 namespace dim3viz::test {
 namespace {
 
-Outcome exported(const Words& options) {
+Outcome exported_lesson(const Words& options) {
   return run_headless(Words{"export", "--size", "320x180"} + options);
 }
 
 TEST_CASE("a lesson exports as numbered pictures and each page reopens") {
   const Scratch scratch;
-  REQUIRE(exported({"--lesson", "Warps", "--theme", "dark", "-o", scratch / "w-%d.png"}).status ==
-          0);
+  REQUIRE(exported_lesson({"--lesson", "Warps", "--theme", "dark", "-o", scratch / "w-%d.png"})
+              .status == 0);
   CHECK(scratch.names() ==
         Words{"w-01.png", "w-02.png", "w-03.png", "w-04.png", "w-05.png", "w-06.png", "w-07.png"});
-  const Outcome first = exported({"--lesson", "warps", "--theme", "dark", "-o", scratch / "a.png"});
+  const Outcome first =
+      exported_lesson({"--lesson", "warps", "--theme", "dark", "-o", scratch / "a.png"});
   CHECK(mentions(first.err, "page 2 of 7"));
   CHECK(read_png(scratch / "a.png") == read_png(scratch / "w-02.png"));
-  exported({scratch / "w-05.png", "-o", scratch / "a.png"});
+  exported_lesson({scratch / "w-05.png", "-o", scratch / "a.png"});
   CHECK(read_png(scratch / "a.png") == read_png(scratch / "w-05.png"));
-  exported({"--lesson", "warps", "--page", "4", "--theme", "dark", "-o", scratch / "a.png"});
+  exported_lesson({"--lesson", "warps", "--page", "4", "--theme", "dark", "-o", scratch / "a.png"});
   CHECK(read_png(scratch / "a.png") == read_png(scratch / "w-04.png"));
 }
 
 TEST_CASE("a lesson's file exports as one PDF with a page for each question and answer") {
   NEEDS(has_program("pdftotext"));
   const Scratch scratch;
-  REQUIRE(exported({"--lesson", "warps", "-o", scratch / "mine.lesson"}).status == 0);
-  REQUIRE(exported({scratch / "mine.lesson", "-o", scratch / "a.pdf"}).status == 0);
+  REQUIRE(exported_lesson({"--lesson", "warps", "-o", scratch / "mine.lesson"}).status == 0);
+  REQUIRE(exported_lesson({scratch / "mine.lesson", "-o", scratch / "a.pdf"}).status == 0);
   const std::string text = run({"pdftotext", scratch / "a.pdf", "-"}).out;
   CHECK(std::ranges::count(text, '\f') == 7);
   CHECK(text.find("How many warps") < text.find('\f'));
@@ -47,7 +48,7 @@ TEST_CASE("a lesson that cannot be exported says why and leaves no page") {
            {{"--lesson", "warps", "--page", "8"}, "Use 1 to 7"},
            {{"--lesson", "warps", file}, "no other FILE"},
            {{"--page", "1"}, "Add --lesson"}}) {
-    const Outcome outcome = exported(options + Words{"-o", out / "%d.png"});
+    const Outcome outcome = exported_lesson(options + Words{"-o", out / "%d.png"});
     CHECK(outcome.status == 2);
     CHECK_MESSAGE(mentions(outcome.err, cause), outcome.err);
   }

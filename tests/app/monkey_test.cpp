@@ -4,8 +4,8 @@
 
 #include <csignal>
 
+#include "base/system.h"
 #include "launch/notation.h"
-#include "platform/system.h"
 #include "tests/support/needs.h"
 
 namespace dim3viz::test {

@@ -2,7 +2,7 @@
 #include <set>
 #include <sstream>
 
-#include "platform/system.h"
+#include "base/system.h"
 #include "tests/support/desktop.h"
 #include "tests/support/needs.h"
 #include "tests/volume/slices.h"

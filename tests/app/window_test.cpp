@@ -13,7 +13,7 @@ constexpr glm::ivec2 tab_3d{105, 25}, tab_mapping{60, 53}, powers_of_two{175, 22
     go_to_block{200, 579}, go_to_thread{200, 607};
 
 /// What `export` writes for these options, at the size of a screenshot.
-Image exported(const Words& options) {
+Image exported_image(const Words& options) {
   const Scratch scratch;
   REQUIRE(run_headless(Words{"export", "-o", scratch / "a.png"} + options).status == 0);
   return read_png(scratch / "a.png");
@@ -60,10 +60,10 @@ TEST_SUITE("window") {
     const Desktop desktop;
     App app;
     const Image first = app.screenshot();
-    CHECK(first == exported({}));
+    CHECK(first == exported_image({}));
     app.send({"key", "t"});
     app.click(tab_3d);
-    CHECK(app.screenshot() == exported({"--3d", "--theme", "dark"}));
+    CHECK(app.screenshot() == exported_image({"--3d", "--theme", "dark"}));
     CHECK(read_png(app.pictures / "dim3viz-grid-3x2-block-10x6.png") == first);
     CHECK(app.pictures.names().size() == 2);
   }
@@ -184,8 +184,8 @@ TEST_SUITE("window") {
                       scratch / "a.png"};
     REQUIRE(eventually([&] { return run(paste).status == 0; }));
     CHECK(read_png(scratch / "a.png") ==
-          exported({"--view", "mapping", "--block", "16,16", "--grid", "6,4", "--element", "70,9",
-                    "--beside", "--grid auto"}));
+          exported_image({"--view", "mapping", "--block", "16,16", "--grid", "6,4", "--element",
+                          "70,9", "--beside", "--grid auto"}));
     CHECK(eventually([&] { return mentions(app.log(), "Copied the picture."); }));
     CHECK(app.quit() == 0);
   }

@@ -3,8 +3,8 @@
 #include "export/pdf_file.h"
 #include "export/saved_scene.h"
 #include "export/svg_file.h"
-#include "tests/support/course_subjects.h"
 #include "tests/support/files.h"
+#include "tests/support/mosaic_subjects.h"
 #include "tests/support/needs.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
@@ -13,7 +13,7 @@
 namespace dim3viz::test {
 namespace {
 
-constexpr glm::ivec2 slide{1280, 720}, fine = 3 * slide;
+constexpr glm::ivec2 fine = 3 * slide;
 
 Drawing drawing_of(const Figure& figure) {
   CpuPainter cpu;
@@ -57,7 +57,7 @@ void check_centres(const Figure& figure, const std::vector<glm::ivec2>& centres)
 
 TEST_CASE("SVG and PDF agree with the painted picture at the centres of a mosaic's cells") {
   NEEDS(has_viewers());
-  for (const Subject& subject : course_subjects()) {
+  for (const Subject& subject : mosaic_subjects()) {
     const Figure figure = without_marks(draw(subject, slide));
     if (subject.scene.view != View::memory) check_centres(figure, mosaic_centres(figure, 3));
   }
@@ -107,7 +107,7 @@ TEST_CASE("SVG and PDF agree with the painted picture at the centres of threads"
 
 TEST_CASE("a whole figure looks the same as a PDF and a volume is embedded in it") {
   NEEDS(has_viewers());
-  for (const Subject& subject : {course_subjects().back(), subject_of({{"volume", "orbital"}})}) {
+  for (const Subject& subject : {mosaic_subjects().back(), subject_of({{"volume", "orbital"}})}) {
     const Figure figure = draw(subject, slide);
     const Drawing drawing = drawing_of(figure);
     CHECK(has_bitmap(drawing) == (subject.scene.view == View::volume));

@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "base/numbers.h"
 #include "launch/code.h"
 #include "launch/coverage.h"
-#include "launch/notation.h"
 #include "tests/support/random.h"
 
 namespace dim3viz::test {

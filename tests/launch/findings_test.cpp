@@ -1,5 +1,4 @@
-#include "launch/findings.h"
-
+#include "launch/check.h"
 #include "launch/correction.h"
 #include "launch/notation.h"
 #include "launch/occupancy.h"
@@ -20,7 +19,7 @@ doctest::String report(const Launch& launch, const char* data = nullptr, int cap
   for (const Finding& finding :
        check(launch, arch_for(capability),
              data != nullptr ? std::optional(Data{parse_size(data)}) : std::nullopt)) {
-    text += std::string(finding.code) + ": " + finding.message() + "\n";
+    text += std::string(name_of(finding.code)) + ": " + finding.message() + "\n";
   }
   return text.c_str();
 }

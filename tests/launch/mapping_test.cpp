@@ -2,8 +2,8 @@
 #include <map>
 #include <set>
 #include "launch/census.h"
+#include "launch/check.h"
 #include "launch/correction.h"
-#include "launch/findings.h"
 #include "launch/notation.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
@@ -130,7 +130,7 @@ TEST_CASE("a row-major index that overflows names its first block") {
   const auto overflow = [](Size3 size, Dim3 block) {
     for (const Finding& finding :
          check({.grid = covering_grid(size, block), .block = block}, arch_for(90), Data{size})) {
-      if (finding.code == "index-overflow") return finding.cause;
+      if (finding.code == Code::index_overflow) return finding.cause;
     }
     return std::string("none");
   };

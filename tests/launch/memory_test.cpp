@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 #include "launch/gpu_model.h"
+#include "launch/named_gpus.h"
 #include "launch/occupancy.h"
 #include "launch/pitch.h"
 #include "tests/support/files.h"

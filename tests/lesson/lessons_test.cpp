@@ -2,11 +2,11 @@
 
 #include "lesson/library.h"
 #include "lesson/slide.h"
+#include "subject/frame_times.h"
 #include "tests/support/image.h"
 #include "tests/support/legibility.h"
 #include "tests/support/process.h"
 #include "views/facts/facts.h"
-#include "views/interop/frame_times.h"
 #include "views/views.h"
 
 namespace dim3viz::test {

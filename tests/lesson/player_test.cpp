@@ -80,12 +80,12 @@ TEST_CASE("a lesson compiles nothing without leave and asks only once") {
   stage.turn(1);
   REQUIRE(stage.workspace.obstacle());
   Scene allowed = stage.workspace.obstacle()->scene;
-  allowed.kernel.source.trusted = true;
+  allowed.kernel.trusted = true;
   stage.workspace.open(allowed);
   stage.settle();
   CHECK(stage.player.asking());
-  CHECK(stage.player.lesson().steps[2].scene.kernel.source.trusted);
-  CHECK_FALSE(stage.player.lesson().steps[3].scene.kernel.source.trusted);
+  CHECK(stage.player.lesson().steps[2].scene.kernel.trusted);
+  CHECK_FALSE(stage.player.lesson().steps[3].scene.kernel.trusted);
   CHECK_FALSE(stage.player.has_unsaved_changes());
   CHECK_FALSE(mentions(lesson_to_json(stage.player.lesson(), ""), "trust"));
 }

@@ -55,7 +55,7 @@ TEST_CASE("a modifier that is not understood is refused, not ignored") {
 }
 
 /// Changes a few words, which mostly leaves something that parses and so reaches the interpreter.
-std::string mutated(std::string text, Random& random) {
+std::string mutated_ptx(std::string text, Random& random) {
   const auto word = [&] {
     const std::size_t at = random.between(0, static_cast<unsigned>(text.size()) - 1);
     const char* breaks = " \t\n,;[]{}().";
@@ -102,7 +102,7 @@ TEST_CASE("damaged PTX is refused or run, and never crashes") {
   int refused = 0, ran = 0;
   for (int round = 0; round < rounds; ++round) {
     try {
-      const Compiled source = read(mutated(seeds[round % std::size(seeds)], random));
+      const Compiled source = read(mutated_ptx(seeds[round % std::size(seeds)], random));
       for (const ptx::Kernel& kernel : source.kernels) ran += try_to_run(source, kernel) ? 1 : 0;
     } catch (const ptx::SyntaxError&) {
       ++refused;

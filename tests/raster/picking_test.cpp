@@ -10,8 +10,6 @@
 namespace dim3viz::test {
 namespace {
 
-constexpr glm::ivec2 slide{1280, 720};  // One pixel to a figure unit.
-
 Scene close_up(Random& random, bool solid) {
   Scene scene{.launch = random.launch(random.chance() ? Dim3(5) : largest_grid),
               .solid = solid,

@@ -11,7 +11,7 @@
 #include "tests/support/needs.h"
 #include "tests/support/random.h"
 #include "tests/support/volumes.h"
-#include "views/style.h"
+#include "views/parts/style.h"
 #include "views/views.h"
 
 namespace dim3viz::test {

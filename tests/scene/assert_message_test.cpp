@@ -9,7 +9,7 @@ namespace {
 
 using doctest::Contains;
 
-constexpr Launch launch{{94, 94, 6}, {64, 1, 1}};
+constexpr Launch asserting_launch{{94, 94, 6}, {64, 1, 1}};
 
 TEST_CASE("an assert's thread is found wherever the message came from") {
   const std::string log =
@@ -21,18 +21,19 @@ TEST_CASE("an assert's thread is found wherever the message came from") {
            "block:\u00a0[93,2,5],\r\n  thread:\u00a0[63,0,0]",
            "a.cu:9: void f(block: int): block: [93,2,5], thread: [63,0,0] Assertion failed.",
            log}) {
-    CHECK(find_asserted(launch, message) == Thread{{93, 2, 5}, {63, 0, 0}});
+    CHECK(find_asserted(asserting_launch, message) == Thread{{93, 2, 5}, {63, 0, 0}});
   }
 }
 
 TEST_CASE("a message with a thread that the launch lacks is from another launch") {
   CHECK_THROWS_WITH(
-      find_asserted(launch, "block: [0,0,0], thread: [3,0,0]\nblock: [0,0,0], thread: [95,0,0]"),
+      find_asserted(asserting_launch,
+                    "block: [0,0,0], thread: [3,0,0]\nblock: [0,0,0], thread: [95,0,0]"),
       Contains("another launch: threadIdx.x is 95, which needs a blockDim.x of at least 96, and "
                "here it is 64"));
-  CHECK_THROWS_WITH(find_asserted(launch, "block: [1,1,6], thread: [0,0,0]"),
+  CHECK_THROWS_WITH(find_asserted(asserting_launch, "block: [1,1,6], thread: [0,0,0]"),
                     Contains("blockIdx.z is 6, which needs a gridDim.z of at least 7"));
-  CHECK_THROWS_WITH(find_asserted(launch, "CUDA error: device-side assert triggered"),
+  CHECK_THROWS_WITH(find_asserted(asserting_launch, "CUDA error: device-side assert triggered"),
                     Contains("names no thread"));
 }
 

@@ -44,7 +44,7 @@ TEST_CASE("any scene comes back from its JSON") {
     scene.index = "x = 1; // \"--grid\" \\ 'é'\ny = 2";
     scene.words = {"a \"b\"", "c\\", {{Size3(1, 2, 3), "d = e"}}};
     scene.kernel.own_launch = false;
-    scene.kernel.source.optimised = random.chance();
+    scene.kernel.source.mode = random.chance() ? Mode::optimised : Mode::written;
     if (random.chance()) {
       scene.kernel.source.file = "/talk/a b.cu";
       scene.kernel.source.include_folders = {"/talk/x", "/talk/y"};
@@ -149,7 +149,7 @@ TEST_CASE("a scene of version 3 opens whole") {
                  .origin = "O",
                  .pairs = false},
       .kernel = {.source = {.file = "/talk/k.cu",
-                            .optimised = true,
+                            .mode = Mode::optimised,
                             .include_folders = {"/talk/inc"},
                             .definitions = {"A=1", "B"}},
                  .call = {"f<8>", {"n=5", "in=@/talk/v.nii"}, {"g<<<1, 2>>>(in)"}, true, 1000},

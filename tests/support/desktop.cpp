@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "launch/notation.h"
+#include "base/text.h"
 #include "tests/support/x11.h"
 
 #ifdef __SANITIZE_ADDRESS__

@@ -4,9 +4,12 @@
 #include <vector>
 
 #include "raster/painter.h"
-#include "views/subject.h"
+#include "subject/subject.h"
 
 namespace dim3viz::test {
+
+/// At this size, a figure has one pixel to each of its units.
+inline constexpr glm::ivec2 slide{1280, 720};
 
 struct Image {
   glm::ivec2 size{0};

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "scene/fields.h"
-#include "views/kernel/run.h"
-#include "views/subject.h"
+#include "subject/kernel_run.h"
+#include "subject/subject.h"
 
 namespace dim3viz::test {
 
@@ -10,7 +10,7 @@ namespace dim3viz::test {
 inline Subject kernel_subject(const FieldValues& values, const Stock& stock = {}) {
   Scene scene;
   assign_all(scene, values, "--");
-  scene.kernel.source.trusted = true;
+  scene.kernel.trusted = true;
   Progress progress;
   return examine_with(scene, stock, {}, progress);
 }

@@ -1,6 +1,6 @@
 #include "tests/support/legibility.h"
 
-#include "views/page.h"
+#include "views/parts/page.h"
 
 namespace dim3viz::test {
 

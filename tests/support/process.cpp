@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <reproc++/run.hpp>
 
-#include "platform/system.h"
+#include "base/system.h"
 
 namespace dim3viz::test {
 

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "compile/child.h"
+#include "base/child.h"
 #include "tests/support/files.h"
 #include "tests/support/needs.h"
 #include "tests/trace/tracing.h"

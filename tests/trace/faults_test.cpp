@@ -68,7 +68,7 @@ TEST_CASE("lockstep, a barrier between blocks and a lock without fences order no
       const Traced traced = mistake(mode, kernel, blocks, 32);
       REQUIRE(traced.trace.has_error());
       const sim::Fault& fault = traced.trace.faults.front();
-      CHECK(fault.finding.code == "race");
+      CHECK(fault.finding.code == Code::race);
       CHECK(traced.program.lines[fault.site.line].number == marked(kernel));
       CHECK(fault.other->thread != fault.site.thread);
     }
@@ -111,13 +111,13 @@ TEST_CASE("what the interpreter lacks is refused by name and line") {
 TEST_CASE("a launch that the kernel does not allow is not run") {
   CHECK(mistake(Mode::optimised, "bounded", 1, 64).trace.complete);
   const Trace refused = mistake(Mode::optimised, "bounded", 1, 96).trace;
-  CHECK(refused.launch_findings.at(0).code == "threads-per-block");
+  CHECK(refused.launch_findings.at(0).code == Code::threads_per_block);
   CHECK(refused.blocks_run == 0);
 
   TraceOptions options = launched(Dim3(1), {32, 1, 1});
   options.launch.shared = 49152;
   const Trace full = trace(compiled("mistakes.cu", Mode::optimised), "past_tile", options).trace;
-  CHECK(full.launch_findings.at(0).code == "shared-memory");
+  CHECK(full.launch_findings.at(0).code == Code::shared_memory);
 }
 
 TEST_CASE("lanes part at a branch and meet after it") {

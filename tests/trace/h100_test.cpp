@@ -1,6 +1,6 @@
 // The interpreter against what an H100 did.
 
-#include "hardware/gpu_run.h"
+#include "on_gpu/gpu_run.h"
 #include "tests/support/files.h"
 #include "tests/support/needs.h"
 #include "tests/trace/tracing.h"
@@ -60,8 +60,8 @@ TEST_CASE("each recorded mistake gets its verdict and no other error") {
       const Traced traced = trace_row(shared() / "h100", row, mode);
       CHECK(traced.trace.has_error() == (row.at("verdict") != "none"));
       for (const sim::Fault& fault : traced.trace.faults) {
-        if (fault.finding.code != "same-value-writes")
-          CHECK(fault.finding.code == row.at("verdict"));
+        if (fault.finding.code != Code::same_value_writes)
+          CHECK(name_of(fault.finding.code) == row.at("verdict"));
       }
     }
   }

@@ -5,7 +5,7 @@
 
 #include <ranges>
 
-#include "export/output_file.h"
+#include "base/output_file.h"
 #include "launch/notation.h"
 #include "ptx/parser.h"
 #include "tests/support/files.h"
@@ -65,7 +65,7 @@ std::span<std::byte> Traced::bytes(std::string_view buffer) const {
 std::string Traced::codes() const {
   std::string text;
   for (const sim::Fault& fault : trace.faults)
-    text += fmt::format("{}{}", text.empty() ? "" : " ", fault.finding.code);
+    text += fmt::format("{}{}", text.empty() ? "" : " ", name_of(fault.finding.code));
   return text;
 }
 

@@ -2,8 +2,11 @@
 
 #include <doctest/doctest.h>
 
+#include <map>
+#include <set>
+
+#include "subject/requests.h"
 #include "tests/support/random.h"
-#include "views/kernel/requests.h"
 
 namespace dim3viz::test {
 namespace {
@@ -26,7 +29,26 @@ sim::Access any_access(Random& random, sim::Space space, unsigned region) {
   return access;
 }
 
-// The counter finds only the total, since it sees every access. The memory view works lane by lane.
+/// The slow and plain way: every byte of every lane goes into a set.
+std::size_t plain_cost(const Request& request, sim::Space space) {
+  if (space == sim::Space::global) return touched({&request, 1}, sector_bytes).size();
+  std::map<std::pair<unsigned, std::uint64_t>, std::set<std::uint64_t>>
+      words;  // By phase and bank.
+  std::map<unsigned, std::size_t> longest;
+  for (const unsigned lane : sim::Lanes{request.lanes}) {
+    const unsigned phase = lane / lanes_at_a_time(request);
+    for (unsigned byte = 0; byte < request.bytes; ++byte) {
+      const std::uint64_t word = (request.address[lane] + byte) / bank_bytes;
+      auto& queue = words[{phase, word % bank_count}];
+      queue.insert(word);
+      longest[phase] = std::max(longest[phase], queue.size());
+    }
+  }
+  std::size_t wavefronts = 0;
+  for (const auto& [phase, length] : longest) wavefronts += length;
+  return wavefronts;
+}
+
 TEST_CASE("a line's traffic is what the memory view shows for the same request") {
   Random random(1);
   for (const sim::Space space : {sim::Space::global, sim::Space::shared}) {
@@ -42,6 +64,7 @@ TEST_CASE("a line's traffic is what the memory view shows for the same request")
       REQUIRE(line.global_loads.cost + line.global_stores.cost + line.shared_loads.cost +
                   line.shared_stores.cost ==
               judge_request(access, memory).cost);
+      REQUIRE(judge_request(access, memory).cost == plain_cost(request_of(access, memory), space));
     }
   }
 }

@@ -5,14 +5,12 @@
 #include "tests/support/legibility.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
-#include "views/colours.h"
-#include "views/page.h"
+#include "views/parts/colours.h"
+#include "views/parts/page.h"
 #include "views/views.h"
 
 namespace dim3viz::test {
 namespace {
-
-constexpr glm::ivec2 slide{1280, 720};
 
 Scene random_scene(Random& random) {
   Scene scene;

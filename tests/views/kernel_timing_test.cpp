@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
+#include "launch/named_gpus.h"
 #include "tests/support/image.h"
 #include "tests/support/kernel_subjects.h"
 #include "tests/support/process.h"
-#include "views/kernel/roofs.h"
 #include "views/views.h"
 
 namespace dim3viz::test {
@@ -36,8 +36,10 @@ TEST_CASE("a measured time that would mislead says so") {
 
 TEST_CASE("the heading tells a GPU's rounding from other outputs") {
   CHECK(mentions(words_when_timed({}, 1), "same outputs"));
-  CHECK(mentions(words_when_timed({}, 1, {{Severity::note, "gpu-rounding"}}), "but for rounding"));
-  CHECK(mentions(words_when_timed({}, 1, {{Severity::warning, "gpu-differs"}}), "other outputs"));
+  CHECK(mentions(words_when_timed({}, 1, {{Severity::note, Code::gpu_rounding}}),
+                 "but for rounding"));
+  CHECK(
+      mentions(words_when_timed({}, 1, {{Severity::warning, Code::gpu_differs}}), "other outputs"));
 }
 
 TEST_CASE("a GPU gets the roof of its own model or of its architecture") {

@@ -4,7 +4,7 @@
 #include "raster/pick.h"
 #include "tests/support/image.h"
 #include "tests/support/random.h"
-#include "views/framing.h"
+#include "views/parts/framing.h"
 #include "views/views.h"
 
 namespace dim3viz::test {

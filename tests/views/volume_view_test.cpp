@@ -18,7 +18,7 @@
 namespace dim3viz::test {
 namespace {
 
-constexpr glm::ivec2 size{960, 720};
+constexpr glm::ivec2 page_size{960, 720};
 
 Subject showing(Volume volume, const FieldValues& flags = {}) {
   Scene scene;
@@ -78,8 +78,8 @@ TEST_CASE("anatomy faces the viewer, upright and not mirrored, however its voxel
       CHECK(distance(to_voxels * glm::dvec3(0, 1, 0), -p.forward) < 1e-9);
       CHECK(distance(to_voxels * glm::dvec3(0, 0, 1), -p.down) < 1e-9);
     };
-    check(draw(showing(volume, {{"yaw", "0"}, {"pitch", "0"}}), size).viewport.projection);
-    const Figure slices = without_marks(draw(showing(volume, {{"render", "slices"}}), size));
+    check(draw(showing(volume, {{"yaw", "0"}, {"pitch", "0"}}), page_size).viewport.projection);
+    const Figure slices = without_marks(draw(showing(volume, {{"render", "slices"}}), page_size));
     check(std::get<VolumePicture>(slices.items.at(1).primitive).look.projection);
   }
 }
@@ -92,11 +92,11 @@ TEST_CASE("the three slices pass through one voxel, and name its value and its t
                                    {"colour-map", "grey"},
                                    {"boundaries", "false"},
                                    {"window", "5000,10000"}});
-  const Figure figure = draw(subject, size);
+  const Figure figure = draw(subject, page_size);
   CHECK(mentions(words_of(figure),
                  "voxel (13, 9, 2) = 4913\ntaken by thread (5, 1, 2) of block (1, 1, 0)"));
   const Figure slices = without_marks(figure);
-  const Image image = paint_on_cpu(prepare_frame(slices, size));
+  const Image image = paint_on_cpu(prepare_frame(slices, page_size));
   REQUIRE(slices.items.size() == 3);
   for (const Figure::Item& item : slices.items) {
     const glm::vec2 point =
@@ -109,7 +109,7 @@ TEST_CASE("the three slices pass through one voxel, and name its value and its t
 TEST_CASE("the clip box and the cut both take voxels away") {
   const Figure figure = draw(showing(ball({20, 10, 40}, VoxelType::int8),
                                      {{"clip", "1,0.2,0.25:0.5,0.9,1"}, {"cut", "0,0,0.5"}}),
-                             size);
+                             page_size);
   CHECK(first<VolumePicture>(figure).look.shown.low == glm::dvec3(10, 2, 10));
   CHECK(first<VolumePicture>(figure).look.shown.high == glm::dvec3(20, 9, 20));
 }
@@ -211,7 +211,7 @@ TEST_CASE("a 4D file shows the frame that is asked for") {
   const Subject subject = examine(scene, load_volume(scene.source, progress));
   CHECK(before == "2101.17");
   CHECK(subject.volume->reading({4, 12, 0}) != before);
-  CHECK(mentions(words_of(draw(subject, size)), "functional.nii, frame 7"));
+  CHECK(mentions(words_of(draw(subject, page_size)), "functional.nii, frame 7"));
 }
 
 TEST_CASE("downsampling takes the least factor that fits, and the mean of each cube") {

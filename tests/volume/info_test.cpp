@@ -1,6 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include "launch/notation.h"
 #include "tests/support/files.h"
 #include "tests/support/needs.h"
 #include "tests/support/process.h"

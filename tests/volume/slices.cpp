@@ -13,6 +13,8 @@
 
 #include <cstring>
 
+#include "base/text.h"
+
 namespace dim3viz::test {
 namespace {
 

@@ -84,7 +84,7 @@ TEST_CASE("a scene's source is not compiled without leave") {
     CHECK(!workspace.subject().code);
   }
   Scene allowed = workspace.obstacle()->scene;
-  allowed.kernel.source.trusted = true;
+  allowed.kernel.trusted = true;
   workspace.open(allowed);
   CHECK(comes_to_write(workspace, 32));
 

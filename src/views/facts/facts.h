@@ -3,7 +3,7 @@
 // Placeholders such as {{warps}} in a figure's words, which stay true while the scene changes.
 // docs/lessons.md lists them.
 
-#include "views/subject.h"
+#include "subject/subject.h"
 
 namespace dim3viz {
 
@@ -28,7 +28,7 @@ Annotations filled_words(const Subject& subject, std::vector<std::string>* unfil
 
 // The parts of `facts`.
 std::vector<Fact> launch_facts();
-std::vector<Fact> hardware_facts();
+std::vector<Fact> gpu_facts();
 std::vector<Fact> kernel_facts();
 
 /// For a fact that takes nothing after its name.

@@ -8,10 +8,11 @@
 #include <ranges>
 #include <regex>
 
+#include "base/numbers.h"
 #include "launch/notation.h"
-#include "views/captions.h"
+#include "subject/kernel_run.h"
 #include "views/facts/facts.h"
-#include "views/kernel/run.h"
+#include "views/parts/captions.h"
 
 namespace dim3viz {
 namespace {

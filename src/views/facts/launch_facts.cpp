@@ -1,8 +1,10 @@
 // Facts about the launch as it was asked for, its selected thread and its data.
 
+#include "base/numbers.h"
+#include "base/text.h"
 #include "launch/notation.h"
-#include "views/captions.h"
 #include "views/facts/facts.h"
+#include "views/parts/captions.h"
 
 namespace dim3viz {
 namespace {

@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "views/captions.h"
-#include "views/interop/frame_times.h"
-#include "views/legend.h"
-#include "views/paragraph.h"
+#include "base/text.h"
+#include "subject/frame_times.h"
+#include "views/parts/captions.h"
+#include "views/parts/legend.h"
+#include "views/parts/paragraph.h"
 
 namespace dim3viz {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "views/page.h"
-#include "views/subject.h"
+#include "subject/subject.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include "base/numbers.h"
 #include "launch/notation.h"
 #include "views/kernel/kernel_captions.h"
 
@@ -139,7 +140,8 @@ std::string Tinter::alarm_of(const ArrayState& state) const {
     if (fault.region != array.region || fault.finding.severity == Severity::note || !parts.empty())
       continue;
     parts.push_back(fmt::format(
-        "{} at [{}]", fault.finding.code == "out-of-bounds" ? "out of bounds" : fault.finding.code,
+        "{} at [{}]",
+        fault.finding.code == Code::out_of_bounds ? "out of bounds" : name_of(fault.finding.code),
         fault.index));
   }
   if (trace.complete && !array.shared && !array.read_only) {

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 #include <ranges>
-#include "launch/notation.h"
-#include "views/captions.h"
+#include "base/numbers.h"
 #include "views/kernel/array_panels.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/kernel/listing.h"
 #include "views/kernel/notes.h"
+#include "views/parts/captions.h"
 
 namespace dim3viz {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include "launch/notation.h"
-#include "views/captions.h"
+#include "base/numbers.h"
 #include "views/kernel/array_panels.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/kernel/notes.h"
+#include "views/parts/captions.h"
 
 namespace dim3viz {
 namespace {

@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 #include <glm/gtc/packing.hpp>
 #include <numeric>
-#include "launch/notation.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/kernel/thread_colours.h"
-#include "views/paragraph.h"
+#include "views/parts/paragraph.h"
 
 namespace dim3viz {
 namespace {

@@ -1,10 +1,10 @@
 // The launches as a tree: the host's along the top, and under each those that its threads made.
 
 #include <fmt/format.h>
-#include "launch/notation.h"
+#include "base/numbers.h"
 #include "views/kernel/kernel_captions.h"
-#include "views/legend.h"
-#include "views/paragraph.h"
+#include "views/parts/legend.h"
+#include "views/parts/paragraph.h"
 
 namespace dim3viz {
 namespace {

@@ -1,9 +1,11 @@
 #include "views/kernel/kernel_captions.h"
 
 #include <fmt/format.h>
+#include "base/numbers.h"
+#include "base/text.h"
 #include "launch/notation.h"
-#include "views/captions.h"
-#include "views/paragraph.h"
+#include "views/parts/captions.h"
+#include "views/parts/paragraph.h"
 
 namespace dim3viz {
 namespace {
@@ -23,7 +25,7 @@ std::string gpu_text(const Subject& subject, unsigned pass) {
   if (!timing.failure.empty()) return " · not run on a GPU: " + timing.failure;
   if (pass >= timing.passes.size() || !timing.passes[pass].milliseconds) return "";
   const bool close = std::ranges::all_of(
-      timing.findings, [](const Finding& finding) { return finding.code == "gpu-rounding"; });
+      timing.findings, [](const Finding& finding) { return finding.code == Code::gpu_rounding; });
   const char* outputs = timing.findings.empty() ? ", same outputs"
                         : close                 ? ", same but for rounding"
                                                 : ", other outputs";
@@ -37,8 +39,9 @@ std::vector<Finding> kernel_findings(const Subject& subject) {
   std::vector<Finding> findings = subject.findings;
   for (const KernelPass& pass : subject.run->passes) {
     if (!pass.ran()) findings.push_back(pass.trace.launch_findings.front());
-    std::ranges::copy_if(pass.trace.launch_findings, std::back_inserter(findings),
-                         [](const Finding& finding) { return finding.code == "unset-variable"; });
+    std::ranges::copy_if(
+        pass.trace.launch_findings, std::back_inserter(findings),
+        [](const Finding& finding) { return finding.code == Code::unset_variable; });
     for (const sim::Fault& fault : pass.trace.faults) findings.push_back(fault.finding);
   }
   const auto& of_source = subject.code->compiled.findings;
@@ -146,7 +149,9 @@ std::string duration_text(double milliseconds) {
 
 std::string timing_caveat(const Scene& scene, double milliseconds) {
   if (milliseconds < 0.02) return "So short that launching is most of it: use more data.";
-  return scene.kernel.source.optimised ? "" : "A debug build is slow: choose the optimised mode.";
+  return scene.kernel.source.mode == Mode::optimised
+             ? ""
+             : "A debug build is slow: choose the optimised mode.";
 }
 
 unsigned followed_warp(const Subject& subject) {

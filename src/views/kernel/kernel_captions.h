@@ -2,8 +2,8 @@
 
 // The words and the timeline that the kernel view's figures share.
 
+#include "subject/kernel_run.h"
 #include "views/kernel/kernel_view.h"
-#include "views/kernel/run.h"
 
 namespace dim3viz {
 

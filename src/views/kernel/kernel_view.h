@@ -3,8 +3,8 @@
 // The kernel view: what a user's kernel did, and the figures that follow from that.
 
 #include "scene/animation.h"
-#include "views/page.h"
-#include "views/subject.h"
+#include "subject/subject.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

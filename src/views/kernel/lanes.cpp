@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 #include <glm/gtc/packing.hpp>
-#include "launch/notation.h"
-#include "views/captions.h"
+#include "base/text.h"
 #include "views/kernel/kernel_captions.h"
-#include "views/legend.h"
+#include "views/parts/captions.h"
+#include "views/parts/legend.h"
 
 namespace dim3viz {
 namespace {

@@ -1,7 +1,8 @@
 #include "views/kernel/listing.h"
 
 #include <fmt/format.h>
-#include "views/kernel/requests.h"
+#include "base/text.h"
+#include "subject/requests.h"
 
 namespace dim3viz {
 namespace {

@@ -2,8 +2,8 @@
 
 // A kernel's source, with what each line cost.
 
-#include "views/kernel/run.h"
-#include "views/page.h"
+#include "subject/kernel_run.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

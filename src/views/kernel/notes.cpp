@@ -3,16 +3,17 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <ranges>
-#include "launch/notation.h"
+#include "base/numbers.h"
+#include "base/text.h"
+#include "subject/requests.h"
 #include "views/kernel/kernel_captions.h"
-#include "views/kernel/requests.h"
-#include "views/paragraph.h"
+#include "views/parts/paragraph.h"
 
 namespace dim3viz {
 namespace {
 
-constexpr glm::vec2 padding{10, 5};
-constexpr float pitch = 20, text_size = 16;
+constexpr glm::vec2 note_padding{10, 5};
+constexpr float pitch = 20, note_size = 16;
 
 const char* verb(sim::Access::Kind kind) {
   return std::array{"reads", "writes", "updates"}.at(kind);
@@ -138,28 +139,29 @@ std::vector<Note> notes_of(const Subject& subject, const Instant& instant,
   for (const Finding& finding : subject.code->compiled.findings) {
     if (finding.severity == Severity::note)
       notes.push_back(
-          {"About the source", wrapped(finding.cause, {text_size}, width - 2 * padding.x)});
+          {"About the source", wrapped(finding.cause, {note_size}, width - 2 * note_padding.x)});
   }
   return notes;
 }
 
 float note_height(const Note& note, float most) {
   const float lines = std::min(static_cast<float>(note.lines.size() + 1),
-                               std::floor((most - 2 * padding.y) / pitch));
-  return lines < 2 ? 0 : lines * pitch + 2 * padding.y;
+                               std::floor((most - 2 * note_padding.y) / pitch));
+  return lines < 2 ? 0 : lines * pitch + 2 * note_padding.y;
 }
 
 void add_note(Page& page, const Note& note, const Box& box) {
   const Style& style = page.style();
-  const float most = box.size().x - 2 * padding.x;
-  const auto count = static_cast<std::size_t>(std::lround((box.size().y - 2 * padding.y) / pitch));
+  const float most = box.size().x - 2 * note_padding.x;
+  const auto count =
+      static_cast<std::size_t>(std::lround((box.size().y - 2 * note_padding.y) / pitch));
   page.add(Rect{.box = box, .colour = style.surface, .radius = 8});
   for (std::size_t i = 0; i < count; ++i) {
     const bool cut = i + 1 == count && count <= note.lines.size() && count > 2;
     const std::string& text = i == 0 ? note.lead : note.lines[i - 1];
-    const Font font = fitted(text, {text_size, i == 0 ? Face::bold : Face::regular}, most);
+    const Font font = fitted(text, {note_size, i == 0 ? Face::bold : Face::regular}, most);
     page.add(placed(cut ? "…" : shortened(text, font, most),
-                    box.min + padding + glm::vec2(0, pitch * (static_cast<float>(i) + 0.5F)),
+                    box.min + note_padding + glm::vec2(0, pitch * (static_cast<float>(i) + 0.5F)),
                     anchor::left, font, style.ink));
   }
 }

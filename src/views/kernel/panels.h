@@ -2,7 +2,7 @@
 
 // Arrays as grids of cells, packed into the room that there is.
 
-#include "views/page.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

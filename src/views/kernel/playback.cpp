@@ -1,6 +1,6 @@
 #include "views/kernel/playback.h"
 
-#include "views/kernel/requests.h"
+#include "subject/requests.h"
 
 namespace dim3viz {
 namespace {

@@ -2,8 +2,8 @@
 
 // The arrays as they are at a step of the timeline.
 
+#include "subject/kernel_run.h"
 #include "views/kernel/kernel_view.h"
-#include "views/kernel/run.h"
 
 namespace dim3viz {
 

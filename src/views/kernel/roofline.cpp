@@ -1,14 +1,19 @@
 // Each kernel's operations for a byte that it requests, under the roof of a GPU.
 
 #include <fmt/format.h>
-#include "launch/notation.h"
+#include "base/numbers.h"
+#include "launch/named_gpus.h"
 #include "views/kernel/kernel_captions.h"
-#include "views/kernel/roofs.h"
-#include "views/legend.h"
-#include "views/paragraph.h"
+#include "views/parts/legend.h"
+#include "views/parts/paragraph.h"
 
 namespace dim3viz {
 namespace {
+
+double peak_gigaflops(const Roof& roof, Arithmetic::Unit unit) {
+  const double peak = std::array{roof.single, roof.twice, roof.half, roof.tensor}.at(unit);
+  return 1000 * (peak > 0 ? peak : roof.single);
+}
 
 struct Point {
   std::string name;
@@ -18,7 +23,7 @@ struct Point {
   bool plotted() const { return counts.total() > 0 && counts.global_bytes > 0; }
   double intensity() const { return counts.total() / counts.global_bytes; }
   double bound(const Roof& roof) const {
-    return std::min(roof.gigaflops(counts.busiest()), intensity() * roof.gigabytes);
+    return std::min(peak_gigaflops(roof, counts.busiest()), intensity() * roof.gigabytes);
   }
   double measured() const { return counts.total() / *milliseconds / 1e6; }
 };
@@ -72,8 +77,8 @@ Plot plot_for(const Box& area, const Roof& roof, const std::vector<Point>& point
               const std::set<Arithmetic::Unit>& units) {
   glm::dvec2 low(0.1, 0.1 * roof.gigabytes), high(0);
   for (const Arithmetic::Unit unit : units)
-    high = max(high,
-               glm::dvec2(3 * roof.gigaflops(unit) / roof.gigabytes, 1.6 * roof.gigaflops(unit)));
+    high = max(high, glm::dvec2(3 * peak_gigaflops(roof, unit) / roof.gigabytes,
+                                1.6 * peak_gigaflops(roof, unit)));
   for (const Point& point : points) {
     if (!point.plotted()) continue;
     low = min(low, glm::dvec2(point.intensity(),
@@ -120,7 +125,7 @@ void add_roof(Page& page, const Plot& plot, const Roof& roof,
   const Colour ink = page.style().ink;
   const double first = std::pow(10, plot.low.x), last = std::pow(10, plot.high.x);
   for (const Arithmetic::Unit unit : units) {
-    const double peak = roof.gigaflops(unit);
+    const double peak = peak_gigaflops(roof, unit);
     page.add(Path{{plot.at(first, first * roof.gigabytes), plot.at(peak / roof.gigabytes, peak),
                    plot.at(last, peak)},
                   ink,
@@ -132,7 +137,7 @@ void add_roof(Page& page, const Plot& plot, const Roof& roof,
                plot.at(last, peak) - glm::vec2(4, 18), anchor::right, {17, Face::bold}, ink),
         page.remaining());
   }
-  const double slope = std::sqrt(first * roof.gigaflops(*units.begin()) / roof.gigabytes) * 2;
+  const double slope = std::sqrt(first * peak_gigaflops(roof, *units.begin()) / roof.gigabytes) * 2;
   page.add_if_clear(
       placed(fmt::format("Memory: {} GB/s", grouped(static_cast<Count>(roof.gigabytes))),
              plot.at(slope, slope * roof.gigabytes) - glm::vec2(14, 20), anchor::right,

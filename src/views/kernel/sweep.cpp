@@ -1,10 +1,11 @@
 // The launch's time on a GPU, for each of several block sizes.
 
 #include <fmt/format.h>
+#include "base/numbers.h"
 #include "launch/notation.h"
 #include "views/kernel/kernel_captions.h"
-#include "views/legend.h"
-#include "views/paragraph.h"
+#include "views/parts/legend.h"
+#include "views/parts/paragraph.h"
 
 namespace dim3viz {
 

@@ -1,8 +1,8 @@
 #include "views/kernel/thread_colours.h"
 
 #include <fmt/format.h>
-#include "launch/notation.h"
-#include "views/colours.h"
+#include "base/numbers.h"
+#include "views/parts/colours.h"
 
 namespace dim3viz {
 namespace {

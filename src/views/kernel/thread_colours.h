@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/kernel_settings.h"
-#include "views/legend.h"
+#include "views/parts/legend.h"
 
 namespace dim3viz {
 

@@ -1,8 +1,7 @@
 #include "views/mapping/address_strip.h"
 
 #include <fmt/format.h>
-#include "launch/notation.h"
-#include "views/paragraph.h"
+#include "views/parts/paragraph.h"
 
 namespace dim3viz {
 namespace {

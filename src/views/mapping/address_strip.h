@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/mapping/territory.h"
-#include "views/page.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

@@ -1,8 +1,9 @@
 #include "views/mapping/cells.h"
 
 #include <tbb/parallel_for.h>
+#include "base/numbers.h"
 #include "launch/notation.h"
-#include "views/thread_labels.h"
+#include "views/parts/thread_labels.h"
 
 namespace dim3viz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "views/mapping/sheet_window.h"
 #include "views/mapping/territory.h"
-#include "views/page.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

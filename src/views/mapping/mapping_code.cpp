@@ -6,7 +6,7 @@
 #include <ranges>
 #include "launch/index_machine.h"
 #include "launch/notation.h"
-#include "views/page.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 namespace {

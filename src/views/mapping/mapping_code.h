@@ -4,7 +4,7 @@
 
 #include <string>
 #include <vector>
-#include "views/subject.h"
+#include "subject/subject.h"
 
 namespace dim3viz {
 

@@ -1,15 +1,16 @@
 #include "views/mapping/mapping_view.h"
 
 #include <fmt/format.h>
+#include "base/numbers.h"
 #include "launch/code.h"
 #include "launch/notation.h"
-#include "views/captions.h"
-#include "views/framing.h"
-#include "views/legend.h"
 #include "views/mapping/address_strip.h"
 #include "views/mapping/cells.h"
 #include "views/mapping/mapping_code.h"
 #include "views/mapping/sheet_axes.h"
+#include "views/parts/captions.h"
+#include "views/parts/framing.h"
+#include "views/parts/legend.h"
 
 namespace dim3viz {
 namespace {

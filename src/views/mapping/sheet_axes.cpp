@@ -6,7 +6,7 @@
 namespace dim3viz {
 namespace {
 
-constexpr Font tick_font{15};
+constexpr Font sheet_tick_font{15};
 
 /// The panels along one side that are in sight: the first, and one past the last.
 std::pair<std::uint64_t, std::uint64_t> visible_panels(const SheetWindow& window, int side) {
@@ -28,7 +28,7 @@ float add_ticks(Page& page, const SheetWindow& window, const Box& picture, int s
   const std::uint64_t unit = sheet.wraps() && side == 1 ? sheet.panel().x : 1;
   const char* sign = sheet.wraps() && side == 0 ? "+" : "";
   const double apart =
-      (side == 0 ? width(sign + std::to_string(length), tick_font) + 14 : 24) / scale;
+      (side == 0 ? width(sign + std::to_string(length), sheet_tick_font) + 14 : 24) / scale;
   if (sheet.wraps())
     tile = side == 0 && tile < length ? tile
                                       : std::bit_ceil(static_cast<std::uint64_t>(std::ceil(apart)));
@@ -50,9 +50,9 @@ float add_ticks(Page& page, const SheetWindow& window, const Box& picture, int s
       at[side] = window.point_at(glm::dvec2(start + static_cast<double>(i) + 0.5))[side];
       outward[1 - side] = -1;
       if (at[side] > picture.max[side]) break;
-      const Text text =
-          placed(sign + std::to_string(i * unit), at + outward * 11.0F,
-                 side == 0 ? glm::vec2(0.5, 1) : anchor::right, tick_font, page.style().muted);
+      const Text text = placed(sign + std::to_string(i * unit), at + outward * 11.0F,
+                               side == 0 ? glm::vec2(0.5, 1) : anchor::right, sheet_tick_font,
+                               page.style().muted);
       if (at[side] < picture.min[side] ||
           !page.add_if_clear(text, page.remaining().grown(glm::vec2(12, 4))))
         continue;
@@ -84,7 +84,7 @@ void add_slice_names(Page& page, const SheetWindow& window) {
 
 glm::vec2 sheet_axes_margin(const Sheet& sheet) {
   const std::uint64_t last = sheet.wraps() ? sheet.extent().x : sheet.extent().y;
-  return {width(std::to_string(last), tick_font) + 34, 27};
+  return {width(std::to_string(last), sheet_tick_font) + 34, 27};
 }
 
 void add_sheet_axes(Page& page, const SheetWindow& window, Size3 tile) {

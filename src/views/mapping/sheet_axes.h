@@ -1,7 +1,7 @@
 #pragma once
 
 #include "views/mapping/sheet_window.h"
-#include "views/page.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

@@ -1,7 +1,7 @@
 #include "views/mapping/territory.h"
 
 #include "launch/index_machine.h"
-#include "views/colours.h"
+#include "views/parts/colours.h"
 
 namespace dim3viz {
 

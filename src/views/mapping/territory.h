@@ -2,8 +2,8 @@
 
 #include "figure/colouring.h"
 #include "launch/coverage.h"
-#include "views/style.h"
-#include "views/subject.h"
+#include "subject/subject.h"
+#include "views/parts/style.h"
 
 namespace dim3viz {
 

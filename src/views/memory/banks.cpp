@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <map>
-#include "launch/notation.h"
-#include "views/captions.h"
-#include "views/legend.h"
+#include "base/numbers.h"
 #include "views/memory/memory_view.h"
+#include "views/parts/captions.h"
+#include "views/parts/legend.h"
 
 namespace dim3viz {
 namespace {

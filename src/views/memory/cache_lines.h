@@ -2,7 +2,7 @@
 
 #include <span>
 #include "launch/access.h"
-#include "views/page.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

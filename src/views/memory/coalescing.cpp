@@ -1,17 +1,17 @@
 #include <fmt/format.h>
-#include "launch/notation.h"
-#include "views/captions.h"
-#include "views/legend.h"
+#include "base/numbers.h"
 #include "views/memory/cache_lines.h"
 #include "views/memory/memory_view.h"
+#include "views/parts/captions.h"
+#include "views/parts/legend.h"
 
 namespace dim3viz {
 namespace {
 
-struct Traffic {
+struct Fetched {
   std::size_t requests, sectors, requested, lines, used;
 
-  explicit Traffic(std::span<const Request> all)
+  explicit Fetched(std::span<const Request> all)
       : requests(all.size()),
         sectors(touched(all, sector_bytes).size()),
         requested(requested_sectors(all)),
@@ -105,7 +105,7 @@ Layout lay_out(const MemorySettings& memory, bool interleaved) {
 }
 
 void add_layout(Page& page, const Layout& layout, Box area, bool by_array) {
-  const Traffic traffic(layout.requests);
+  const Fetched traffic(layout.requests);
   const float most = area.size().x;
   const std::string cost =
       fmt::format("{}, {} in all; {} of {} bytes used", counted(traffic.requests, "request"),
@@ -133,7 +133,7 @@ void add_coalescing(Page& page, const Scene& scene) {
   const ElementType& type = memory.element();
   const auto indices = lane_indices(memory);
   const std::vector<Request> requests = element_requests(type, indices);
-  const Traffic traffic(requests);
+  const Fetched traffic(requests);
 
   add_heading(page,
               memory.origin.empty() ? fmt::format("{} a[{}]", type.name, index_code(memory))

@@ -2,8 +2,8 @@
 
 // The memory view: what a warp's addresses cost, and how pitched rows lie.
 
-#include "views/page.h"
-#include "views/subject.h"
+#include "subject/subject.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

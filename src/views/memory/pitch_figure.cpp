@@ -1,8 +1,9 @@
 #include <fmt/format.h>
+#include "base/numbers.h"
 #include "launch/notation.h"
-#include "views/captions.h"
-#include "views/legend.h"
 #include "views/memory/memory_view.h"
+#include "views/parts/captions.h"
+#include "views/parts/legend.h"
 
 namespace dim3viz {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "views/captions.h"
 #include "views/memory/memory_view.h"
-#include "views/paragraph.h"
+#include "views/parts/captions.h"
+#include "views/parts/paragraph.h"
 
 namespace dim3viz {
 namespace {

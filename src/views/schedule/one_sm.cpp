@@ -1,7 +1,7 @@
 #include <fmt/format.h>
-#include "launch/notation.h"
-#include "views/captions.h"
-#include "views/paragraph.h"
+#include "base/numbers.h"
+#include "views/parts/captions.h"
+#include "views/parts/paragraph.h"
 #include "views/schedule/schedule_view.h"
 
 namespace dim3viz {

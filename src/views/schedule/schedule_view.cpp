@@ -1,7 +1,7 @@
 #include "views/schedule/schedule_view.h"
 
 #include <fmt/format.h>
-#include "views/captions.h"
+#include "views/parts/captions.h"
 
 namespace dim3viz {
 

@@ -3,8 +3,8 @@
 // The schedule view: how blocks share a GPU's SMs.
 
 #include "launch/occupancy.h"
-#include "views/page.h"
-#include "views/subject.h"
+#include "subject/subject.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
-#include "launch/notation.h"
-#include "views/captions.h"
-#include "views/legend.h"
+#include "base/numbers.h"
+#include "views/parts/captions.h"
+#include "views/parts/legend.h"
 #include "views/schedule/schedule_view.h"
 
 namespace dim3viz {

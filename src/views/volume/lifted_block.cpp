@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/numbers.h"
 #include "launch/notation.h"
 #include "views/volume/look.h"
 #include "views/volume/orientation.h"

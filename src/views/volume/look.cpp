@@ -5,8 +5,7 @@
 #include <cmath>
 
 #include "launch/census.h"
-#include "launch/notation.h"
-#include "views/colours.h"
+#include "views/parts/colours.h"
 #include "views/volume/transfer.h"
 
 namespace dim3viz {

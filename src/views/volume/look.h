@@ -2,9 +2,9 @@
 
 // What the volume view's pictures share: their look, their axes and their legend.
 
-#include "views/box_axes.h"
-#include "views/legend.h"
-#include "views/subject.h"
+#include "subject/subject.h"
+#include "views/parts/box_axes.h"
+#include "views/parts/legend.h"
 
 namespace dim3viz {
 

@@ -2,9 +2,9 @@
 
 // A volume stands as its file says. Its own axes stay the model's, and the camera turns instead.
 
-#include "views/framing.h"
-#include "views/loaded_volume.h"
-#include "views/page.h"
+#include "subject/loaded_volume.h"
+#include "views/parts/framing.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 

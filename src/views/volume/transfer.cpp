@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "views/style.h"
+#include "views/parts/style.h"
 
 namespace dim3viz {
 namespace {

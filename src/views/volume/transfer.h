@@ -3,7 +3,7 @@
 // The transfer function that a scene's settings amount to, for one volume.
 
 #include "figure/volume_picture.h"
-#include "views/loaded_volume.h"
+#include "subject/loaded_volume.h"
 
 namespace dim3viz {
 

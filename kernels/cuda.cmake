@@ -1,0 +1,20 @@
+# Enables CUDA. Unless the user has named architectures, code is made for this machine's GPU alone,
+# since making it for all of them takes minutes. With no GPU, it is PTX that any of them can run.
+if(DEFINED CMAKE_CUDA_ARCHITECTURES OR DEFINED ENV{CUDAARCHS})
+  enable_language(CUDA)
+  return()
+endif()
+
+enable_language(CUDA)
+string(REPLACE "-real" "" present "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")
+string(REPLACE "-real" "" supported "${CMAKE_CUDA_ARCHITECTURES_ALL}")
+set(chosen)
+foreach(gpu IN LISTS present)
+  if(gpu IN_LIST supported)
+    list(APPEND chosen ${gpu})
+  endif()
+endforeach()
+if(NOT chosen)
+  set(chosen 75-virtual)
+endif()
+set(CMAKE_CUDA_ARCHITECTURES ${chosen} CACHE STRING "GPUs to compile for" FORCE)

@@ -1,1 +1,0 @@
-layer(hardware PUBLIC compile trace PRIVATE gpu nlohmann_json::nlohmann_json platform)

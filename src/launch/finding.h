@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace dim3viz {
+
+enum class Severity : std::uint8_t { error, warning, note };
+
+/// The kinds of finding, by what they are about.
+enum class Code : std::uint8_t {
+  // A launch.
+  zero_dimension,
+  block_dimension,
+  grid_dimension,
+  threads_per_block,
+  registers,
+  shared_memory,
+  shared_opt_in,
+  uncovered,
+  index_overflow,
+  hit_twice,
+  swapped_arguments,
+  swapped_axes,
+  partial_warp,
+  needs_guard,
+
+  // A source file.
+  left_out,
+  kernel_left_out,
+  host_error,
+  comma_in_dim3,
+
+  // A kernel that has been traced.
+  out_of_bounds,
+  misaligned,
+  race,
+  divergent_barrier,
+  assertion,
+  budget,
+  child_launch,
+  cooperative_launch,
+  unwaited_copy,
+  pending_launches,
+  exit_before_barrier,
+  uninitialised,
+  unset_variable,
+  same_value_writes,
+  clock,
+
+  // The same kernel on a GPU.
+  gpu_error,
+  gpu_timeout,
+  gpu_differs,
+  gpu_rounding,
+};
+
+std::string_view name_of(Severity severity);
+
+/// Scripts match on these names, so they never change.
+std::string_view name_of(Code code);
+
+/// Something that the user should know about their code, with its cause and its fix.
+struct Finding {
+  Severity severity = Severity::note;
+  Code code{};
+  std::string cause;
+  std::string fix;
+
+  std::string message() const { return cause + " " + fix; }
+};
+
+}  // namespace dim3viz

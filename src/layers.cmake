@@ -1,0 +1,32 @@
+# Each folder of src/ is a layer: one library, which names the other layers that it may use.
+
+# The checks below need not wait for other layers to be built.
+set(CMAKE_ADD_CUSTOM_COMMAND_DEPENDS_EXPLICIT_ONLY ON)
+
+# Makes the build of `target` fail if a file in this folder includes a header of a layer that is
+# neither the target itself nor among the further arguments.
+function(limit_includes target)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS *.h *.cpp *.cu *.cuh)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check_includes.cmake)
+  string(JOIN "," allowed ${target} ${ARGN})
+  add_custom_command(OUTPUT includes.checked
+    COMMAND ${CMAKE_COMMAND} -Dfolder=${CMAKE_CURRENT_SOURCE_DIR} -Dallowed=${allowed} -P ${script}
+    COMMAND ${CMAKE_COMMAND} -E touch includes.checked
+    DEPENDS ${files} ${script} COMMENT "Checking what ${target} includes" VERBATIM)
+  target_sources(${target} PRIVATE includes.checked)
+endfunction()
+
+# layer(NAME HEAT BATCH USES layers... PUBLIC libraries... PRIVATE libraries...), where HEAT and
+# BATCH are as for compile_as.
+function(layer name heat batch)
+  cmake_parse_arguments(arg "" "" "USES;PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC options ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  target_link_libraries(layers INTERFACE ${name})
+  limit_includes(${name} ${arg_USES})
+  compile_as(${heat} ${batch} ${name})
+endfunction()
+
+# All of them, for the program and the tests.
+add_library(layers INTERFACE)

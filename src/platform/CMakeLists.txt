@@ -1,1 +1,0 @@
-layer(platform PRIVATE fmt::fmt)

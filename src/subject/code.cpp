@@ -1,0 +1,129 @@
+#include "subject/code.h"
+
+#include <fmt/format.h>
+#include <ranges>
+
+#include "base/text.h"
+
+namespace dim3viz {
+
+const ptx::Kernel& LoadedCode::kernel(const std::string& name) const {
+  if (name.empty() && !compiled.kernels.empty()) return compiled.kernels.front();
+  return find_kernel(compiled, name);
+}
+
+std::string LoadedCode::unique_name(const ptx::Kernel& kernel) const {
+  return std::ranges::count(compiled.kernels, kernel.name, &ptx::Kernel::name) > 1
+             ? kernel.signature
+             : kernel.name;
+}
+
+Launch LoadedCode::starting_launch(const ptx::Kernel& kernel) const {
+  if (const auto written = written_launch(compiled, kernel)) return *written;
+  return dim3viz::starting_launch(*linker.program(kernel), kernel);
+}
+
+std::optional<Resources> LoadedCode::resources(const ptx::Kernel& kernel) const {
+  const auto found = compiled.resources.find(kernel.symbol);
+  return found == compiled.resources.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string LoadedCode::line_text(const ptx::SourceLine& line) const {
+  const auto file = compiled.module.files.find(line.file);
+  if (file == compiled.module.files.end() || line.number == 0) return "";
+  const auto source = compiled.sources.find(file->second);
+  if (source == compiled.sources.end()) return "";
+  auto rest = std::views::split(source->second, '\n') | std::views::drop(line.number - 1);
+  if (rest.empty()) return "";
+  std::string text;
+  for (const char c : rest.front() | std::views::take(400))
+    text += c == '\t' ? std::string(4 - text.size() % 4, ' ') : std::string(1, c);
+  return text.erase(text.find_last_not_of(' ') + 1);
+}
+
+void require_trust_for_gpu(const KernelSettings& kernel) {
+  const CompileOptions& source = kernel.source;
+  if (!kernel.trusted && !source.file.empty())
+    throw Untrusted(fmt::format("This scene would run {} on your GPU.",
+                                weakly_canonical(source.file).string()));
+}
+
+CodeQuestion code_question(const Scene& scene) {
+  const KernelSettings& kernel = scene.kernel;
+  CodeQuestion question{kernel.source, kernel.trusted};
+  question.options.capability = scene.arch.capability;
+  auto& instances = question.options.instances;
+  const auto add = [&](const std::string& name) {
+    if (name.find('<') != std::string::npos && std::ranges::count(instances, name) == 0)
+      instances.push_back(name);
+  };
+  add(kernel.call.name);
+  for (const auto* calls : {&kernel.call.then, &kernel.rivals}) {
+    for (const std::string& call : *calls) add(parse_call(call).kernel);
+  }
+  return question;
+}
+
+std::shared_ptr<const LoadedCode> load_code(const CodeQuestion& question, Progress& progress) {
+  const CompileOptions& options = question.options;
+  if (!question.trusted && needs_nvcc(options)) {
+    throw Untrusted(fmt::format(
+        "This scene would compile {}, and a compiler can read any of your files.",
+        options.file.empty() ? "a changed example" : weakly_canonical(options.file).string()));
+  }
+  return std::make_shared<const LoadedCode>(compile(options, progress));
+}
+
+void settle_kernel(Scene& scene, const LoadedCode& code) {
+  const ptx::Kernel& kernel = code.kernel(scene.kernel.call.name);
+  if (scene.kernel.call.name.empty()) scene.kernel.call.name = code.unique_name(kernel);
+  if (!std::exchange(scene.kernel.own_launch, false)) return;
+  const Launch own = code.starting_launch(kernel);
+  scene.launch.grid = own.grid;
+  scene.launch.block = own.block;
+  if (scene.launch.shared == 0) scene.launch.shared = own.shared;
+  scene.auto_grid = false;
+  scene.data.reset();
+  // They become the scene's own, so that they stay when a slider moves.
+  auto& arguments = scene.kernel.call.arguments;
+  for (const std::string& written : written_arguments(code.compiled, kernel)) {
+    if (std::ranges::none_of(arguments, [&](const std::string& given) {
+          return setting_name(given) == setting_name(written);
+        }))
+      arguments.insert(arguments.begin(), written);
+  }
+}
+
+bool takes_argument(const ptx::Kernel& kernel, std::string_view argument) {
+  const std::string name(setting_name(argument));
+  return std::ranges::any_of(kernel.inputs, [&](const ptx::Input& input) {
+    return input.name == name || input.name.starts_with(name + ".");
+  });
+}
+
+void forget_what_is_gone(KernelCall& call, const LoadedCode& code) {
+  // A kernel that did not compile is not gone.
+  if (!code.compiled.left_out.empty()) return;
+  try {
+    code.kernel(call.name);
+  } catch (const std::invalid_argument&) {
+    call.name.clear();
+  }
+  std::erase_if(call.arguments, [&](const std::string& argument) {
+    return std::ranges::none_of(code.compiled.kernels, [&](const ptx::Kernel& kernel) {
+      return takes_argument(kernel, argument);
+    });
+  });
+}
+
+Launch with_resources(Launch launch, const Scene& scene, const LoadedCode& code) {
+  const ptx::Kernel& kernel = code.kernel(scene.kernel.call.name);
+  const auto resources = code.resources(kernel);
+  if (launch.regs == 0 && resources) launch.regs = resources->registers;
+  const std::uint64_t declared =
+      resources ? resources->static_shared : code.linker.program(kernel)->static_shared;
+  launch.shared = static_cast<unsigned>(std::min<std::uint64_t>(launch.shared + declared, ~0U));
+  return launch;
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,54 @@
+#pragma once
+
+// What a scene with a kernel needs. The answers are only named here, which keeps the tracer's
+// headers out of the other views.
+
+#include <memory>
+#include "scene/scene.h"
+
+namespace dim3viz {
+
+struct LoadedCode;
+struct KernelRun;
+struct KernelTiming;
+
+struct CodeQuestion {
+  CompileOptions options;
+  bool trusted = false;
+
+  bool operator==(const CodeQuestion&) const = default;
+};
+
+struct RunQuestion {
+  std::shared_ptr<const LoadedCode> code;
+  KernelCall call;
+  Launch launch;
+  Arch arch;
+  std::optional<Size3> data;
+  std::optional<Thread> selected;
+  std::string buffer;
+  std::optional<Size3> element;  ///< Of `buffer`. All that touches it is listed.
+  bool follows_values = false;   ///< For the figures of data flow.
+  bool counts_arithmetic = false;
+  std::vector<std::string> rivals;
+
+  bool operator==(const RunQuestion&) const = default;
+};
+
+/// The same launches on the GPU that is present.
+struct TimingQuestion {
+  std::shared_ptr<const KernelRun> run;
+  bool sweep = false;
+
+  bool operator==(const TimingQuestion&) const = default;
+};
+
+/// One of a run's buffers as a volume.
+struct BufferQuestion {
+  std::shared_ptr<const KernelRun> run;
+  std::string name;
+
+  bool operator==(const BufferQuestion&) const = default;
+};
+
+}  // namespace dim3viz

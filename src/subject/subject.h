@@ -1,0 +1,54 @@
+#pragma once
+
+#include "launch/finding.h"
+#include "scene/scene.h"
+#include "subject/stock.h"
+
+namespace dim3viz {
+
+/// A scene, what was loaded for it, and what follows from the two: all that a view draws from.
+struct Subject {
+  enum class Drawn : std::uint8_t { as_asked, last_legal, corrected };
+
+  Scene scene;
+  Stock stock;  ///< All that was used, for this figure and the one beside it.
+
+  // Each is there if the scene needs it.
+  std::shared_ptr<const LoadedVolume> volume;
+  std::shared_ptr<const Photo> photo;
+  std::shared_ptr<const Timeline> timeline;
+  std::shared_ptr<const AllocatedPitch> pitch;
+  std::shared_ptr<const FrameTimes> frame_times;
+  std::shared_ptr<const LoadedCode> code;
+  std::shared_ptr<const KernelRun> run;
+  std::shared_ptr<const KernelTiming> timing;
+
+  std::optional<Data> data;
+  Launch requested;
+  std::vector<Finding> findings;  ///< About `requested`.
+
+  /// Always legal: a picture never shows a launch that no GPU would run.
+  Launch launch;
+  Drawn drawn = Drawn::as_asked;
+  std::optional<Thread> selected;  ///< The scene's, or the nearest thread that `launch` has.
+
+  std::shared_ptr<const Subject> beside;
+};
+
+/// The subject, or the next thing that it needs and `stock` lacks. In place of an illegal launch,
+/// takes `last_legal` if that is still legal, else the corrected one.
+std::variant<Subject, Need> try_examine(const Scene& scene, const Stock& stock,
+                                        const std::optional<Launch>& last_legal = std::nullopt);
+
+/// Fetches whatever `stock` lacks, and waits for it.
+Subject examine_with(const Scene& scene, Stock stock, const Hardware& hardware, Progress& progress,
+                     const std::optional<Launch>& last_legal = std::nullopt);
+
+/// The same with no GPU. `volume`, if given, stands in for the scene's source.
+Subject examine(const Scene& scene, std::shared_ptr<const LoadedVolume> volume = nullptr,
+                const std::optional<Launch>& last_legal = std::nullopt);
+
+/// Throws std::invalid_argument, naming the valid ranges, unless the launch has this thread.
+void require_thread(const Launch& launch, const Thread& thread);
+
+}  // namespace dim3viz

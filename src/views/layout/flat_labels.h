@@ -1,0 +1,13 @@
+#pragma once
+
+#include "subject/subject.h"
+#include "views/parts/page.h"
+
+namespace dim3viz {
+
+/// Writes on the slices, blocks and threads in `area` that are large enough. Returns the legend's
+/// note on what the threads' numbers are.
+std::string add_flat_labels(Page& page, const Subject& subject, const Lattice& lattice,
+                            const Box& area);
+
+}  // namespace dim3viz
