@@ -44,12 +44,11 @@ FieldValues with_present_gpu(FieldValues values) {
 
 /// An option that only one view reads chooses that view, unless something else does.
 void imply_view(FieldValues& values) {
-  for (const auto& [option, view] : {std::pair{"memory", "memory"},
-                                     {"schedule", "schedule"},
-                                     {"measure", "schedule"},
-                                     {"trace", "kernel"},
-                                     {"lanes", "memory"}}) {
-    if (values.contains(option) && values[option] != "false") values.try_emplace("view", view);
+  for (const View* view : views()) {
+    for (const std::string_view option : view->implied_by) {
+      const auto value = values.find(option);
+      if (value != values.end() && value->second != "false") values.try_emplace("view", view->name);
+    }
   }
 }
 
@@ -75,7 +74,7 @@ void refuse_contradictions(const SceneOptions& options, const Scene& scene) {
   if (options.has("source") && options.has("example"))
     throw std::invalid_argument("Both --source and --example name a kernel. Give one of them.");
   const bool follows = scene.camera.focus == Focus::block || scene.camera.focus == Focus::thread;
-  if (options.has("focus") && follows && !scene.selected && scene.view != View::kernel)
+  if (options.has("focus") && follows && !scene.selected && !needs_of(scene).element)
     throw std::invalid_argument(
         "--focus goes to the selection, but there is none. Add --select BLOCK:THREAD.");
 }
@@ -86,8 +85,7 @@ Scene make_scene(const SceneOptions& options) {
   Scene scene = base_scene(options);
   FieldValues values = overrides(options);
   if (options.files.empty()) imply_view(values);
-  const bool names_code =
-      scene.view == View::kernel || options.has("source") || options.has("example");
+  const bool names_code = needs_of(scene).run || options.has("source") || options.has("example");
   if (names_code && values.contains("view") && folded(values["view"]) == "volume" &&
       !options.has("volume")) {
     scene.source = {.from_kernel = true};
@@ -101,7 +99,7 @@ Scene make_scene(const SceneOptions& options) {
   refuse_contradictions(options, scene);
   // What the user names needs no leave.
   const bool from_scene = !options.files.empty() && is_scene_file(options.files.front());
-  if ((uses_code(scene) || has_kernel(scene) || names_code) &&
+  if ((needs_of(scene).code || has_kernel(scene) || names_code) &&
       (options.trust || options.has("source") || options.has("example") ||
        (!from_scene && !options.lesson_page)))
     scene.kernel.trusted = true;
@@ -110,15 +108,20 @@ Scene make_scene(const SceneOptions& options) {
 
 FieldValues overrides(const SceneOptions& options) { return with_present_gpu(options.values); }
 
-Subject load_subject(const SceneOptions& options, const Scene& scene) {
-  Progress progress;
-  Subject subject = examine_with(scene, {}, present_hardware(), progress);
+void require_selection(const SceneOptions& options, const Subject& subject) {
+  const Scene& scene = subject.scene;
   if (options.has("select") && scene.selected && subject.drawn == Subject::Drawn::as_asked)
     for_option("--select", [&] {
       const std::string& typed = options.values.at("select");
       if (!asserted_threads(typed).empty()) find_asserted(subject.launch, typed);
       require_thread(subject.launch, *scene.selected);
     });
+}
+
+Subject load_subject(const SceneOptions& options, const Scene& scene) {
+  Progress progress;
+  Subject subject = examine_with(scene, {}, present_hardware(), progress);
+  require_selection(options, subject);
   if (options.has("measure") && subject.timeline && !subject.timeline->failure.empty())
     throw std::invalid_argument("--measure: " + subject.timeline->failure +
                                 ". Leave it out to see the model.");

@@ -27,4 +27,7 @@ inline Subject load_subject(const SceneOptions& options) {
   return load_subject(options, make_scene(options));
 }
 
+/// Throws std::invalid_argument if `--select` names a thread that the launch does not have.
+void require_selection(const SceneOptions& options, const Subject& subject);
+
 }  // namespace dim3viz

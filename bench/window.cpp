@@ -7,6 +7,7 @@
 
 #include "app/window/application.h"
 #include "bench/benchmarks.h"
+#include "views/memory/memory_settings.h"
 
 namespace dim3viz {
 namespace {
@@ -42,7 +43,7 @@ void time_drag(Application& app, std::string_view name, const Scene& start,
 
 void drag_block(Scene& scene, unsigned frame) { scene.launch.block.x = 2 + frame % 30; }
 void drag_grid(Scene& scene, unsigned frame) { scene.launch.grid.x = 1U << (frame % 31); }
-void drag_stride(Scene& scene, unsigned frame) { scene.memory.stride = frame % 40; }
+void drag_stride(Scene& scene, unsigned frame) { memory_of(scene).stride = frame % 40; }
 void drag_camera(Scene& scene, unsigned frame) { scene.camera.yaw = frame * 1.2; }
 
 void time_idle(Application& app) {
@@ -76,14 +77,14 @@ void benchmark_window(RenderPath renderer, const std::string& volume) {
   scene = {.launch = {.grid = {4, 3, 3}, .block = {8, 4, 4}}, .solid = true};
   time_drag(app, "3D, blockDim.x from 2 to 31", scene, drag_block);
   time_drag(app, "3D, orbit", scene, drag_camera);
-  Scene mapping{.view = View::mapping, .launch = {.block = {16, 16, 1}}, .auto_grid = true};
+  Scene mapping{.view = view_named("mapping"), .launch = {.block = {16, 16, 1}}, .auto_grid = true};
   time_drag(app, "Mapping, 76 x 62, blockDim.x from 2 to 31", mapping, drag_block);
   mapping.data = Size3(40000, 25000, 1);
   time_drag(app, "Mapping, 10^9 elements, the same", mapping, drag_block);
-  time_drag(app, "Memory, stride from 0 to 39", {.view = View::memory}, drag_stride);
+  time_drag(app, "Memory, stride from 0 to 39", {.view = view_named("memory")}, drag_stride);
   time_drag(app, "Schedule, gridDim.x from 1 to 2^30",
-            {.view = View::schedule, .launch = {.block = {256, 1, 1}}}, drag_grid);
-  Scene kernel{.view = View::kernel, .launch = {.grid = {128, 1, 1}}};
+            {.view = view_named("schedule"), .launch = {.block = {256, 1, 1}}}, drag_grid);
+  Scene kernel{.view = view_named("kernel"), .launch = {.grid = {128, 1, 1}}};
   time_drag(app, "Kernel, SAXPY in 128 blocks, blockDim.x from 2 to 31", kernel, drag_block);
   kernel.kernel.source.example = "matmul";
   kernel.launch = {.grid = {2, 8, 1}, .block = {2, 8, 1}};

@@ -28,6 +28,11 @@ foreach(library IN LISTS libraries)
   endif()
   file(INSTALL DESTINATION ${folder} TYPE FILE MESSAGE_NEVER RENAME ${name} FILES ${real})
   list(APPEND bundled ${real})
+  # The compiler's own libraries come with 20 MB of debugging information.
+  if(CMAKE_INSTALL_DO_STRIP AND name MATCHES "^lib(stdc\\+\\+|gcc_s)")
+    execute_process(COMMAND ${CMAKE_STRIP} --strip-unneeded "$ENV{DESTDIR}${folder}/${name}"
+      COMMAND_ERROR_IS_FATAL ANY)
+  endif()
 endforeach()
 
 file(GLOB dictionary ${environment}/share/dcmtk*/dicom.dic)

@@ -51,6 +51,7 @@ install(CODE "
   set(desktop_rpath [[$<TARGET_PROPERTY:dim3viz_desktop,INSTALL_RPATH>]])
   set(imgui [[${IMGUI_LIBRARY}]])
   set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
+  set(CMAKE_STRIP [[${CMAKE_STRIP}]])
   include([[${CMAKE_CURRENT_LIST_DIR}/bundle.cmake]])")
 
 set(CPACK_GENERATOR TGZ)

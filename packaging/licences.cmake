@@ -9,7 +9,8 @@ set(filed_under_libgcc gcc-libs)
 set(filed_under_libstdcxx libstdc++)
 
 set(licences ${CMAKE_INSTALL_PREFIX}/share/doc/dim3viz/licences)
-set(index "# What is bundled\n\nEach is unchanged, and its package's recipe names its source code. The folders here hold the \
+set(index "# What is bundled\n\nEach is unchanged, but that the compiler's libraries have lost their \
+debugging information. Its package's recipe names its source code. The folders here hold the \
 licences.\n\n| Package | Version | Licence |\n| --- | --- | --- |\n")
 
 # Sets `found` to whether the package that `record` describes has a bundled file.

@@ -34,26 +34,20 @@ void name_the_source(SceneOptions& options) {
   options.files.clear();
 }
 
-/// Unlike a figure, a report is about the launch as it was asked for, legal or not.
-TraceOptions options_for(const SceneOptions& options, Scene scene,
-                         const std::shared_ptr<const LoadedCode>& code, const ptx::Kernel& kernel) {
-  const bool own_launch = scene.kernel.own_launch;
-  const KernelCall call = scene.kernel.call;
+Subject examine_kernel(Scene scene, const std::shared_ptr<const LoadedCode>& code,
+                       const ptx::Kernel& kernel, Progress& progress) {
   scene.kernel.call.name = code->unique_name(kernel);
-  settle_kernel(scene, *code);
-  scene.view = View::layout;
-  scene.beside.clear();
-  const Subject subject = load_subject(options, scene);
+  return examine_launch(scene, {{code_question(scene), code}}, progress);
+}
 
-  RunQuestion question = run_question(scene, code, subject.requested);
-  question.call.arguments = call.arguments;
-  TraceOptions result = trace_options(question);
-  if (options.has("arg") && options.files.empty()) result.arguments = call.arguments;
-  if (own_launch) result.suggested = written_arguments(code->compiled, kernel);
-  result.hurry = own_launch;
-  result.data = subject.data;
-  result.selected = scene.selected;
-  return result;
+/// Unlike a figure, a report is about the launch as it was asked for, legal or not.
+RunQuestion question_for_report(const Subject& subject, const Scene& asked,
+                                const TraceFlags& flags) {
+  RunQuestion question = run_question(subject, subject.requested);
+  question.from_file = subject.from_file;
+  question.hurry &= asked.kernel.own_launch;
+  question.call.all_blocks |= !flags.dump.empty();
+  return question;
 }
 
 void write_bytes(const std::filesystem::path& folder, std::string name,
@@ -71,12 +65,13 @@ void write_bytes(const std::filesystem::path& folder, std::string name,
 }
 
 void dump(const std::filesystem::path& folder, const std::vector<KernelPass>& passes,
-          const std::vector<std::optional<GpuRun>>& on_gpu) {
+          const std::vector<GpuRun>& on_gpu) {
   for (const auto& [name, held] : final_buffers(passes)) {
-    write_bytes(folder, name + ".bin", held.bytes());
-    const auto& gpu = on_gpu[static_cast<std::size_t>(held.pass - passes.data())];
-    if (gpu && gpu->milliseconds)
-      write_bytes(folder, name + ".gpu.bin", gpu->state.memory.bytes(held.buffer->region));
+    write_bytes(folder, name + ".bin", held.bytes);
+    if (on_gpu.empty()) continue;
+    const auto& from_gpu = on_gpu.back().bytes;
+    if (const auto found = from_gpu.find(held.buffer->region); found != from_gpu.end())
+      write_bytes(folder, name + ".gpu.bin", std::as_bytes(std::span(found->second)));
   }
 }
 
@@ -89,15 +84,18 @@ int list_examples(bool json) {
   return 0;
 }
 
-int list_kernels(const SceneOptions& options, const Scene& scene,
-                 const std::shared_ptr<const LoadedCode>& code, bool json) {
+int list_kernels(Scene scene, const std::shared_ptr<const LoadedCode>& code, bool json,
+                 Progress& progress) {
+  scene.kernel.call.arguments.clear();
   const std::string& name = scene.kernel.call.name;
   std::vector<Listing> listings;
   for (const ptx::Kernel& kernel : code->compiled.kernels) {
     if (!name.empty() && &kernel != &code->kernel(name)) continue;
-    const TraceOptions settings = options_for(options, scene, code, kernel);
+    const Subject subject = examine_kernel(scene, code, kernel, progress);
+    const Size3 size =
+        LaunchRequest{{.launch = subject.requested, .data = subject.data}}.data_size();
     listings.push_back(
-        {&kernel, choose_arguments(kernel, {}, settings.data_size(), settings.suggested)});
+        {&kernel, choose_arguments(kernel, subject.from_file, size, subject.from_file)});
   }
   (json ? list_json : list_text)(listings, code->compiled);
   return 0;
@@ -106,10 +104,11 @@ int list_kernels(const SceneOptions& options, const Scene& scene,
 }  // namespace
 
 int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
+  const bool from_scene = !options.files.empty() && is_scene_file(options.files.front());
   if (flags.list && options.files.empty() && options.values.empty()) return list_examples(json);
   name_the_source(options);
   const Scene scene = make_scene(options);
-  if (!runs_kernel(scene) && !has_kernel(scene) && !options.has("example"))
+  if (!needs_of(scene).run && !has_kernel(scene) && !options.has("example"))
     throw std::invalid_argument("This scene has no kernel. Name a .cu or .ptx file.");
   const KernelSettings& settings = scene.kernel;
   if (settings.on_gpu) {
@@ -119,27 +118,31 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
 
   Progress progress;
   const auto code = load_code(code_question(scene), progress);
-  if (flags.list) return list_kernels(options, scene, code, json);
+  if (flags.list) return list_kernels(scene, code, json, progress);
   const Compiled& compiled = code->compiled;
   const ptx::Kernel& kernel = settings.source.file.empty()
                                   ? code->kernel(settings.call.name)
                                   : find_kernel(compiled, settings.call.name);
-  TraceOptions first = options_for(options, scene, code, kernel);
-  first.all_blocks |= !flags.dump.empty();
-  const auto passes =
-      trace_sequence(code->linker, kernel, first, parse_calls(settings.call.then), {}, progress);
+  // A scene may hold arguments for the file's other kernels, but a typed one must be this kernel's.
+  if (!from_scene) choose_arguments(kernel, settings.call.arguments, Size3(1));
+  const Subject subject = examine_kernel(scene, code, kernel, progress);
+  require_selection(options, subject);
+  const auto run = run_kernels(question_for_report(subject, scene, flags), progress);
+  const std::vector<KernelPass>& passes = run->passes;
 
-  std::vector<std::optional<GpuRun>> on_gpu(passes.size());
+  std::vector<GpuRun> on_gpu;
+  if (settings.on_gpu)
+    on_gpu = run_on_gpu(
+        compiled, {passes.begin(), std::ranges::find(passes, false, &KernelPass::ran)}, progress);
+
   std::vector<TraceReport> reports;
   bool failed = false;
   for (std::size_t i = 0; i < passes.size(); ++i) {
     const KernelPass& pass = passes[i];
-    if (pass.ran() && settings.on_gpu)
-      on_gpu[i] =
-          run_on_gpu(compiled, *pass.kernel, *pass.program, pass.options, pass.trace, progress);
-    failed |= pass.trace.has_error() || (on_gpu[i] && !on_gpu[i]->milliseconds);
-    reports.push_back({*pass.kernel, compiled.mode(), *pass.program, pass.options, pass.trace,
-                       on_gpu[i], &compiled});
+    const GpuRun* gpu = i < on_gpu.size() ? &on_gpu[i] : nullptr;
+    failed |= pass.trace.has_error() || (gpu != nullptr && !gpu->milliseconds);
+    reports.push_back({*pass.kernel, compiled.mode(), *pass.program, pass.options, pass.arguments,
+                       pass.trace, gpu, &compiled});
   }
   if (!flags.dump.empty()) dump(flags.dump, passes, on_gpu);
   if (json) {

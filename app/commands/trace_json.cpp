@@ -49,7 +49,7 @@ Json json_arguments(const std::vector<Argument>& arguments) {
                     {"kind", std::array{"value", "buffer", "variable"}[argument.input.kind]},
                     {"type", argument.input.type_name()},
                     {"value", argument.value.empty() ? Json() : Json(argument.value)},
-                    {"given", argument.given}});
+                    {"given", argument.origin == Argument::given}});
   }
   return list;
 }
@@ -70,18 +70,18 @@ Json json_touches(const TraceReport& r) {
   for (const Touch& touch : touches_of(r.trace, r.options)) {
     Json& entry = list.emplace_back(json_line(r.program, touch.line));
     entry["kind"] = name_of(touch.kind);
-    entry["buffer"] = r.trace.state.memory.regions()[touch.region].name;
+    entry["buffer"] = r.trace.state.device.memory.regions()[touch.region].name;
     entry["index"] = touch.index;
   }
   return list;
 }
 
-Json json_gpu(const GpuRun& gpu) {
+Json json_gpu(const GpuRun& gpu, const Trace& trace) {
   Json object{{"device", gpu.device},
               {"milliseconds", gpu.milliseconds ? Json(*gpu.milliseconds) : Json()},
               {"registers", gpu.registers}};
   for (std::size_t i = 0; i < gpu.differences.size(); ++i) {
-    object["buffers"][gpu.state.buffers[i].input.name] = {
+    object["buffers"][trace.state.buffers[i].input.name] = {
         {"different", gpu.differences[i].elements},
         {"largest_difference", gpu.differences[i].largest}};
   }
@@ -95,7 +95,7 @@ Json all_findings(const TraceReport& r) {
     entry.update(json_site(r.program, fault.site));
     entry["count"] = fault.count;
     if (fault.region) {
-      entry["buffer"] = r.trace.state.memory.regions()[*fault.region].name;
+      entry["buffer"] = r.trace.state.device.memory.regions()[*fault.region].name;
       entry["index"] = fault.index;
     }
     if (fault.other) entry["other"] = json_site(r.program, *fault.other);
@@ -117,7 +117,7 @@ Json json_report(const TraceReport& r) {
               {"grid", json_triple(launch.grid)},
               {"block", json_triple(launch.block)},
               {"static_shared", r.program.static_shared},
-              {"arguments", json_arguments(r.trace.arguments)},
+              {"arguments", json_arguments(r.arguments)},
               {"complete", r.trace.complete},
               {"blocks", fmt::to_string(launch.blocks())},
               {"blocks_run", fmt::to_string(r.trace.blocks_run)}};
@@ -132,7 +132,7 @@ Json json_report(const TraceReport& r) {
   if (r.options.selected)
     report["selected"] = {{"touches", json_touches(r)}, {"cut_short", r.trace.timeline.cut_short}};
   report["printed"] = {{"text", r.trace.printed.text}, {"cut_short", r.trace.printed.cut_short}};
-  if (r.gpu) report["gpu"] = json_gpu(*r.gpu);
+  if (r.gpu) report["gpu"] = json_gpu(*r.gpu, r.trace);
   report["findings"] = all_findings(r);
   return report;
 }

@@ -9,8 +9,9 @@ struct TraceReport {
   Mode mode;
   const sim::Program& program;
   const TraceOptions& options;
+  const std::vector<Argument>& arguments;
   const Trace& trace;
-  const std::optional<GpuRun>& gpu;
+  const GpuRun* gpu = nullptr;
   const Compiled* source = nullptr;
 
   std::optional<Resources> resources() const {

@@ -59,11 +59,11 @@ void print_heading(const TraceReport& r) {
                                        counted(used->static_shared, "byte")));
   }
   std::string_view label = "Arguments";
-  for (const Argument& argument : r.trace.arguments) {
+  for (const Argument& argument : r.arguments) {
     if (argument.value.empty()) continue;
     print_row(std::exchange(label, ""),
               fmt::format("{} {}={}{}", argument.input.type_name(), argument.input.name,
-                          argument.value, argument.given ? "" : " (default)"));
+                          argument.value, argument.origin == Argument::given ? "" : " (default)"));
   }
 }
 
@@ -96,8 +96,9 @@ void print_buffers(const Trace& trace) {
 void print_touches(const TraceReport& r) {
   print_row("Selected", sim::describe(*r.options.selected, r.options.launch));
   for (const Touch& touch : touches_of(r.trace, r.options)) {
-    print_row("", fmt::format("{}: {} {}[{}]", r.program.place(touch.line), name_of(touch.kind),
-                              r.trace.state.memory.regions()[touch.region].name, touch.index));
+    print_row("",
+              fmt::format("{}: {} {}[{}]", r.program.place(touch.line), name_of(touch.kind),
+                          r.trace.state.device.memory.regions()[touch.region].name, touch.index));
   }
   if (r.trace.timeline.cut_short) print_row("", "and more, after its block's record was full");
 }
@@ -137,8 +138,10 @@ void report_text(const TraceReport& r) {
 void list_text(const std::vector<Listing>& listings, const Compiled& source) {
   for (const auto& [kernel, defaults] : listings) {
     fmt::print("{}\n", kernel->name);
-    for (const auto& [input, value, given, grows] : defaults)
-      fmt::print("  {} {}{}{}\n", input.type_name(), input.name, value.empty() ? "" : "=", value);
+    for (const Argument& each : defaults) {
+      fmt::print("  {} {}{}{}\n", each.input.type_name(), each.input.name,
+                 each.value.empty() ? "" : "=", each.value);
+    }
   }
   for (const KernelTemplate& each : source.templates) {
     fmt::print(

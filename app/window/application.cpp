@@ -37,9 +37,9 @@ void begin_fixed(const char* name, const Box& box, ImGuiWindowFlags flags) {
 std::string window_title(const Subject& subject, const std::string& position, bool asking) {
   const std::string start = position.empty() ? "dim3viz: " : "dim3viz " + position + ": ";
   if (asking) return start + "predict";
-  if (subject.scene.view == View::interop) return start + "CUDA and OpenGL";
+  if (subject.frame_times) return start + std::string(subject.scene.view->label);
   std::string content = subject.volume ? subject.volume->name + ", " : "";
-  if (subject.scene.view == View::kernel) content = subject.scene.kernel.call.name + ", ";
+  if (subject.run && !subject.volume) content = subject.scene.kernel.call.name + ", ";
   return fmt::format("{}{}grid {}, block {}", start, content, join(subject.requested.grid, 3, "x"),
                      join(subject.requested.block, 3, "x"));
 }
@@ -138,7 +138,7 @@ void Application::update_picture(glm::ivec2 pixels, const std::optional<Size3>& 
   if (view_panel_.playing) {
     scene().time =
         std::min(1.0, scene().time + std::min(ImGui::GetIO().DeltaTime, 0.1F) / seconds_to_play);
-    view_panel_.playing = scene().time < 1 && is_animated(scene()) && !scene().kernel.step;
+    view_panel_.playing = scene().time < 1 && traits_of(scene()).animated && !scene().kernel.step;
   }
   if (view_panel_.spinning && picture_.figure().viewport.orbits) {
     orbit(scene().camera, {spin_degrees_per_second * std::min(ImGui::GetIO().DeltaTime, 0.1F), 0});
@@ -182,11 +182,12 @@ void Application::collect_results() {
 
 /// Returns the part of the window that is left for the figure.
 Box Application::draw_controls(glm::vec2 size) {
-  // A question's answer may be on the sliders, and the interop figure has none.
-  if (window_.full_screen() && (asking() || scene().view == View::interop)) return {{0, 0}, size};
+  // A question's answer may be on the sliders, and some views have none.
+  const Traits traits = traits_of(scene());
+  if (window_.full_screen() && (asking() || (!traits.launch && traits.strip == Section::custom)))
+    return {{0, 0}, size};
   if (window_.full_screen()) {
-    const float top =
-        size.y - std::round(em(3.9F + 1.55F * static_cast<float>(ViewStrip::extra_rows(scene()))));
+    const float top = size.y - std::round(em(3.9F + 1.55F * static_cast<float>(traits.strip_rows)));
     draw_strip({{0, top}, size});
     return {{0, 0}, {size.x, top}};
   }
@@ -230,7 +231,7 @@ void Application::draw_strip(const Box& box) {
     ImGui::TableSetupColumn("controls", ImGuiTableColumnFlags_WidthStretch);
     ImGui::TableSetupColumn("notes", ImGuiTableColumnFlags_WidthFixed, em(3.2F));
     ImGui::TableNextColumn();
-    if (shows_launch(scene())) launch_panel_.draw_strip(scene(), status_);
+    if (traits_of(scene()).launch) launch_panel_.draw_strip(scene(), status_);
     ViewStrip::draw(scene(), status_);
     ImGui::TableNextColumn();
     const std::string page = player_ ? page_position(*player_) : position();
@@ -261,11 +262,11 @@ void Application::draw_panel(const Box& box) {
 
 void Application::draw_settings() {
   const ImVec2 half{(ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2, 0};
-  if (shows_launch(scene())) launch_panel_.draw(scene(), subject(), status_);
-  if (scene().view == View::interop && ImGui::Button("Measure again", {-FLT_MIN, 0}))
+  if (traits_of(scene()).launch) launch_panel_.draw(scene(), subject(), status_);
+  if (needs_of(scene()).frame_times && ImGui::Button("Measure again", {-FLT_MIN, 0}))
     workspace_.open(Scene(scene()));
   view_panel_.draw(scene(), subject(), picture_.figure().viewport, status_);
-  if (scene().view == View::volume && ImGui::CollapsingHeader("Ray marcher"))
+  if (needs_of(scene()).volume && ImGui::CollapsingHeader("Ray marcher"))
     ray_marcher_controls(scene(), picture_);
   if (ImGui::CollapsingHeader("Words and theme")) words_controls(scene(), subject(), status_);
   if (ImGui::CollapsingHeader("Export")) {

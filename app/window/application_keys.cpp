@@ -49,7 +49,7 @@ std::vector<Binding> Application::bindings() {
       {"Wheel, = and -", "Zoom", in != out,
        [this, in, viewport] {
          Camera& camera = scene().camera;
-         scene().view == View::kernel
+         traits_of(scene()).mouse == Traits::Mouse::arrays
              ? zoom_arrays(camera, in ? 2 : 0.5, camera.centre)
              : zoom(camera, viewport, in ? 2 : 0.5, viewport.area.centre(), std::nullopt);
        }},
@@ -59,8 +59,8 @@ std::vector<Binding> Application::bindings() {
       {"Double click", "Go to its block"},
       {"Arrows", "Choose a slider, and step it", !asking(),
        [this] {
-         scene().view == View::memory ? view_strip_.handle_arrow_keys(scene())
-                                      : launch_panel_.handle_arrow_keys(scene(), status_);
+         !traits_of(scene()).launch ? view_strip_.handle_arrow_keys(scene())
+                                    : launch_panel_.handle_arrow_keys(scene(), status_);
        }},
       {"F", "Fit the whole grid", pressed(ImGuiKey_F),
        [this] { scene().camera.focus = Focus::grid; }},
@@ -68,7 +68,7 @@ std::vector<Binding> Application::bindings() {
        [this] { view_panel_.spinning = !view_panel_.spinning; }},
       {"A", "Play or pause",
        (pressed(ImGuiKey_A) || (pressed(ImGuiKey_Space) && !viewport.orbits)) &&
-           is_animated(scene()),
+           traits_of(scene()).animated,
        [this] { view_panel_.toggle_playing(scene(), subject()); }},
       {", and .", "Step; with Shift, by barrier",
        repeated(ImGuiKey_Comma) != repeated(ImGuiKey_Period),

@@ -85,11 +85,12 @@ std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject,
   const glm::vec2 point = (to_glm(io.MousePos) - corner) * to_units;
   const glm::vec2 moved = to_glm(io.MouseDelta) * to_units;
 
+  const Traits::Mouse mouse = traits_of(subject.scene).mouse;
   if (!figure.links.empty()) {
     handle_links(scene, figure, [&](glm::vec2 place) { return (place - corner) * to_units; });
-    if (subject.scene.view == View::kernel) return std::nullopt;
+    if (mouse == Traits::Mouse::arrays) return std::nullopt;
   }
-  if (subject.scene.view == View::volume && subject.scene.volume.rendering == Rendering::slices) {
+  if (mouse == Traits::Mouse::slices) {
     handle_slices(scene, subject, figure, point);
     return std::nullopt;
   }
@@ -119,7 +120,7 @@ std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject,
     release(scene.camera, viewport);
     scene.selected = found->thread;
     scene.element.reset();
-    if (io.MouseClickedLastCount[ImGuiMouseButton_Left] == 2 && scene.view == View::layout)
+    if (io.MouseClickedLastCount[ImGuiMouseButton_Left] == 2 && mouse == Traits::Mouse::blocks)
       scene.camera.focus = Focus::block;
   } else if (found) {
     describe(*found, subject.beside && point.x > figure.size.x / 2 ? *subject.beside : subject);

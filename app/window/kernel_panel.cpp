@@ -8,7 +8,7 @@
 #include "app/window/widgets.h"
 #include "base/text.h"
 #include "subject/kernel_run.h"
-#include "views/kernel/kernel_view.h"
+#include "views/views.h"
 #include "workspace/present_gpu.h"
 
 namespace dim3viz {
@@ -105,12 +105,12 @@ void macro_entries(Scene& scene, const LoadedCode& code) {
   }
 }
 
-void argument_entries(Scene& scene, const Trace& trace) {
-  for (const auto& argument : trace.arguments) {
+void argument_entries(Scene& scene, const Plan& plan) {
+  for (const Argument& argument : plan.arguments) {
     const ptx::Input& input = argument.input;
     const bool is_number = input.kind == ptx::Input::value && input.count == 1;
     const auto typed = named_entry(
-        input.name, argument.value, argument.given,
+        input.name, argument.value, argument.origin != Argument::guessed,
         fmt::format("{} {}. {} Clear it for the default.", input.type_name(), input.name,
                     is_number ? "A number."
                               : "A size such as 64x64, with :zeros, :ones, :iota, :modK or "
@@ -150,7 +150,7 @@ void source_controls(Scene& scene, const Subject& subject, Status& status) {
   kernel_combo(scene, *subject.code, *first.kernel);
   template_entries(scene, *subject.code, *first.kernel);
   macro_entries(scene, *subject.code);
-  argument_entries(scene, first.trace);
+  argument_entries(scene, first);
   if (bool optimised = scene.kernel.source.mode == Mode::optimised;
       ImGui::Checkbox("Optimised", &optimised))
     scene.kernel.source.mode = optimised ? Mode::optimised : Mode::written;
@@ -167,7 +167,7 @@ void trace_controls(Scene& scene, const Subject& subject, Status& status) {
   static const bool has_gpu = present_gpu().has_value();
   KernelSettings& kernel = scene.kernel;
   const std::pair before{kernel.figure, kernel.on_gpu};
-  section_widgets(Section::kernel, scene, status);
+  section_widgets(Section::view, scene, status);
   if (kernel.figure == KernelFigure::roofline) list_entry("rival", scene, status);
   if (has_gpu || kernel.on_gpu) field_widget(field_named("on-gpu"), scene, status);
   if (before != std::pair{kernel.figure, kernel.on_gpu} &&

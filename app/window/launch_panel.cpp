@@ -102,7 +102,7 @@ void LaunchPanel::draw(Scene& scene, const Subject& subject, Status& status) {
   heading("blockDim");
   right_aligned_checkbox("Powers of two", powers_of_two_);
   for (int number = 3; number < 6; ++number) slider(number, scene, status);
-  if (scene.view == View::layout || scene.view == View::volume) code_box(scene.launch, status);
+  if (traits_of(scene).launch_code) code_box(scene.launch, status);
 }
 
 void LaunchPanel::draw_strip(Scene& scene, Status& status) {

@@ -20,16 +20,10 @@ std::string file_name(const Slide& slide, Format format) {
   std::string name = fmt::format("grid-{}-block-{}", join(launch.grid, rank(launch.grid), "x"),
                                  join(launch.block, rank(launch.block), "x"));
   const Scene& scene = subject.scene;
-  if (scene.view == View::kernel) {
-    // Without template arguments or namespaces, which some file systems refuse.
-    std::string kernel =
-        scene.kernel.call.name.substr(0, scene.kernel.call.name.find_first_of("<("));
-    kernel.erase(0, kernel.rfind(':') + 1);
-    name = fmt::format("{:.60}-{}-{}", kernel, value_text(field_named("trace"), scene), name);
-  } else if (scene.view != View::layout) {
-    const std::string view = value_text(field_named("view"), scene);
-    name = shows_launch(scene) ? view + "-" + name : view;
-  }
+  const View& view = *scene.view;
+  const std::string stem =
+      view.file_stem != nullptr ? view.file_stem(scene) : std::string(view.name);
+  if (!stem.empty()) name = traits_of(scene).launch ? stem + "-" + name : stem;
   if (slide.asking) name = "question";  // The launch may be the answer.
   return fmt::format("dim3viz-{}.{}", name, extension_of(format));
 }

@@ -4,15 +4,16 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "app/window/gpu_panel.h"
 #include "app/window/gui.h"
 #include "app/window/kernel_panel.h"
-#include "app/window/volume_panel.h"
+#include "app/window/view_controls.h"
 #include "app/window/widgets.h"
 #include "base/text.h"
 #include "launch/notation.h"
 #include "scene/assert_message.h"
-#include "views/kernel/kernel_view.h"
 #include "views/parts/framing.h"
+#include "views/views.h"
 
 namespace dim3viz {
 namespace {
@@ -68,48 +69,6 @@ void ViewPanel::go_to_controls(Scene& scene, const Subject& subject, Status& sta
   });
 }
 
-void ViewPanel::view_controls(Scene& scene, const Subject& subject, Status& status) {
-  switch (scene.view) {
-    case View::layout:
-      section_widgets(Section::layout, scene, status);
-      if (scene.solid) section_widgets(Section::solid, scene, status);
-      break;
-    case View::volume:
-      volume_controls(scene, subject, status);
-      break;
-    case View::mapping:
-      data_.draw(scene, status);
-      section_widgets(Section::mapping, scene, status);
-      if (!shades_by_role(scene)) field_widget(field_named("colour"), scene, status);
-      field_widget(field_named("labels"), scene, status);
-      break;
-    case View::memory:
-      section_widgets(Section::memory, scene, status);
-      if (scene.memory.lanes && has_kernel(scene) &&
-          ImGui::Button("Back to the kernel", {-FLT_MIN, 0}))
-        switch_view(scene, View::kernel);
-      if (scene.memory.lanes && ImGui::Button("Use a stride instead", {-FLT_MIN, 0}))
-        scene.memory.lanes.reset();
-      if (shows_pitch(scene)) {
-        field_widget(field_named("data"), scene, status);
-        data_sliders(scene);
-        field_widget(field_named("element"), scene, status);
-      }
-      break;
-    case View::schedule:
-      section_widgets(Section::schedule, scene, status);
-      if (has_kernel(scene) && ImGui::Button("Leave the kernel out", {-FLT_MIN, 0}))
-        scene.kernel = {};
-      gpu_controls(scene, status);
-      break;
-    case View::kernel:
-      trace_controls(scene, subject, status);
-      break;
-    case View::interop:
-      break;
-  }
-}
-
 void ViewPanel::toggle_playing(Scene& scene, const Subject& subject) {
   playing = !playing;
   if (const Track track = track_of(subject); playing && track.last > 0)
@@ -120,10 +79,12 @@ void ViewPanel::toggle_playing(Scene& scene, const Subject& subject) {
 
 void ViewPanel::draw(Scene& scene, const Subject& subject, const Viewport& viewport,
                      Status& status) {
+  const Traits traits = traits_of(scene);
   if (ImGui::CollapsingHeader("Show", ImGuiTreeNodeFlags_DefaultOpen)) {
+    if (traits.data_controls) data_.draw(scene, status);
     view_controls(scene, subject, status);
-    if (is_animated(scene)) {
-      if (scene.view == View::kernel) {
+    if (traits_of(scene).animated) {
+      if (scene.view->track != nullptr) {
         timeline_buttons(scene, subject);
       } else if (real_slider("Time", scene.time, 0, 1)) {
         playing = false;
@@ -136,13 +97,13 @@ void ViewPanel::draw(Scene& scene, const Subject& subject, const Viewport& viewp
       ImGui::Checkbox("Spin (Space)", &spinning);
     }
   }
-  if (runs_kernel(scene) &&
+  if (needs_of(scene).run &&
       ImGui::CollapsingHeader("Kernel and arguments", ImGuiTreeNodeFlags_DefaultOpen))
     source_controls(scene, subject, status);
-  if (viewport.fixed && scene.view != View::kernel) return;
+  if (viewport.fixed && traits.mouse != Traits::Mouse::arrays) return;
   if (ImGui::CollapsingHeader("Go to", ImGuiTreeNodeFlags_DefaultOpen))
     go_to_controls(scene, subject, status);
-  if (scene.view != View::mapping && !runs_kernel(scene) && ImGui::CollapsingHeader("Data"))
+  if (!traits.data_controls && !needs_of(scene).run && ImGui::CollapsingHeader("Data"))
     data_.draw(scene, status);
   if (ImGui::CollapsingHeader("GPU and kernel")) gpu_controls(scene, status);
 }

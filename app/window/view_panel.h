@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/course_panels.h"
+#include "app/window/data_panel.h"
 #include "figure/figure.h"
 #include "subject/subject.h"
 
@@ -17,7 +17,6 @@ class ViewPanel {
   bool playing = false;
 
  private:
-  void view_controls(Scene& scene, const Subject& subject, Status& status);
   void go_to_controls(Scene& scene, const Subject& subject, Status& status);
 
   DataPanel data_;

@@ -8,13 +8,10 @@ namespace dim3viz {
 /// The view's own settings, under the figure while presenting.
 class ViewStrip {
  public:
-  /// Rows of controls that it adds to the launch's two. The memory view has no launch, and takes
-  /// those.
-  static int extra_rows(const Scene& scene);
   static void draw(Scene& scene, Status& status);
 
-  /// In the memory view, Up and Down choose a number; Left and Right step it, or with Shift double
-  /// and halve it.
+  /// In a view that has no launch, Up and Down choose a number; Left and Right step it, or with
+  /// Shift double and halve it.
   void handle_arrow_keys(Scene& scene);
 
  private:

@@ -6,19 +6,6 @@
 namespace dim3viz {
 namespace {
 
-struct Tab {
-  const char* label;
-  View view;
-  bool solid = false;
-};
-
-constexpr auto tabs = std::to_array<Tab>({{"Flat", View::layout},
-                                          {"3D", View::layout, true},
-                                          {"Volume", View::volume},
-                                          {"Kernel", View::kernel},
-                                          {"Mapping", View::mapping},
-                                          {"Memory", View::memory},
-                                          {"Schedule", View::schedule}});
 constexpr std::size_t first_row = 4;
 
 /// The first screen's launch, or a view's sample, is not the user's work.
@@ -32,13 +19,11 @@ bool is_untouched(const Scene& scene) {
          (scene.auto_grid || scene.launch.grid == sample.launch.grid);
 }
 
-void choose(Scene& scene, const Tab& tab) {
+void choose(Scene& scene, const View* view, const Tab& tab) {
   const bool untouched = is_untouched(scene) && !has_kernel(scene);
-  if (tab.view == View::volume) scene.source.from_kernel = false;
-  if (tab.view == View::memory) scene.memory.lanes.reset();
-  switch_view(scene, tab.view);
+  if (tab.prepare != nullptr) tab.prepare(scene);
+  switch_view(scene, view);
   if (untouched) use_sample_launch(scene);
-  if (tab.view == View::layout) scene.solid = tab.solid;
   if (scene.camera.focus == Focus::free) scene.camera.focus = Focus::grid;
   scene.time = 1;
 }
@@ -49,11 +34,14 @@ void draw_view_tabs(Scene& scene) {
   const float room = ImGui::GetContentRegionAvail().x, gap = ImGui::GetStyle().ItemSpacing.x;
   const Style& style = style_of(scene.theme);
   const WithFace bold(Face::bold);
+  std::vector<std::pair<const View*, Tab>> tabs;
+  for (const View* view : views()) {
+    for (const Tab& tab : view->tabs) tabs.emplace_back(view, tab);
+  }
   for (std::size_t i = 0; i < tabs.size(); ++i) {
-    const Tab& tab = tabs.at(i);
-    const bool current =
-        scene.view == tab.view && (tab.view != View::layout || scene.solid == tab.solid);
-    if (i != 0 && i != first_row) ImGui::SameLine();
+    const auto& [view, tab] = tabs[i];
+    const bool current = scene.view == view && (tab.is_current == nullptr || tab.is_current(scene));
+    if (i < first_row ? i != 0 : (i - first_row) % 3 != 0) ImGui::SameLine();
     const bool above = i < first_row;
     const ImVec2 size{above ? (room - 3 * gap) * (i < 2 ? 0.19F : 0.31F) : (room - 2 * gap) / 3,
                       em(1.3F)};
@@ -62,7 +50,7 @@ void draw_view_tabs(Scene& scene) {
         ImGui::PushStyleColor(slot, to_imgui(style.accent));
       ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(ink_on(style.accent)));
     }
-    if (ImGui::Button(tab.label, size) && !current) choose(scene, tab);
+    if (ImGui::Button(tab.label, size) && !current) choose(scene, view, tab);
     if (current) ImGui::PopStyleColor(4);
   }
 }

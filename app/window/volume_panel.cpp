@@ -76,7 +76,7 @@ void volume_controls(Scene& scene, const Subject& subject, Status& status) {
   field_widget(field_named("preset"), scene, status);
   transfer_editor(scene, volume);
   window_controls(scene.volume, volume);
-  section_widgets(Section::volume, scene, status);
+  section_widgets(Section::view, scene, status);
   if (slices) return;
   if (const Field& stencil = field_named("stencil"); stencil.applies(scene))
     field_widget(stencil, scene, status);

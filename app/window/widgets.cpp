@@ -120,7 +120,7 @@ void field_widget(const Field& field, Scene& scene, Status& status) {
 
 void section_widgets(Section section, Scene& scene, Status& status) {
   for (const Field& field : fields()) {
-    if (field.section != section || !field.applies(scene)) continue;
+    if (!field.is_in(section, scene)) continue;
     field_widget(field, scene, status);
     if (field.name == "data" && has_data(scene)) data_sliders(scene);
   }

@@ -16,10 +16,10 @@ void callout_controls(Scene& scene, const Subject& subject, Status& status) {
     tooltip("Clear the text to remove it.");
     ImGui::PopID();
   }
-  const bool on_element = scene.element && (scene.view == View::mapping || shows_pitch(scene));
+  const Traits::Callouts target = traits_of(scene).callouts;
+  const bool on_element = scene.element && target == Traits::Callouts::on_element;
   // These figures have nothing to click, so their target is typed.
-  const bool typed_target =
-      scene.view == View::schedule || (scene.view == View::memory && !shows_pitch(scene));
+  const bool typed_target = target == Traits::Callouts::on_typed_thread;
   if (typed_target) field_widget(field_named("select"), scene, status);
   const std::optional<Thread> thread = typed_target ? scene.selected : subject.selected;
   if (on_element || thread) {

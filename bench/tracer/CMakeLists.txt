@@ -1,4 +1,4 @@
 add_executable(dim3viz_bench_tracer main.cpp)
 target_compile_definitions(dim3viz_bench_tracer PRIVATE DIM3VIZ_BENCH_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(dim3viz_bench_tracer PRIVATE compile trace TBB::tbb)
+target_link_libraries(dim3viz_bench_tracer PRIVATE compile guess TBB::tbb)
 compile_as(cold 1 dim3viz_bench_tracer)

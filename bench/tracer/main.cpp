@@ -8,7 +8,7 @@
 
 #include "base/child.h"
 #include "compile/compile.h"
-#include "trace/trace.h"
+#include "guess/pass.h"
 
 namespace dim3viz {
 namespace {
@@ -50,9 +50,11 @@ double time_tracer(const Compiled& compiled, const Case& each, Dim3 grid,
   const ptx::Kernel& kernel = find_kernel(compiled.kernels, each.kernel);
   return processor_time(RUSAGE_SELF, [&] {
     Progress progress;
-    const TraceOptions options{.launch = {grid, each.launch.block}, .arguments = arguments};
+    const LaunchRequest request{{.launch = {grid, each.launch.block}}, arguments};
     const Trace trace = tbb::task_arena(1).execute([&] {
-      return trace_kernel(sim::link(compiled.module, kernel.symbol), kernel, options, progress);
+      return trace_kernel(std::make_shared<const sim::Module>(compiled.module), kernel, request,
+                          progress)
+          .trace;
     });
     if (!trace.complete || !trace.faults.empty()) throw std::runtime_error("The trace went wrong.");
   });

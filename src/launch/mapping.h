@@ -39,6 +39,8 @@ struct Data {
   Mapping mapping = Mapping::direct;
   Tiling tiling;
   std::shared_ptr<const Census> census;  ///< For `Mapping::typed`, of the launch that is drawn.
+
+  bool operator==(const Data&) const = default;
 };
 
 /// A mapping worked out for one launch. Each block takes a tile, in which its threads have places.

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "compile/nvcc.h"
 #include "on_gpu/gpu_image.h"
+#include "on_gpu/job_files.h"
 #include "trace/values.h"
 
 namespace dim3viz {
@@ -38,52 +39,53 @@ void write_code(const std::string& text, const TemporaryFolder& folder, Progress
   }
 }
 
-/// Each region goes in a file named after its number.
-Json write_job(const fs::path& folder, const Compiled& compiled, const ptx::Kernel& kernel,
-               const sim::Program& program, const Launch& launch, const Trace& trace,
-               const DeviceState& state) {
-  const auto send = [&](unsigned region) {
-    write_whole_file(folder / std::to_string(region), state.memory.bytes(region));
-    return std::to_string(region);
+/// `previous` is the device as the launch before left it. Only what differs from that is sent.
+Json describe_launch(const fs::path& folder, std::size_t number, const KernelPass& pass,
+                     const sim::Memory& previous, Progress& progress) {
+  const Launch& launch = pass.options.launch;
+  const DeviceState state = load_arguments(pass, progress);
+  const sim::Memory& memory = state.device.memory;
+  const auto send = [&](const std::string& name, std::span<const std::byte> bytes) {
+    const std::string file = fmt::format("in-{}-{}", number, name);
+    write_whole_file(folder / file, bytes);
+    return file;
   };
-  Json job{{"kernel", kernel.symbol},
+  Json job{{"kernel", pass.kernel->symbol},
            {"grid", {launch.grid.x, launch.grid.y, launch.grid.z}},
            {"block", {launch.block.x, launch.block.y, launch.block.z}},
            {"shared", launch.shared},
-           {"cooperative", trace.cooperative},
+           {"cooperative", pass.trace.cooperative},
            {"parameters", Json::array()},
            {"buffers", Json::array()},
            {"pointers", Json::array()}};
-  for (unsigned i = 0; i < program.kernels.at(0).parameters.size(); ++i)
-    job["parameters"].push_back(send(program.parameter_region(i)));
-  const sim::Memory untouched = program.make_memory(0);
-  for (const Buffer& buffer : state.buffers) {
-    const ptx::Input& input = buffer.input;
-    Json entry{{"file", send(buffer.region)}};
-    if (input.kind == ptx::Input::variable) {
-      entry["symbol"] = compiled.module.variables[input.index].name;
-      entry["given"] =
-          !std::ranges::equal(state.memory.bytes(buffer.region), untouched.bytes(buffer.region));
-    }
-    if (input.image)
-      entry["image"] = describe_image(state.memory.images.at(buffer.region), *input.image);
+  for (const auto [offset, size] : pass.program->kernels.at(0).parameters) {
+    job["parameters"].push_back(send(fmt::format("parameter-{}", job["parameters"].size()),
+                                     std::span(state.parameters).subspan(offset, size)));
+  }
+  for (const auto& [input, size, region] : state.buffers) {
+    const std::span bytes = memory.bytes(region);
+    Json entry{{"region", region}, {"size", bytes.size()}};
+    if (region >= previous.regions().size() || !std::ranges::equal(bytes, previous.bytes(region)))
+      entry["file"] = send(std::to_string(region), bytes);
+    if (input.kind == ptx::Input::variable)
+      entry["symbol"] = pass.module->code().variables[input.index].name;
+    if (input.image) entry["image"] = describe_image(memory.images.at(region), *input.image);
     job["buffers"].push_back(entry);
   }
   for (const auto& [input, region, start] : state.pointers) {
-    const auto buffer = std::ranges::find(state.buffers, region, &Buffer::region);
     job["pointers"].push_back({{"parameter", input.index},
                                {"offset", input.offset},
-                               {"buffer", buffer - state.buffers.begin()},
+                               {"region", region},
                                {"start", start}});
   }
   return job;
 }
 
 void judge(GpuRun& run, const Trace& trace) {
-  for (const Buffer& buffer : run.state.buffers) {
+  for (const Buffer& buffer : trace.state.buffers) {
     const Difference difference =
-        compare(buffer.input.element, trace.state.memory.bytes(buffer.region),
-                run.state.memory.bytes(buffer.region));
+        compare(buffer.input.element, trace.state.device.memory.bytes(buffer.region),
+                std::as_writable_bytes(std::span(run.bytes.at(buffer.region))));
     run.differences.push_back(difference);
     if (difference.elements == 0) continue;
     const auto& components = buffer.input.element.components;
@@ -100,6 +102,26 @@ void judge(GpuRun& run, const Trace& trace) {
                   : "Look for a race, an unset value, or a result that depends on the order of "
                     "atomics."});
   }
+}
+
+GpuRun read_result(const fs::path& folder, std::size_t number, const Trace& trace) {
+  const auto read = [&](const std::string& name) {
+    return read_whole_file(folder / name, sim::largest_region);
+  };
+  const Json result = Json::parse(read(result_file(number)));
+  GpuRun run{.device = result.at("device"), .registers = result.at("registers")};
+  if (result.contains("error")) {
+    run.findings.push_back(
+        {Severity::error, Code::gpu_error,
+         fmt::format("On the GPU the launch failed: {}.", result.at("error").get<std::string>()),
+         "Mend the kernel's faults, or use a smaller block."});
+    return run;
+  }
+  run.milliseconds = result.at("milliseconds");
+  for (const unsigned region : result.at("regions"))
+    run.bytes[region] = read(output_file(number, region));
+  if (trace.complete) judge(run, trace);
+  return run;
 }
 
 }  // namespace
@@ -122,47 +144,40 @@ Difference compare(const ptx::Element& element, std::span<std::byte> a, std::spa
   return difference;
 }
 
-GpuRun run_on_gpu(const Compiled& compiled, const ptx::Kernel& kernel, const sim::Program& program,
-                  const TraceOptions& options, const Trace& trace, Progress& progress) {
-  const Launch& launch = options.launch;
-  GpuRun run{.state = load_arguments(program, trace.arguments, launch.shared, progress)};
-  if (options.prepare) options.prepare(run.state);
+std::vector<GpuRun> run_on_gpu(const Compiled& compiled, std::span<const KernelPass> passes,
+                               Progress& progress) {
+  if (passes.empty()) return {};
   const TemporaryFolder folder;
   write_code(compiled.text, folder, progress);
-  const std::string job =
-      write_job(folder.path(), compiled, kernel, program, launch, trace, run.state).dump();
-  write_whole_file(folder.path() / "job", std::as_bytes(std::span(job)));
-  const ChildResult child =
-      run_child({program_path(), gpu_child_command, folder.path()}, folder, time_limit, progress);
-  if (child.timed_out) {
-    run.findings.push_back(
-        {Severity::error, Code::gpu_timeout,
-         fmt::format("The GPU had not finished after {} s.", time_limit.count()),
-         "Look for an endless loop, or for threads that wait at different barriers."});
-    return run;
+  const sim::Device fresh(passes.front().module);
+  Json launches = Json::array();
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    const sim::Device& previous = i == 0 ? fresh : passes[i - 1].trace.state.device;
+    launches.push_back(describe_launch(folder.path(), i, passes[i], previous.memory, progress));
   }
-  if (child.status != 0)
+  const std::string job = launches.dump();
+  write_whole_file(folder.path() / "job", std::as_bytes(std::span(job)));
+
+  const auto limit = time_limit + std::chrono::seconds(passes.size() - 1);
+  const ChildResult child =
+      run_child({program_path(), gpu_child_command, folder.path()}, folder, limit, progress);
+  if (child.status != 0 && !child.timed_out)
     throw std::runtime_error(fmt::format("Cannot run it on the GPU:\n{}", trimmed(child.output)));
 
-  const Json result = Json::parse(read_whole_file(folder.path() / "result", sim::largest_region));
-  run.device = result.at("device");
-  run.registers = result.at("registers");
-  if (result.contains("error")) {
-    run.findings.push_back(
-        {Severity::error, Code::gpu_error,
-         fmt::format("On the GPU the launch failed: {}.", result.at("error").get<std::string>()),
-         "Mend the kernel's faults, or use a smaller block."});
-    return run;
+  std::vector<GpuRun> runs;
+  for (std::size_t i = 0; i < passes.size() && exists(folder.path() / result_file(i)); ++i) {
+    if (!runs.emplace_back(read_result(folder.path(), i, passes[i].trace)).milliseconds)
+      return runs;
   }
-  run.milliseconds = result.at("milliseconds");
-  for (const Buffer& buffer : run.state.buffers) {
-    const std::string bytes =
-        read_whole_file(folder.path() / std::to_string(buffer.region), sim::largest_region);
-    const std::span into = run.state.memory.bytes(buffer.region);
-    std::memcpy(into.data(), bytes.data(), std::min(bytes.size(), into.size()));
+  if (child.timed_out) {
+    runs.resize(std::min(runs.size() + 1, passes.size()));
+    runs.back() = {
+        .findings = {
+            {Severity::error, Code::gpu_timeout,
+             fmt::format("The GPU had not finished after {} s.", limit.count()),
+             "Look for an endless loop, or for threads that wait at different barriers."}}};
   }
-  if (trace.complete) judge(run, trace);
-  return run;
+  return runs;
 }
 
 }  // namespace dim3viz

@@ -4,7 +4,7 @@
 // it for good, so that is a child process.
 
 #include "compile/compile.h"
-#include "trace/trace.h"
+#include "guess/pass.h"
 
 namespace dim3viz {
 
@@ -20,15 +20,17 @@ struct GpuRun {
   std::string device;
   std::optional<double> milliseconds;  ///< Of the second of two launches, if they succeeded.
   unsigned registers = 0;
-  DeviceState state;                    ///< As the GPU left it.
+  /// Buffers by their regions, as the GPU left them: the launch's own, and for the last launch all.
+  std::map<unsigned, std::string> bytes;
   std::vector<Difference> differences;  ///< For each buffer, if the trace is complete.
   std::vector<Finding> findings;
 };
 
-/// Repeats the launch that `trace` came from, on memory that `options` prepare in the same way.
-/// Throws std::runtime_error if it could not be tried.
-GpuRun run_on_gpu(const Compiled& compiled, const ptx::Kernel& kernel, const sim::Program& program,
-                  const TraceOptions& options, const Trace& trace, Progress& progress);
+/// Repeats these launches, which all ran, in one process, so that pointers stay valid between them.
+/// The results end at the first launch that fails. Throws std::runtime_error if none could be
+/// tried.
+std::vector<GpuRun> run_on_gpu(const Compiled& compiled, std::span<const KernelPass> passes,
+                               Progress& progress);
 
 /// The child's work.
 void serve_gpu_run(const std::filesystem::path& folder);

@@ -92,13 +92,13 @@ Storyboard choose(const Scene& scene, std::string what, std::optional<unsigned> 
     throw std::invalid_argument("only a kernel's buffers have barriers to stop at. Use play.");
   if (track.last > 0 && (what.empty() || what == "play" || what == "barriers"))
     return step_through(scene, track, what == "barriers", frames.value_or(120));
-  const bool orbits = scene.view == View::volume || (scene.view == View::layout && scene.solid);
-  if (what.empty() && !orbits && !is_animated(scene))
+  const bool orbits = traits_of(scene).orbits;
+  if (what.empty() && !orbits && !traits_of(scene).animated)
     throw std::invalid_argument(
         "this view does not move by itself. Sweep an option, such as block.x=4..32.");
   if (what.empty()) what = orbits ? "orbit" : "play";
   if (what == "play") {
-    if (!is_animated(scene))
+    if (!traits_of(scene).animated)
       throw std::invalid_argument(
           "only waves, volumes and timelines play. Use orbit, or sweep an option.");
     return sweep(scene, "time=0..1", frames.value_or(120));

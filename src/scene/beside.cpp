@@ -78,10 +78,10 @@ void toggle_beside(Scene& scene) {
     const bool of_launch =
         field.name == "grid" || field.name == "block" ||
         (field.name == "index" && scene.mapping == Mapping::typed) ||
-        (scene.view == View::kernel && (field.name == "kernel" || field.name == "mode")) ||
+        (needs_of(scene).run && (field.name == "kernel" || field.name == "mode")) ||
         field.section == Section::limits ||
         (field.section == Section::data && field.name != "data");
-    const bool wanted = scene.view == View::memory ? field.section == Section::memory : of_launch;
+    const bool wanted = traits_of(scene).launch ? of_launch : field.is_in(Section::view, scene);
     if (wanted && field.applies(scene))
       scene.beside[std::string(field.name)] = value_text(field, scene);
   }

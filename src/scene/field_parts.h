@@ -10,6 +10,9 @@ namespace dim3viz {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `path` follows a dot.
 #define MEMBER(path) [](auto& scene) -> auto& { return scene.path; }
 
+// The same for a member of a view's own settings.
+#define OWN_MEMBER(Type, path) MEMBER(own.template of<Type>().path)
+
 double parse_real(std::string_view text, double min, double max);
 glm::dvec3 parse_fractions(std::string_view text, double min = 0, double max = 1);
 std::string print_fractions(glm::dvec3 v);
@@ -42,10 +45,11 @@ Typed sentence(Member member, std::size_t most_bytes) {
 std::vector<Field> source_fields();
 /// The same for a kernel.
 std::vector<Field> code_fields();
-std::vector<Field> kernel_fields();
-std::vector<Field> volume_fields();
-std::vector<Field> mapping_fields();
-std::vector<Field> memory_fields();
-std::vector<Field> schedule_fields();
+
+/// How that kernel is compiled and called.
+std::vector<Field> call_fields();
+
+/// How threads take the data.
+std::vector<Field> data_fields();
 
 }  // namespace dim3viz

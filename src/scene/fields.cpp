@@ -25,15 +25,15 @@ std::size_t parse_choice(std::string_view text, const Choice& choice) {
 }
 
 Choice view_choice() {
-  return {.options = {{"layout", "Layout"},
-                      {"volume", "Volume"},
-                      {"mapping", "Mapping"},
-                      {"memory", "Memory"},
-                      {"schedule", "Schedule"},
-                      {"kernel", "Kernel"},
-                      {"interop", "Interop"}},
-          .get = [](const Scene& s) { return static_cast<std::size_t>(s.view); },
-          .set = [](Scene& s, std::size_t i) { switch_view(s, static_cast<View>(i)); }};
+  Choice choice{
+      .get =
+          [](const Scene& s) {
+            return static_cast<std::size_t>(std::ranges::find(views(), s.view) - views().begin());
+          },
+      .set = [](Scene& s, std::size_t i) { switch_view(s, views()[i]); }};
+  for (const View* view : views())
+    choice.options.push_back({std::string(view->name), std::string(view->label)});
+  return choice;
 }
 
 void parse_grid(Scene& s, std::string_view text) {
@@ -88,6 +88,15 @@ std::vector<Field> describe() {
                s.gpu.reset();
              },
              [](const Scene& s) { return s.arch.name(); }}},
+      {"gpu", "GPU", Section::custom,
+       "A name such as A100; present; or limits: 'sms=4, threads=1536, blocks=8, regs=65536, "
+       "shared=49152'",
+       Typed{"GPU",
+             [](Scene& s, Text t) {
+               s.gpu = folded(t) == "auto" ? std::nullopt : std::optional(parse_gpu(t, s.arch));
+               s.arch = s.gpu ? s.gpu->arch : arch_for(s.arch.capability);
+             },
+             [](const Scene& s) { return s.gpu ? print_gpu(*s.gpu) : "auto"; }}},
       {"data", "Data size", Section::data, "Size of the data, x first, or none",
        Typed{"D",
              [](Scene& s, Text t) {
@@ -96,7 +105,8 @@ std::vector<Field> describe() {
              },
              [](const Scene& s) { return s.data ? join(*s.data, rank(*s.data), ",") : "none"; }},
        [](const Scene& s) {
-         return (s.view != View::volume || s.source.from_kernel) && !shows_picture(s);
+         const Needs needs = needs_of(s);
+         return (!needs.volume || needs.run) && !needs.photo;
        }},
       {"shared", "Shared bytes", Section::limits, "Dynamic shared memory per block",
        whole_number("BYTES", MEMBER(launch.shared))},
@@ -104,30 +114,6 @@ std::vector<Field> describe() {
        whole_number("N", MEMBER(launch.regs))},
       {"opt-in", "Opted in above 48 KiB", Section::limits,
        "The kernel has raised its limit of dynamic shared memory", Toggle{MEMBER(launch.opt_in)}},
-
-      {"3d", "In 3D", Section::custom, "Draw the layout in 3D", Toggle{MEMBER(solid)}},
-      {"colour", "Colour by", Section::layout, "What the threads' colours show",
-       choice(MEMBER(colour), {{"block", "Block"},
-                               {"warp", "Warp"},
-                               {"lane", "Lane"},
-                               {"threadIdx.x", "threadIdx.x"},
-                               {"threadIdx.y", "threadIdx.y"},
-                               {"threadIdx.z", "threadIdx.z"},
-                               {"blockIdx.x", "blockIdx.x"},
-                               {"blockIdx.y", "blockIdx.y"},
-                               {"blockIdx.z", "blockIdx.z"},
-                               {"global-id", "Global id"}})},
-      {"labels", "Labels", Section::layout, "What is written on each thread, once it fits",
-       choice(MEMBER(labels), {{"auto", "Automatic"},
-                               {"threadIdx", "threadIdx"},
-                               {"global-index", "Global index"},
-                               {"global-id", "Global id"},
-                               {"lane", "Lane"},
-                               {"none", "None"}})},
-      {"unused-lanes", "Show unused lanes", Section::layout,
-       "Draw the lanes that a partial warp leaves empty", Toggle{MEMBER(unused_lanes)}},
-      {"explode", "Explode", Section::solid, "In 3D, part the blocks; above 0.5, the threads too",
-       Range{MEMBER(explode)}},
 
       {"select", "Selected", Section::custom,
        "A block; a block and a thread, 2,1:5,3; or a device assert's message",
@@ -182,9 +168,13 @@ std::vector<Field> describe() {
 std::span<const Field> fields() {
   static const std::vector<Field> all = [] {
     std::vector<Field> list;
-    for (const auto& part : {source_fields(), code_fields(), describe(), kernel_fields(),
-                             volume_fields(), mapping_fields(), memory_fields(), schedule_fields()})
+    for (const auto& part :
+         {source_fields(), code_fields(), describe(), call_fields(), data_fields()})
       list.insert(list.end(), part.begin(), part.end());
+    for (const View* view : views()) {
+      if (view->fields == nullptr) continue;
+      for (Field& field : view->fields()) list.emplace_back(std::move(field)).view = view;
+    }
     return list;
   }();
   return all;

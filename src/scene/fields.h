@@ -50,21 +50,6 @@ struct Typed {
   bool is_list = false;  ///< One item to a line. Its flag may be repeated.
 };
 
-/// The part of the panel that shows a field. `custom` fields have controls of their own.
-enum class Section : std::uint8_t {
-  custom,
-  data,
-  limits,
-  solid,
-  layout,
-  mapping,
-  memory,
-  schedule,
-  volume,
-  kernel,
-  figure
-};
-
 struct Field {
   std::string_view name;  ///< The flag, without its dashes.
   std::string_view label;
@@ -73,7 +58,13 @@ struct Field {
   std::variant<Toggle, Range, Whole, Choice, Typed> kind;
   /// Whether it makes a difference to the scene as it is, and so has a control.
   std::function<bool(const Scene&)> applies = [](const Scene&) { return true; };
-  char letter = 0;  ///< A short flag, as in `-I`.
+  char letter = 0;             ///< A short flag, as in `-I`.
+  const View* view = nullptr;  ///< The view that it belongs to, if any. `fields` fills this in.
+
+  /// Whether this part of the panel shows it for the scene.
+  bool is_in(Section part, const Scene& scene) const {
+    return section == part && (view == nullptr || view == scene.view) && applies(scene);
+  }
 };
 
 /// In the order in which they must be applied: some reset others.

@@ -1,5 +1,8 @@
 #include "scene/scene.h"
 
+#include <algorithm>
+#include <stdexcept>
+
 #include "launch/named_gpus.h"
 
 namespace dim3viz {
@@ -11,18 +14,20 @@ Scene welcome_scene() {
   return scene;
 }
 
-void switch_view(Scene& scene, View view) {
+const View* view_named(std::string_view name) {
+  const auto found = std::ranges::find(views(), name, &View::name);
+  if (found == views().end()) throw std::logic_error("no view is named " + std::string(name));
+  return *found;
+}
+
+void switch_view(Scene& scene, const View* view) {
   if (view == scene.view) return;
+  const bool had_array_element = needs_of(scene).element;
   scene.camera = {};
-  if (view == View::kernel && !has_kernel(scene)) {
-    scene.kernel.own_launch = true;
-    scene.selected.reset();
-  }
-  if (view == View::kernel || scene.view == View::kernel) scene.element.reset();
-  if (view == View::volume)
-    scene.source.from_kernel ? show_buffer(scene, scene.kernel.buffer)
-                             : show_volume(scene, scene.source);
+  if (view->enter != nullptr) view->enter(scene);
   scene.view = view;
+  // An element of a kernel's array is no element of the data.
+  if (needs_of(scene).element != had_array_element) scene.element.reset();
 }
 
 void go_to(Scene& scene, const Thread& thread, Focus focus) {
@@ -38,7 +43,7 @@ Launch requested_launch(const Scene& scene, const std::optional<Data>& data) {
 }
 
 void show_picture(Scene& scene, const std::filesystem::path& file) {
-  switch_view(scene, View::mapping);
+  switch_view(scene, view_named("mapping"));
   if (rank(scene.launch.block) != 2 || scene.launch == welcome_scene().launch)
     scene.launch.block = {16, 16, 1};
   scene.picture = file;
@@ -47,19 +52,11 @@ void show_picture(Scene& scene, const std::filesystem::path& file) {
 }
 
 void use_sample_launch(Scene& scene) {
-  if (scene.view == View::mapping) {
-    scene.launch.block = {16, 16, 1};
-    scene.auto_grid = true;
-    scene.selected = Thread{.block = {2, 1, 0}, .thread = {5, 3, 0}};
-  } else if (scene.view == View::schedule) {
-    scene.launch.grid = {2400, 1, 1};
-    scene.launch.block = {256, 1, 1};
-    scene.auto_grid = false;
-  }
+  if (scene.view->sample_launch != nullptr) scene.view->sample_launch(scene);
 }
 
 void show_kernel(Scene& scene, CompileOptions source) {
-  scene.view = View::kernel;
+  scene.view = view_named("kernel");
   scene.kernel = {.source = std::move(source), .own_launch = true};
   scene.selected.reset();
   scene.element.reset();
@@ -76,28 +73,8 @@ void show_buffer(Scene& scene, const std::string& name) {
   scene.kernel.buffer = name;
 }
 
-bool runs_kernel(const Scene& scene) {
-  return scene.view == View::kernel || (scene.view == View::volume && scene.source.from_kernel);
-}
-
 bool has_kernel(const Scene& scene) {
   return !scene.kernel.source.file.empty() || !scene.kernel.call.name.empty();
-}
-
-bool uses_code(const Scene& scene) {
-  return runs_kernel(scene) || (scene.view == View::schedule && has_kernel(scene));
-}
-
-bool shows_launch(const Scene& scene) {
-  return scene.view != View::memory && scene.view != View::interop;
-}
-
-bool shows_picture(const Scene& scene) {
-  return scene.view == View::mapping && !scene.picture.empty();
-}
-
-bool shows_pitch(const Scene& scene) {
-  return scene.view == View::memory && scene.memory.topic == MemoryTopic::pitch;
 }
 
 bool shades_by_role(const Scene& scene) {
@@ -105,17 +82,9 @@ bool shades_by_role(const Scene& scene) {
   return scene.mapping == Mapping::direct || scene.mapping == Mapping::halo;
 }
 
-bool is_animated(const Scene& scene) {
-  using enum KernelFigure;
-  const KernelFigure figure = scene.kernel.figure;
-  if (scene.view == View::kernel) return figure == buffers || figure == flow || figure == lanes;
-  return (scene.view == View::volume && !scene.source.from_kernel) || scene.view == View::interop ||
-         (scene.view == View::schedule && scene.schedule == ScheduleTopic::waves);
-}
-
 bool has_data(const Scene& scene) {
-  return scene.data || (scene.view == View::volume && !scene.source.from_kernel) ||
-         scene.view == View::mapping || shows_pitch(scene);
+  const Needs needs = needs_of(scene);
+  return scene.data || needs.data || (needs.volume && !needs.run);
 }
 
 GpuModel gpu_of(const Scene& scene) { return scene.gpu ? *scene.gpu : typical_gpu(scene.arch); }

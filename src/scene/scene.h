@@ -9,15 +9,14 @@
 #include "launch/launch.h"
 #include "launch/quantity.h"
 #include "scene/kernel_settings.h"
-#include "scene/memory_settings.h"
+#include "scene/view.h"
+#include "scene/view_settings.h"
 #include "scene/volume_settings.h"
 #include "scene/words.h"
 
 namespace dim3viz {
 
-enum class View : std::uint8_t { layout, volume, mapping, memory, schedule, kernel, interop };
 enum class Shading : std::uint8_t { automatic, role, thread };
-enum class ScheduleTopic : std::uint8_t { waves, occupancy };
 enum class Theme : std::uint8_t { light, dark };
 enum class Labels : std::uint8_t { automatic, thread, global, id, lane, none };
 
@@ -45,7 +44,7 @@ inline constexpr Size3 sample_data{76, 62, 1};
 
 /// Everything that decides the picture.
 struct Scene {
-  View view = View::layout;
+  const View* view = views().front();
   Theme theme = Theme::light;
 
   Launch launch;
@@ -76,9 +75,7 @@ struct Scene {
   Shading shade = Shading::automatic;
   std::optional<Size3> element;  ///< The one to explain, in place of the selected thread's.
 
-  MemorySettings memory;
-  ScheduleTopic schedule = ScheduleTopic::waves;
-  bool measure = false;
+  ViewSettings own;
 
   KernelSettings kernel;
 
@@ -90,6 +87,9 @@ struct Scene {
   bool operator==(const Scene&) const = default;
 };
 
+inline Needs needs_of(const Scene& scene) { return scene.view->needs(scene); }
+inline Traits traits_of(const Scene& scene) { return scene.view->traits(scene); }
+
 /// The first screen: a launch with something to show in every part of the figure.
 Scene welcome_scene();
 
@@ -97,7 +97,7 @@ Scene welcome_scene();
 void show_volume(Scene& scene, const Source& source);
 
 /// Changes the view, starting its camera afresh.
-void switch_view(Scene& scene, View view);
+void switch_view(Scene& scene, const View* view);
 
 /// Selects `thread` and frames it, or its block.
 void go_to(Scene& scene, const Thread& thread, Focus focus);
@@ -117,24 +117,10 @@ void show_kernel(Scene& scene, CompileOptions source);
 /// Switches to the volume view of one of the kernel's buffers.
 void show_buffer(Scene& scene, const std::string& name);
 
-/// Whether the picture comes from running `Scene::kernel`.
-bool runs_kernel(const Scene& scene);
-
 /// Whether the user has chosen a kernel, whose registers the schedule view then takes.
 bool has_kernel(const Scene& scene);
 
-/// Whether the picture needs `Scene::kernel` compiled.
-bool uses_code(const Scene& scene);
-
-/// Whether the view is about the launch, which then has sliders.
-bool shows_launch(const Scene& scene);
-
-bool shows_picture(const Scene& scene);
-bool shows_pitch(const Scene& scene);
 bool shades_by_role(const Scene& scene);
-
-/// Whether the view changes with `Scene::time`.
-bool is_animated(const Scene& scene);
 
 /// Whether there is data for an automatic grid to cover.
 bool has_data(const Scene& scene);

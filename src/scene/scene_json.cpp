@@ -64,7 +64,7 @@ std::string text_of(const std::string& key, const Json& value) {
 }  // namespace
 
 std::string scene_to_json(Scene scene, const std::filesystem::path& folder) {
-  const bool shows_volume = scene.view == View::volume;
+  const bool shows_volume = needs_of(scene).volume;
   const bool from_file = shows_volume && !scene.source.file.empty();
   scene.auto_grid = scene.auto_grid && has_data(scene);
 
@@ -76,7 +76,7 @@ std::string scene_to_json(Scene scene, const std::filesystem::path& folder) {
   change_kernel_paths(scene.kernel, relative);
   for (const Field& field : fields()) object[field.name] = value_of(field, scene);
   object.erase(scene.kernel.source.file.empty() ? "source" : "example");
-  object[picture_key] = shows_picture(scene) ? relative(scene.picture) : "";
+  object[picture_key] = needs_of(scene).photo ? relative(scene.picture) : "";
   if (!shows_volume || from_file) object.erase("volume");
   if (!from_file || !scene.source.raw) object.erase("raw");
   return object.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

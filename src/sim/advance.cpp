@@ -60,8 +60,8 @@ void branch_by_table(Warp& warp, Path path, const Step& step) {
 Frame callee_frame(Warp& warp, const Path& caller, const Step& step, unsigned lane) {
   const Program& program = warp.block.program;
   const Signature& call = program.calls[step.target];
-  const std::uint64_t index = warp.in(step.in[0])[lane] - address::middle(address::function_slot);
-  if (index >= program.routines.size() || program.kernels.contains(static_cast<unsigned>(index)) ||
+  const unsigned index = program.routine_at(warp.in(step.in[0])[lane]);
+  if (index == nowhere || program.kernels.contains(index) ||
       !same_sizes(call.arguments, program.routines[index].signature.arguments) ||
       !same_sizes(call.results, program.routines[index].signature.results)) {
     warp.block.stop(
@@ -72,7 +72,7 @@ Frame callee_frame(Warp& warp, const Path& caller, const Step& step, unsigned la
   const Frame& from = caller.frame;
   const unsigned local_start = round_up(from.local_end, 16U);
   const Frame frame{
-      .routine = static_cast<unsigned>(index),
+      .routine = index,
       .depth = from.depth + 1,
       .register_start = from.register_start + program.routines[from.routine].registers,
       .local_start = local_start,

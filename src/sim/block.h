@@ -26,7 +26,7 @@ struct Printed {
 /// Runs blocks of one launch, one after another. Each warp runs until it has to wait.
 class Block {
  public:
-  /// The launch is legal, and `memory` came from `program.make_memory`.
+  /// `Device::launch` makes these, once it has prepared the memory.
   Block(const Program& program, const Launch& launch, Memory& memory, std::uint64_t budget);
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
@@ -50,6 +50,7 @@ class Block {
   Printed printed;
   Children children;
   std::uint64_t blocks_ended = 0;  ///< Of the host's launch.
+  std::uint64_t longest = 0;  ///< The most instructions that one of them took in its first turn.
   bool synchronised_grid = false;
 
   // The rest is for the warps.

@@ -75,12 +75,7 @@ void Block::take_turns() {
 }
 
 void Block::start_grid(Child child) {
-  const Kernel& kernel = program.kernels.at(child.routine);
-  const std::span arguments = memory.bytes(child.parameters);
-  for (unsigned i = 0; i < kernel.parameters.size(); ++i) {
-    std::ranges::copy(arguments.subspan(kernel.parameters[i].offset, kernel.parameters[i].size),
-                      memory.bytes(kernel.first_parameter + i).begin());
-  }
+  program.kernels.at(child.routine).pass(memory.bytes(child.parameters), memory);
   launch = child.launch;
   routine = child.routine;
   memory.set_dynamic_shared(program.shared_regions, launch.shared);

@@ -8,6 +8,7 @@
 #include "launch/check.h"
 #include "launch/correction.h"
 #include "launch/notation.h"
+#include "sim/module.h"
 
 namespace dim3viz::sim {
 namespace {
@@ -96,9 +97,12 @@ Word stream_of(const Caller& caller, Word handle) {
 
 Word prepare_launch(const Caller& caller) {
   Block& block = caller.warp.block;
-  const Word routine = caller.argument(0) - address::middle(address::function_slot);
-  const auto kernel = block.program.kernels.find(static_cast<unsigned>(routine));
-  if (kernel == block.program.kernels.end() || kernel->first != routine) {
+  const Program& program = block.program;
+  const auto kernel = program.kernels.find(program.routine_at(caller.argument(0)));
+  if (kernel == program.kernels.end()) {
+    const Word index = caller.argument(0) - program.first_function;
+    if (index < program.routine_of.size() && program.module->code().functions[index].is_kernel)
+      refuse(program, caller.warp.line, "a kernel's address that an earlier launch has stored");
     reject(caller, no_kernel, "launches through a pointer that is not to a kernel.",
            "Take the kernel's address on the device.");
     return 0;

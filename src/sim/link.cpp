@@ -8,7 +8,6 @@
 namespace dim3viz::sim {
 namespace {
 
-constexpr std::uint64_t largest_frame = 512U << 10U;
 constexpr std::size_t most_steps = 1U << 20U;
 
 /// Parameters come first, so that running off the end of the arrays leaves the frame.
@@ -75,23 +74,25 @@ Routine decode_function(Context context, bool optimised) {
 /// After the declared variables come the system's bytes, and then the launch's.
 void finish_shared_memory(Program& program) {
   std::uint64_t end = round_up<std::uint64_t>(program.static_shared, 16);
-  for (Region& region : program.regions) {
+  for (Region& region : program.shared_layout) {
     if (region.role != Region::reserved_shared) continue;
     region.shared_offset = end;
     end += region.size;
   }
   program.dynamic_shared_offset = end;
+  for (Region& region : program.shared_layout) {
+    if (region.role == Region::dynamic_shared) region.shared_offset = end;
+  }
 }
 
-/// The first kernel has its parameters' regions already.
-Kernel describe_kernel(const ptx::Function& function, Program& program) {
-  const bool is_first = program.routines.empty();
-  Kernel kernel{.first_parameter = is_first ? program.parameter_region(0)
-                                            : static_cast<unsigned>(program.regions.size()),
-                .most_threads = function.most_threads};
+Kernel describe_kernel(const Module& module, const ptx::Function& function) {
+  Kernel kernel{.most_threads = function.most_threads};
   std::uint64_t end = 0;
   for (const unsigned i : function.parameters) {
     const ptx::Variable& parameter = function.variables[i];
+    if (parameter.space != Space::parameter)
+      throw Unsupported("A parameter of the kernel is not declared as .param.");
+    if (kernel.parameters.empty()) kernel.first_parameter = module.region_of(parameter);
     const std::uint64_t offset = round_up(end, parameter.alignment);
     end = offset + parameter.size;
     if (end > largest_frame) throw Unsupported("The kernel's parameters are too large for a GPU.");
@@ -99,9 +100,6 @@ Kernel describe_kernel(const ptx::Function& function, Program& program) {
         {static_cast<unsigned>(offset), static_cast<unsigned>(parameter.size)});
     if (parameter.size == 8 && parameter.type.size == 8 && parameter.type.is_integer())
       kernel.words.push_back(static_cast<unsigned>(offset));
-    if (!is_first)
-      program.regions.push_back(
-          {.name = parameter.name, .space = Space::parameter, .size = parameter.size});
   }
   kernel.parameter_bytes = static_cast<unsigned>(end);
   return kernel;
@@ -135,31 +133,43 @@ struct Linked {
   std::vector<const ptx::Function*> functions;  ///< For each routine.
 };
 
+/// Whether it may run a function that it does not name.
+bool follows_pointers(const Program& program) {
+  return program.uses_runtime || std::ranges::any_of(program.steps, [](const Step& step) {
+           return step.flow == Flow::call && step.in[0] >= 0;
+         });
+}
+
 /// Without `children`, the routines of the kernels that it launches stay empty.
-Linked decode_program(const ptx::Module& module, const ptx::Function& kernel, bool children) {
-  Program program{.files = module.files, .most_threads = kernel.most_threads};
+Linked decode_program(const Module& module, const ptx::Function& kernel, bool children) {
+  Program program{
+      .module = &module, .files = module.code().files, .most_threads = kernel.most_threads};
   Symbols symbols(module, kernel, program);
   std::vector<const ptx::Function*> decoded;
   for (unsigned i = 0; i < symbols.needed().size(); ++i) {
     const ptx::Function& function = *symbols.needed()[i];
     Context context{function, program, symbols};
     if (function.is_kernel) {
-      program.kernels[i] = describe_kernel(function, program);
+      program.kernels[i] = describe_kernel(module, function);
       context.first_parameter = program.kernels[i].first_parameter;
     }
     const bool wanted = children || i == 0 || !function.is_kernel;
-    program.routines.push_back(wanted ? decode_function(context, !module.debug) : Routine{});
+    program.routines.push_back(wanted ? decode_function(context, !module.code().debug) : Routine{});
     if (wanted) decoded.push_back(&function);
+    if (i + 1 < symbols.needed().size() || !follows_pointers(program)) continue;
+    for (const ptx::Function* target : module.pointed_to()) {
+      if (program.uses_runtime || !target->is_kernel) symbols.need(*target);
+    }
   }
-  program.dimensions = dimensions_of(module, decoded);
+  program.dimensions = dimensions_of(module.code(), decoded);
   finish_shared_memory(program);
   program.kernels[0].static_shared = program.static_shared;
   return {std::move(program), symbols.needed()};
 }
 
 /// All the kernels' shared variables lie side by side, but each kernel counts only its own.
-void tell_kernels_apart(const ptx::Module& module, Linked& linked) {
-  const std::vector<ptx::Kernel> named = ptx::list_kernels(module, {});
+void tell_kernels_apart(const Module& module, Linked& linked) {
+  const std::vector<ptx::Kernel> named = ptx::list_kernels(module.code(), {});
   Program& program = linked.program;
   for (auto& [routine, kernel] : program.kernels) {
     const ptx::Function& function = *linked.functions[routine];
@@ -175,10 +185,7 @@ void tell_kernels_apart(const ptx::Module& module, Linked& linked) {
 
 }  // namespace
 
-Program link(const ptx::Module& module, std::string_view kernel_symbol) {
-  const ptx::Function& kernel = *std::ranges::find_if(module.functions, [&](const auto& function) {
-    return function.is_kernel && function.name == kernel_symbol;
-  });
+Program link(const Module& module, const ptx::Function& kernel) {
   Linked linked = decode_program(module, kernel, true);
   if (linked.program.uses_runtime) tell_kernels_apart(module, linked);
   return std::move(linked.program);

@@ -1,6 +1,8 @@
 #include "sim/memory.h"
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 
 namespace dim3viz::sim {
 namespace {
@@ -15,6 +17,28 @@ unsigned Memory::add(Region region) {
   if (!contents_.back()) throw std::bad_alloc();
   regions_.push_back(std::move(region));
   return static_cast<unsigned>(regions_.size() - 1);
+}
+
+Memory Memory::copy() const {
+  static constexpr std::array<std::byte, 4096> zeros{};
+  Memory other;
+  other.images = images;
+  other.heap_left_ = heap_left_;
+  for (const Region& region : regions_) {
+    const unsigned index = other.add(region);
+    for (std::uint64_t at = 0; region.space != Space::shared && at < region.size;
+         at += zeros.size()) {
+      const std::size_t size = std::min<std::uint64_t>(zeros.size(), region.size - at);
+      if (std::memcmp(&bytes(index)[at], zeros.data(), size) != 0)
+        std::memcpy(&other.bytes(index)[at], &bytes(index)[at], size);
+    }
+  }
+  return other;
+}
+
+void Memory::rename(unsigned region, std::string name, std::uint64_t element_size) {
+  regions_[region].name = std::move(name);
+  regions_[region].element_size = element_size;
 }
 
 std::uint64_t Memory::allocate(std::uint64_t size) {
@@ -34,6 +58,14 @@ bool Memory::release(std::uint64_t address) {
   regions_[index].size = 0;
   contents_[index].reset();
   return true;
+}
+
+void Memory::lay_out_shared(const std::vector<unsigned>& shared_regions,
+                            const std::vector<Region>& layout) {
+  for (Region& region : regions_) {
+    if (region.space == Space::shared) region.size = 0;
+  }
+  for (std::size_t i = 0; i < layout.size(); ++i) regions_[shared_regions[i]] = layout[i];
 }
 
 void Memory::set_dynamic_shared(const std::vector<unsigned>& shared_regions, unsigned size) {

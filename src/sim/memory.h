@@ -49,13 +49,14 @@ constexpr std::uint64_t middle(std::uint64_t slot, unsigned bits = slot_bits) {
   return (2 * slot + 1) << (bits - 1);
 }
 constexpr std::uint64_t of_region(std::uint64_t index) { return middle(first_region_slot + index); }
+constexpr std::uint64_t of_function(std::uint64_t index) { return middle(function_slot) + index; }
 constexpr std::uint64_t of_shared(std::uint64_t index) {
   return middle(index + 1, shared_slot_bits);
 }
 
 }  // namespace address
 
-/// The regions of one launch and their contents. Shared regions have theirs in each block.
+/// The regions of a device and their contents. Shared regions have theirs in each block.
 class Memory {
  public:
   /// Filled with zeros, which take no room until they are touched. Returns its index.
@@ -66,11 +67,21 @@ class Memory {
     return {contents_[region].get(), regions_[region].size};
   }
 
+  /// Pages of zeros take no room in the copy either.
+  Memory copy() const;
+
+  /// Changes what faults call a region, and the size of the elements that they count.
+  void rename(unsigned region, std::string name, std::uint64_t element_size);
+
   /// The device's `malloc`: 0 once its heap of 8 MiB is used up.
   std::uint64_t allocate(std::uint64_t size);
 
   /// The device's `free`. False unless `allocate` gave this address, and it is still in use.
   bool release(std::uint64_t address);
+
+  /// Gives each of `shared_regions` its size and place in `layout`, and other shared regions none.
+  void lay_out_shared(const std::vector<unsigned>& shared_regions,
+                      const std::vector<Region>& layout);
 
   /// Resizes the one among `shared_regions` that the launch gives its size.
   void set_dynamic_shared(const std::vector<unsigned>& shared_regions, unsigned size);

@@ -43,18 +43,11 @@ std::optional<Finding> misfit(const Kernel& kernel, const Launch& launch, const 
       "Use a smaller block."};
 }
 
-Memory Program::make_memory(unsigned dynamic_shared) const {
-  Memory memory;
-  for (Region region : regions) {
-    if (region.role == Region::dynamic_shared) {
-      region.size = dynamic_shared;
-      region.shared_offset = dynamic_shared_offset;
-    }
-    memory.add(std::move(region));
+void Kernel::pass(std::span<const std::byte> bytes, Memory& memory) const {
+  for (unsigned i = 0; i < parameters.size(); ++i) {
+    std::ranges::copy(bytes.subspan(parameters[i].offset, parameters[i].size),
+                      memory.bytes(first_parameter + i).begin());
   }
-  for (unsigned i = 0; i < initial.size(); ++i)
-    std::ranges::copy(initial[i], memory.bytes(i).begin());
-  return memory;
 }
 
 }  // namespace dim3viz::sim

@@ -12,6 +12,7 @@ namespace dim3viz::sim {
 
 using ptx::Type;
 
+class Module;
 struct Warp;
 struct Step;
 struct Exchange;
@@ -22,6 +23,7 @@ using Slot = std::int32_t;
 using Handler = void (*)(Warp&, const Step&, Mask);
 
 inline constexpr unsigned nowhere = ~0U;
+inline constexpr std::uint64_t largest_frame = 512U << 10U;
 
 enum class Flow : std::uint8_t {
   next,        ///< `run` does it all.
@@ -93,10 +95,13 @@ struct Routine {
 struct Kernel {
   std::string name;              ///< Only in a program that launches any.
   unsigned first_parameter = 0;  ///< Their regions.
-  std::vector<Span> parameters;  ///< In the buffer that a parent fills.
+  std::vector<Span> parameters;  ///< In the bytes that a launch passes.
   std::vector<unsigned> words;   ///< The offsets of those that are 64-bit integers or pointers.
   unsigned parameter_bytes = 0;
   std::uint64_t static_shared = 0, most_threads = 0;
+
+  /// Puts the `parameter_bytes` of a launch where the kernel reads them.
+  void pass(std::span<const std::byte> bytes, Memory& memory) const;
 };
 
 /// Why a GPU would refuse this kernel a launch that is otherwise legal.
@@ -111,9 +116,12 @@ struct Operands {
 inline constexpr std::string_view runtime_prefix = "__cudaCDP2";
 
 struct Program {
+  const Module* module = nullptr;
   std::vector<Step> steps;
   std::vector<Routine> routines;       ///< The kernel is the first.
   std::map<unsigned, Kernel> kernels;  ///< By routine: it, and those that it may launch.
+  std::vector<unsigned> routine_of;    ///< For each of the module's functions, or `nowhere`.
+  std::uint64_t first_function = 0;    ///< The address of the first of those.
   std::vector<Operands> operands;
   std::vector<Row> constants{Row{}};
   std::vector<Signature> calls;
@@ -123,11 +131,9 @@ struct Program {
   std::vector<ptx::SourceLine> lines{{}};
   std::map<unsigned, std::string> files;
 
-  /// The module's variables in their order, then the kernel's parameters, then the rest.
-  std::vector<Region> regions;
-  std::vector<std::vector<std::byte>> initial;  ///< The first bytes of each of those variables.
-  std::vector<unsigned> shared_regions;         ///< Those in use, by their slot.
-  std::uint64_t static_shared = 0;              ///< Bytes that the kernel declares.
+  std::vector<unsigned> shared_regions;  ///< Those in use, by their slot.
+  std::vector<Region> shared_layout;     ///< Their sizes and places in this kernel's blocks.
+  std::uint64_t static_shared = 0;       ///< Bytes that the kernel declares.
   std::uint64_t dynamic_shared_offset = 0;
   bool uses_dynamic_shared = false;
 
@@ -137,8 +143,10 @@ struct Program {
   bool uses_runtime = false;               ///< The device runtime, which launches kernels.
   bool blocks_interact = false;  ///< Through atomics, flags or the heap, so that order matters.
 
-  unsigned parameter_region(unsigned index) const {
-    return static_cast<unsigned>(initial.size()) + index;
+  /// The routine of the function at this address, or `nowhere`.
+  unsigned routine_at(std::uint64_t address) const {
+    return address - first_function < routine_of.size() ? routine_of[address - first_function]
+                                                        : nowhere;
   }
 
   /// All the registers that a step works out its results from, and those results.
@@ -153,9 +161,6 @@ struct Program {
 
   /// "saxpy.cu:12"
   std::string place(unsigned line) const;
-
-  /// The variables with their initial values; the parameters are zero.
-  Memory make_memory(unsigned dynamic_shared) const;
 };
 
 /// The kernel needs something that the interpreter lacks. The message names it and its line.
@@ -168,6 +173,6 @@ struct Unsupported : std::runtime_error {
 
 /// An instruction that is not understood is refused only when a thread reaches it, since CUDA's
 /// headers hold many that none does.
-Program link(const ptx::Module& module, std::string_view kernel_symbol);
+Program link(const Module& module, const ptx::Function& kernel);
 
 }  // namespace dim3viz::sim

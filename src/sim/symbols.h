@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/program.h"
+#include "sim/module.h"
 
 namespace dim3viz::sim {
 
@@ -9,10 +9,11 @@ struct NotUnderstood {
   std::string what;  ///< "the variable x"; empty for the instruction as a whole.
 };
 
-/// Gives a module's variables and functions their addresses in a program, as they are first named.
+/// Gives the addresses of what a kernel names. It notes the functions that the program then needs,
+/// and lays out its shared memory.
 class Symbols {
  public:
-  Symbols(const ptx::Module& module, const ptx::Function& kernel, Program& program);
+  Symbols(const Module& module, const ptx::Function& kernel, Program& program);
 
   /// In the symbol's own space, which for all but shared memory is the generic one.
   std::uint64_t address_of(const std::string& symbol);
@@ -26,7 +27,12 @@ class Symbols {
   /// Where a cooperative launch counts the blocks that have arrived.
   std::uint64_t grid_workspace();
 
-  bool defines_function(const std::string& name) const { return functions_.contains(name); }
+  bool defines_function(const std::string& name) const {
+    return module_.function_named(name) != nullptr;
+  }
+
+  /// Makes the function one of the program's routines.
+  void need(const ptx::Function& function);
 
   /// The functions named so far, in the order of `Program::routines`.
   const std::vector<const ptx::Function*>& needed() const { return needed_; }
@@ -35,15 +41,11 @@ class Symbols {
   unsigned line_index(ptx::SourceLine line);
 
  private:
-  std::uint64_t place_shared(const ptx::Variable& variable, unsigned region);
-  std::vector<std::byte> initial_bytes(const ptx::Variable& variable);
+  std::uint64_t place_shared(unsigned region, std::uint64_t alignment);
 
-  const ptx::Module& module_;
+  const Module& module_;
   Program& program_;
-  std::map<std::string_view, const ptx::Function*> functions_;
-  std::map<std::string_view, unsigned> variables_;
-  std::map<const void*, std::uint64_t> addresses_;
-  std::optional<std::uint64_t> dynamic_shared_, reserved_shared_;
+  std::optional<std::uint64_t> dynamic_shared_;
   std::vector<const ptx::Function*> needed_;
   std::map<std::uint64_t, Slot> constants_{{0, -1}};
   std::map<ptx::SourceLine, unsigned> lines_;

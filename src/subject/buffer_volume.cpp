@@ -21,7 +21,7 @@ std::shared_ptr<const LoadedVolume> load_buffer_volume(const BufferQuestion& que
   }
   Volume volume = plan_volume(array.size, VoxelType::float32);
   const std::span voxels = volume.grow(array.count() * sizeof(float));
-  const std::span bytes = trace.state.memory.bytes(array.region);
+  const std::span bytes = run.final_bytes(ref);
   for (std::uint64_t i = 0; i < array.count(); ++i) {
     if (i % (1U << 16U) == 0) progress.report(i, array.count());
     const double value = array.value_in(bytes, 0, i).value_or(NAN);

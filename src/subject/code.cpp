@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/text.h"
+#include "guess/starting_launch.h"
 
 namespace dim3viz {
 
@@ -16,16 +17,6 @@ std::string LoadedCode::unique_name(const ptx::Kernel& kernel) const {
   return std::ranges::count(compiled.kernels, kernel.name, &ptx::Kernel::name) > 1
              ? kernel.signature
              : kernel.name;
-}
-
-Launch LoadedCode::starting_launch(const ptx::Kernel& kernel) const {
-  if (const auto written = written_launch(compiled, kernel)) return *written;
-  return dim3viz::starting_launch(*linker.program(kernel), kernel);
-}
-
-std::optional<Resources> LoadedCode::resources(const ptx::Kernel& kernel) const {
-  const auto found = compiled.resources.find(kernel.symbol);
-  return found == compiled.resources.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::string LoadedCode::line_text(const ptx::SourceLine& line) const {
@@ -74,24 +65,36 @@ std::shared_ptr<const LoadedCode> load_code(const CodeQuestion& question, Progre
   return std::make_shared<const LoadedCode>(compile(options, progress));
 }
 
-void settle_kernel(Scene& scene, const LoadedCode& code) {
-  const ptx::Kernel& kernel = code.kernel(scene.kernel.call.name);
-  if (scene.kernel.call.name.empty()) scene.kernel.call.name = code.unique_name(kernel);
-  if (!std::exchange(scene.kernel.own_launch, false)) return;
-  const Launch own = code.starting_launch(kernel);
-  scene.launch.grid = own.grid;
-  scene.launch.block = own.block;
-  if (scene.launch.shared == 0) scene.launch.shared = own.shared;
+KernelStart find_start(const StartQuestion& question, Progress& progress) {
+  const LoadedCode& code = *question.code;
+  const ptx::Kernel& kernel = code.kernel(question.kernel);
+  const auto written = written_launch(code.compiled, kernel);
+  KernelStart start{written ? *written : starting_launch(code.module, kernel, progress)};
+  // A `// --arg` comment comes after the launch's constants, and overrides them.
+  for (std::string& argument : written_arguments(code.compiled, kernel)) {
+    if (!takes_argument(kernel, argument)) continue;
+    std::erase_if(start.arguments, [&](const std::string& earlier) {
+      return setting_name(earlier) == setting_name(argument);
+    });
+    start.arguments.push_back(std::move(argument));
+  }
+  return start;
+}
+
+std::vector<std::string> take_start(Scene& scene, const KernelStart& start) {
+  scene.kernel.own_launch = false;
+  scene.launch.grid = start.launch.grid;
+  scene.launch.block = start.launch.block;
+  if (scene.launch.shared == 0) scene.launch.shared = start.launch.shared;
   scene.auto_grid = false;
   scene.data.reset();
-  // They become the scene's own, so that they stay when a slider moves.
-  auto& arguments = scene.kernel.call.arguments;
-  for (const std::string& written : written_arguments(code.compiled, kernel)) {
-    if (std::ranges::none_of(arguments, [&](const std::string& given) {
-          return setting_name(given) == setting_name(written);
-        }))
-      arguments.insert(arguments.begin(), written);
-  }
+  std::vector<std::string>& own = scene.kernel.call.arguments;
+  std::vector<std::string> added = start.arguments;
+  std::erase_if(added, [&](const std::string& argument) {
+    return std::ranges::count(own, setting_name(argument), setting_name) > 0;
+  });
+  own.insert(own.begin(), added.begin(), added.end());
+  return added;
 }
 
 bool takes_argument(const ptx::Kernel& kernel, std::string_view argument) {
@@ -116,13 +119,20 @@ void forget_what_is_gone(KernelCall& call, const LoadedCode& code) {
   });
 }
 
-Launch with_resources(Launch launch, const Scene& scene, const LoadedCode& code) {
-  const ptx::Kernel& kernel = code.kernel(scene.kernel.call.name);
-  const auto resources = code.resources(kernel);
-  if (launch.regs == 0 && resources) launch.regs = resources->registers;
-  const std::uint64_t declared =
-      resources ? resources->static_shared : code.linker.program(kernel)->static_shared;
-  launch.shared = static_cast<unsigned>(std::min<std::uint64_t>(launch.shared + declared, ~0U));
+Resources find_resources(const ResourcesQuestion& question) {
+  const LoadedCode& code = *question.code;
+  const std::string& symbol = code.kernel(question.kernel).symbol;
+  if (const auto found = code.compiled.resources.find(symbol);
+      found != code.compiled.resources.end())
+    return found->second;
+  const std::uint64_t declared = code.module->program(symbol).static_shared;
+  return {.static_shared = static_cast<unsigned>(std::min<std::uint64_t>(declared, ~0U))};
+}
+
+Launch with_resources(Launch launch, const Resources& resources) {
+  if (launch.regs == 0) launch.regs = resources.registers;
+  launch.shared = static_cast<unsigned>(
+      std::min<std::uint64_t>(std::uint64_t{launch.shared} + resources.static_shared, ~0U));
   return launch;
 }
 

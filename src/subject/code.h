@@ -3,8 +3,8 @@
 // A kernel file, compiled.
 
 #include "compile/compile.h"
+#include "guess/sequence.h"
 #include "subject/questions.h"
-#include "trace/sequence.h"
 
 namespace dim3viz {
 
@@ -12,18 +12,13 @@ struct LoadedCode {
   explicit LoadedCode(Compiled from) : compiled(std::move(from)) {}
 
   Compiled compiled;
-  Linker linker{compiled.module, compiled.kernels};
+  std::shared_ptr<const sim::Module> module = std::make_shared<const sim::Module>(compiled.module);
 
   /// The file's first if `name` is empty. Throws std::invalid_argument.
   const ptx::Kernel& kernel(const std::string& name) const;
 
   /// An overload needs its parameters to be told from the others.
   std::string unique_name(const ptx::Kernel& kernel) const;
-
-  /// The file's own launch of it, or a small one.
-  Launch starting_launch(const ptx::Kernel& kernel) const;
-
-  std::optional<Resources> resources(const ptx::Kernel& kernel) const;
 
   /// Without the white space at its end, and with tabs as spaces. Empty if it cannot be had.
   std::string line_text(const ptx::SourceLine& line) const;
@@ -49,15 +44,27 @@ CodeQuestion code_question(const Scene& scene);
 /// Throws Untrusted, and as `compile` does.
 std::shared_ptr<const LoadedCode> load_code(const CodeQuestion& question, Progress& progress);
 
-/// Settles what the scene leaves to the source: which kernel, and its launch.
-void settle_kernel(Scene& scene, const LoadedCode& code);
+/// How a kernel is launched until the user says otherwise.
+struct KernelStart {
+  Launch launch;                       ///< The file's own, or a small one that suits the kernel.
+  std::vector<std::string> arguments;  ///< Those that the file states, one for each name.
+};
+
+/// It may run the kernel several times, to find a block that suits it.
+KernelStart find_start(const StartQuestion& question, Progress& progress);
+
+/// Makes the launch and the arguments the scene's own, so that they stay when a slider moves.
+/// Arguments that the scene has are kept. Returns those that it added.
+std::vector<std::string> take_start(Scene& scene, const KernelStart& start);
 
 /// Drops a kernel's name and arguments that an edit has taken out of the source.
 void forget_what_is_gone(KernelCall& call, const LoadedCode& code);
 
-/// With the registers and the static shared memory that `ptxas` gives the scene's kernel. Registers
-/// that the launch states are kept.
-Launch with_resources(Launch launch, const Scene& scene, const LoadedCode& code);
+/// What `ptxas` gives the kernel. Without `ptxas`, only its static shared memory is known.
+Resources find_resources(const ResourcesQuestion& question);
+
+/// Adds the static shared memory, and takes the registers unless the launch states some.
+Launch with_resources(Launch launch, const Resources& resources);
 
 /// Whether the kernel has an input that `NAME=VALUE` sets.
 bool takes_argument(const ptx::Kernel& kernel, std::string_view argument);

@@ -10,40 +10,71 @@ namespace {
 /// Values are followed in every block of a launch up to this size, and charted up to the other.
 constexpr unsigned most_followed = 2048, most_charted = 256;
 
+void count_arithmetic(const ptx::Kernel& /*kernel*/, TraceOptions& options) {
+  options.recorders.emplace_back(
+      [](const DeviceState&) { return std::make_shared<ArithmeticCounter>(); });
+}
+
 Equip equipment(const RunQuestion& question, bool& followed_all) {
-  return [&](KernelPass& pass) {
-    const ptx::Kernel* kernel = pass.kernel;
-    auto& recorders = pass.options.recorders;
-    recorders.emplace_back([kernel, element = question.element](const DeviceState& state) {
-      return std::make_shared<UsageRecorder>(TracedArrays(*kernel, state), element);
+  if (!question.for_figures) return {};
+  return [&](const ptx::Kernel& kernel, TraceOptions& options) {
+    auto& recorders = options.recorders;
+    recorders.emplace_back([&kernel, element = question.element](const DeviceState& state) {
+      return std::make_shared<UsageRecorder>(TracedArrays(kernel, state), element);
     });
-    if (question.counts_arithmetic)
-      recorders.emplace_back(
-          [](const DeviceState&) { return std::make_shared<ArithmeticCounter>(); });
+    if (question.counts_arithmetic) count_arithmetic(kernel, options);
     if (!question.follows_values) return;
     std::optional<Dim3> only;
-    if (pass.options.launch.threads() > most_followed) only = pass.options.selected->block;
-    followed_all &= !only || pass.options.launch.blocks() == 1;
-    recorders.emplace_back([kernel, only](const DeviceState& state) {
-      return std::make_shared<ProvenanceRecorder>(TracedArrays(*kernel, state), only);
+    if (options.launch.threads() > most_followed) only = options.selected->block;
+    followed_all &= !only || options.launch.blocks() == 1;
+    recorders.emplace_back([&kernel, only](const DeviceState& state) {
+      return std::make_shared<ProvenanceRecorder>(TracedArrays(kernel, state), only);
     });
   };
 }
 
-void run_passes(KernelRun& run, const TraceOptions& options, Progress& progress) {
+std::vector<Call> parse_calls(const std::vector<std::string>& texts) {
+  std::vector<Call> calls(texts.size());
+  std::ranges::transform(texts, calls.begin(), parse_call);
+  return calls;
+}
+
+/// For the first launch. Arguments for the file's other kernels are left out.
+LaunchRequest first_request(const RunQuestion& question) {
+  const ptx::Kernel& kernel = question.code->kernel(question.call.name);
+  LaunchRequest request{{.launch = question.launch,
+                         .arch = question.arch,
+                         .data = question.data,
+                         .all_blocks = question.call.all_blocks,
+                         .selected = question.selected,
+                         .budget = question.call.budget},
+                        question.call.arguments,
+                        question.from_file,
+                        question.hurry};
+  std::erase_if(request.arguments, [&](const std::string& argument) {
+    return !takes_argument(kernel, argument) &&
+           std::ranges::any_of(question.code->compiled.kernels, [&](const ptx::Kernel& other) {
+             return takes_argument(other, argument);
+           });
+  });
+  return request;
+}
+
+void run_passes(KernelRun& run, const LaunchRequest& request, Progress& progress) {
   const RunQuestion& question = run.question;
   const LoadedCode& code = *question.code;
   run.followed_all = true;
   // One recorder has to see all the values.
   tbb::task_arena arena(question.follows_values ? 1 : tbb::task_arena::automatic);
   arena.execute([&] {
-    run.passes = trace_sequence(code.linker, code.kernel(question.call.name), options,
-                                parse_calls(question.call.then),
+    run.passes = trace_sequence(code.module, code.compiled.kernels, code.kernel(question.call.name),
+                                request, parse_calls(question.call.then),
                                 equipment(question, run.followed_all), progress);
   });
   run.records.clear();
   for (const KernelPass& pass : run.passes) {
-    if (pass.ran()) run.records.push_back(make_record(pass, question.element, progress));
+    if (pass.ran() && question.for_figures)
+      run.records.push_back(make_record(pass, question.element, progress));
   }
 }
 
@@ -69,7 +100,8 @@ void chart(KernelRun& run, Progress& progress) {
   Count threads = 0;
   for (std::size_t i = 0; i < run.records.size(); ++i) {
     const KernelPass& pass = run.passes[i];
-    launches.push_back({&pass, &run.records[i].arrays, &run.records[i].before,
+    launches.push_back({&pass.names, pass.options.launch.grid, &run.records[i].arrays,
+                        &run.records[i].before,
                         &pass.trace.recorded<ProvenanceRecorder>().front()->result});
     if (pass.options.launch.blocks() > 1)
       threads = std::max(threads, pass.options.launch.threads());
@@ -86,19 +118,14 @@ void chart(KernelRun& run, Progress& progress) {
 void run_rivals(KernelRun& run, Progress& progress) {
   if (run.question.rivals.empty() || run.records.empty()) return;
   const KernelPass& first = run.passes.front();
-  KernelPass start{first.kernel,
-                   first.program,
-                   first.options,
-                   {.arguments = first.trace.arguments, .state = state_before(first, progress)},
-                   first.names};
-  const Equip counting = [](KernelPass& pass) {
-    pass.options.recorders.emplace_back(
-        [](const DeviceState&) { return std::make_shared<ArithmeticCounter>(); });
-  };
-  run.start = std::make_unique<KernelPass>(std::move(start));
+  run.start = std::make_unique<KernelPass>(KernelPass{static_cast<const Plan&>(first),
+                                                      {.state = load_arguments(first, progress)},
+                                                      first.hurried,
+                                                      first.names});
   for (const Call& call : parse_calls(run.question.rivals)) {
-    run.rivals.push_back(trace_after(run.question.code->linker, {run.start.get(), 1}, call,
-                                     run.question.call.all_blocks, counting, progress));
+    run.rivals.push_back(trace_after(run.question.code->compiled.kernels, {run.start.get(), 1},
+                                     call, run.question.call.all_blocks, count_arithmetic,
+                                     progress));
   }
 }
 
@@ -130,61 +157,14 @@ ArrayRef KernelRun::find_array(const std::string& wanted) const {
                                   wanted, fmt::join(names, ", ")));
 }
 
-RunQuestion run_question(const Scene& scene, std::shared_ptr<const LoadedCode> code,
-                         const Launch& launch) {
-  using enum KernelFigure;
-  const KernelSettings& kernel = scene.kernel;
-  const KernelFigure figure = scene.view == View::kernel ? kernel.figure : buffers;
-  const bool has_element = scene.element && scene.view == View::kernel;
-  // Only the block matters, so choosing another of its threads runs nothing again.
-  const Thread selected{scene.selected ? min(scene.selected->block, launch.grid - 1U) : Dim3(0)};
-  return {.code = std::move(code),
-          .call = kernel.call,
-          .launch = launch,
-          .arch = scene.arch,
-          .data = scene.data,
-          .selected = selected,
-          .buffer = has_element ? kernel.buffer : "",
-          .element = has_element ? scene.element : std::nullopt,
-          .follows_values = figure == flow || figure == depends,
-          .counts_arithmetic = figure == roofline,
-          .rivals = figure == roofline ? kernel.rivals : std::vector<std::string>()};
-}
-
-TraceOptions trace_options(const RunQuestion& question) {
-  const Compiled& compiled = question.code->compiled;
-  const ptx::Kernel& kernel = question.code->kernel(question.call.name);
-  TraceOptions options{.launch = question.launch, .arch = question.arch};
-  if (question.data) options.data = Data{.size = *question.data};
-  options.arguments = question.call.arguments;
-  std::erase_if(options.arguments, [&](const std::string& argument) {
-    return !takes_argument(kernel, argument) &&
-           std::ranges::any_of(compiled.kernels, [&](const ptx::Kernel& other) {
-             return takes_argument(other, argument);
-           });
-  });
-  options.all_blocks = question.call.all_blocks;
-  const auto written = written_launch(compiled, kernel);
-  options.hurry = written && written->grid == question.launch.grid;
-  options.selected = question.selected;
-  options.budget = question.call.budget;
-  return options;
-}
-
-std::vector<Call> parse_calls(const std::vector<std::string>& texts) {
-  std::vector<Call> calls(texts.size());
-  std::ranges::transform(texts, calls.begin(), parse_call);
-  return calls;
-}
-
 std::shared_ptr<const KernelRun> run_kernels(const RunQuestion& question, Progress& progress) {
   auto run = std::make_shared<KernelRun>();
   run->question = question;
-  TraceOptions options = trace_options(question);
-  run_passes(*run, options, progress);
+  LaunchRequest request = first_request(question);
+  run_passes(*run, request, progress);
   if (const auto writer = unfollowed_writer(*run)) {
-    options.selected = writer;
-    run_passes(*run, options, progress);
+    request.selected = writer;
+    run_passes(*run, request, progress);
   }
   if (question.follows_values && !run->records.empty()) chart(*run, progress);
   run_rivals(*run, progress);

@@ -58,19 +58,16 @@ struct KernelRun {
   const TracedArray& array(ArrayRef ref) const { return records[ref.pass].arrays[ref.array]; }
   const std::string& name(ArrayRef ref) const;
 
+  /// A buffer's contents after the last launch that ran.
+  std::span<const std::byte> final_bytes(ArrayRef ref) const {
+    return passes[records.size() - 1].trace.state.device.memory.bytes(array(ref).region);
+  }
+
   /// In the last pass that has it; with no name, the last output. Throws std::invalid_argument.
   ArrayRef find_array(const std::string& name) const;
 };
 
-/// What the scene asks of a launch that is legal.
-RunQuestion run_question(const Scene& scene, std::shared_ptr<const LoadedCode> code,
-                         const Launch& launch);
-
-/// The first launch's options. Arguments for the file's other kernels are left out.
-TraceOptions trace_options(const RunQuestion& question);
-
-std::vector<Call> parse_calls(const std::vector<std::string>& texts);
-
+/// The one way in which a scene's kernels are run, for a figure or for a report.
 std::shared_ptr<const KernelRun> run_kernels(const RunQuestion& question, Progress& progress);
 
 /// Fills in what a pass's recorders saw.

@@ -9,6 +9,8 @@
 namespace dim3viz {
 
 struct LoadedCode;
+struct KernelStart;
+struct Resources;
 struct KernelRun;
 struct KernelTiming;
 
@@ -19,13 +21,33 @@ struct CodeQuestion {
   bool operator==(const CodeQuestion&) const = default;
 };
 
+/// The launch and the arguments that a kernel starts with.
+struct StartQuestion {
+  std::shared_ptr<const LoadedCode> code;
+  std::string kernel;
+
+  bool operator==(const StartQuestion&) const = default;
+};
+
+/// The registers and the static shared memory that a kernel takes.
+struct ResourcesQuestion {
+  std::shared_ptr<const LoadedCode> code;
+  std::string kernel;
+
+  bool operator==(const ResourcesQuestion&) const = default;
+};
+
 struct RunQuestion {
   std::shared_ptr<const LoadedCode> code;
   KernelCall call;
   Launch launch;
   Arch arch;
-  std::optional<Size3> data;
+  std::optional<Data> data;
   std::optional<Thread> selected;
+  std::vector<std::string> from_file;  ///< As in `LaunchRequest`.
+  bool hurry = false;                  ///< Likewise.
+
+  bool for_figures = false;  ///< Makes `KernelRun::records`, and allows what follows.
   std::string buffer;
   std::optional<Size3> element;  ///< Of `buffer`. All that touches it is listed.
   bool follows_values = false;   ///< For the figures of data flow.

@@ -61,7 +61,7 @@ void find_worst_requests(PassRecord& record, const KernelPass& pass) {
     if (access == nullptr) continue;
     const std::tuple key{access->line, access->space, access->kind};
     if (++tried[key] > enough) continue;
-    const WorstRequest request = judge_request(*access, pass.trace.state.memory);
+    const WorstRequest request = judge_request(*access, pass.trace.state.device.memory);
     WorstRequest& worst = record.worst[key];
     if (worst.access == nullptr || request.cost * worst.least > worst.cost * request.least)
       worst = request;
@@ -85,7 +85,7 @@ PassRecord make_record(const KernelPass& pass, const std::optional<Size3>& watch
   const bool has_race = std::ranges::any_of(
       trace.faults, [](const sim::Fault& fault) { return fault.finding.code == Code::race; });
   PassRecord record{.arrays = TracedArrays(*pass.kernel, trace.state),
-                    .before = state_before(pass, progress),
+                    .before = load_arguments(pass, progress),
                     .usage = UsageRecorder::gather(trace.recorded<UsageRecorder>()),
                     .moments = moments_of(trace.timeline, *pass.program,
                                           pass.options.launch.warps_per_block(), has_race)};
@@ -96,8 +96,9 @@ PassRecord make_record(const KernelPass& pass, const std::optional<Size3>& watch
     ArraySummary& summary = record.summaries[i];
     summarise(summary, array, record.usage[i]);
     if (array.shared) continue;
-    find_range(summary, array, trace.state.memory.bytes(array.region));
-    if (!summary.is_output()) find_range(summary, array, record.before.memory.bytes(array.region));
+    find_range(summary, array, trace.state.device.memory.bytes(array.region));
+    if (!summary.is_output())
+      find_range(summary, array, record.before.device.memory.bytes(array.region));
   }
   find_worst_requests(record, pass);
   return record;

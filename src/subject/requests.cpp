@@ -45,7 +45,7 @@ WorstRequest judge_request(const sim::Access& access, const sim::Memory& memory)
 }
 
 FieldValues open_in_memory_view(const sim::Access& access, const KernelPass& pass) {
-  const sim::Memory& memory = pass.trace.state.memory;
+  const sim::Memory& memory = pass.trace.state.device.memory;
   const Request request = request_to_one_array(access, memory);
   const ElementType& type = type_for(access, pass);
   std::vector<std::string> lanes(warp_size, "-");

@@ -50,6 +50,14 @@ struct Fetcher {
 
   Supply operator()(const CodeQuestion& question) const { return load_code(question, *progress); }
 
+  Supply operator()(const StartQuestion& question) const {
+    return std::make_shared<const KernelStart>(find_start(question, *progress));
+  }
+
+  Supply operator()(const ResourcesQuestion& question) const {
+    return std::make_shared<const Resources>(find_resources(question));
+  }
+
   Supply operator()(const RunQuestion& question) const { return run_kernels(question, *progress); }
 
   Supply operator()(const TimingQuestion& question) const {
@@ -78,6 +86,11 @@ bool is_quick(const Need& need) {
   if (const auto* census = std::get_if<Census::Question>(&need))
     return census->launch.threads() <= few && product(census->size) <= 4 * few;
   return std::holds_alternative<PitchQuestion>(need);
+}
+
+bool is_often_quick(const Need& need) {
+  return std::holds_alternative<RunQuestion>(need) || std::holds_alternative<StartQuestion>(need) ||
+         std::holds_alternative<ResourcesQuestion>(need);
 }
 
 }  // namespace dim3viz

@@ -30,12 +30,13 @@ struct FrameTimes;
 
 /// The first four are a volume, a picture, a census, and a launch to measure.
 using Need = std::variant<Source, std::filesystem::path, Census::Question, Launch, PitchQuestion,
-                          FrameQuestion, CodeQuestion, RunQuestion, TimingQuestion, BufferQuestion>;
+                          FrameQuestion, CodeQuestion, StartQuestion, ResourcesQuestion,
+                          RunQuestion, TimingQuestion, BufferQuestion>;
 
 template <class... Kinds>
 using OneOf = std::variant<std::shared_ptr<const Kinds>...>;
 using Supply = OneOf<LoadedVolume, Photo, Census, Timeline, AllocatedPitch, FrameTimes, LoadedCode,
-                     KernelRun, KernelTiming>;
+                     KernelStart, Resources, KernelRun, KernelTiming>;
 
 using Stock = std::vector<std::pair<Need, Supply>>;
 
@@ -57,5 +58,8 @@ Supply fetch(const Need& need, const Hardware& hardware, Progress& progress);
 
 /// Whether fetching it fits in a frame.
 bool is_quick(const Need& need);
+
+/// Whether it often takes so little time that a frame should wait a moment for it.
+bool is_often_quick(const Need& need);
 
 }  // namespace dim3viz

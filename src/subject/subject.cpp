@@ -13,27 +13,17 @@ namespace {
 
 class Examiner {
  public:
-  Examiner(const Scene& scene, const Stock& stock) : stock_(&stock), subject_{.scene = scene} {}
+  Examiner(const Scene& scene, const Needs& needs, const Stock& stock)
+      : needs_(needs), stock_(&stock), subject_{.scene = scene} {}
 
   std::variant<Subject, Need> run(const std::optional<Launch>& last_legal) && {
-    const Scene& scene = subject_.scene;
-    if (uses_code(scene)) {
-      if (!take(code_question(scene), subject_.code)) return lacking_;
-      settle_kernel(subject_.scene, *subject_.code);
-    }
-    if (scene.view == View::volume && !runs_kernel(scene) && !take(scene.source, subject_.volume))
-      return lacking_;
-    if (shows_picture(scene) && !take(scene.picture, subject_.photo)) return lacking_;
-    if (scene.view == View::interop && !take(FrameQuestion{}, subject_.frame_times))
-      return lacking_;
+    if (!take_inputs()) return lacking_;
     choose_data();
     choose_launch(last_legal);
-    if (!take_answers() || (runs_kernel(scene) && !take_run())) return lacking_;
-    // The memory view's data is an allocation, which the launch is not meant to cover.
-    subject_.findings = check(subject_.requested, scene.arch,
-                              scene.view == View::memory ? std::nullopt : subject_.data);
-    if (subject_.volume && runs_kernel(scene))
-      subject_.data = {.size = subject_.volume->voxels->size};
+    if (!take_answers() || (needs_.run && !take_run())) return lacking_;
+    subject_.findings = check(subject_.requested, subject_.scene.arch,
+                              needs_.allocation ? std::nullopt : subject_.data);
+    if (needs_.volume && needs_.run) subject_.data = {.size = subject_.volume->voxels->size};
     return std::move(subject_);
   }
 
@@ -50,10 +40,34 @@ class Examiner {
     return true;
   }
 
+  /// What the launch and the data depend on.
+  bool take_inputs() {
+    const Scene& scene = subject_.scene;
+    return (!needs_.code || take_code()) &&
+           (!needs_.volume || needs_.run || take(scene.source, subject_.volume)) &&
+           (!needs_.photo || take(scene.picture, subject_.photo)) &&
+           (!needs_.frame_times || take(FrameQuestion{}, subject_.frame_times));
+  }
+
+  /// Also settles what the scene leaves to the source: which kernel, and its launch.
+  bool take_code() {
+    Scene& scene = subject_.scene;
+    if (!take(code_question(scene), subject_.code)) return false;
+    std::string& name = scene.kernel.call.name;
+    const ptx::Kernel& kernel = subject_.code->kernel(name);
+    if (name.empty()) name = subject_.code->unique_name(kernel);
+    if (scene.kernel.own_launch) {
+      std::shared_ptr<const KernelStart> start;
+      if (!take(StartQuestion{subject_.code, name}, start)) return false;
+      subject_.from_file = take_start(scene, *start);
+    }
+    return !needs_.resources || take(ResourcesQuestion{subject_.code, name}, resources_);
+  }
+
   void choose_data() {
     const Scene& scene = subject_.scene;
     std::optional<Size3> size = scene.data;
-    if (!size && (scene.view == View::mapping || shows_pitch(scene))) size = sample_data;
+    if (!size && needs_.data) size = sample_data;
     if (subject_.volume) size = subject_.volume->voxels->size;
     if (subject_.photo) size = subject_.photo->size();
     if (size) subject_.data = {.size = *size, .mapping = scene.mapping, .tiling = scene.tiling};
@@ -64,8 +78,7 @@ class Examiner {
     subject_.requested = requested_launch(scene, subject_.data);
     // Sliders and sweeps show an automatic grid, and start from it when it is turned off.
     subject_.scene.launch.grid = subject_.requested.grid;
-    if (subject_.code && scene.view == View::schedule)
-      subject_.requested = with_resources(subject_.requested, scene, *subject_.code);
+    if (resources_) subject_.requested = with_resources(subject_.requested, *resources_);
     subject_.launch = subject_.requested;
     if (!is_legal(subject_.requested, scene.arch)) {
       const bool keep = last_legal && is_legal(*last_legal, scene.arch);
@@ -84,45 +97,71 @@ class Examiner {
     const Scene& scene = subject_.scene;
     const Launch& launch = subject_.launch;
     auto& data = subject_.data;
-    if (data && data->mapping == Mapping::typed && scene.view != View::memory &&
+    if (data && data->mapping == Mapping::typed && !needs_.allocation &&
         !take(Census::Question{scene.index, {launch.grid, launch.block}, data->size}, data->census))
       return false;
-    if (shows_pitch(scene) && product(data->size) <= most_pitched_elements)
-      return take(PitchQuestion{data->size.x * scene.memory.element().size}, subject_.pitch);
-    const bool measured =
-        scene.view == View::schedule && scene.schedule == ScheduleTopic::waves && scene.measure;
-    return !measured || take(launch, subject_.timeline);
+    if (needs_.pitched_element > 0 && product(data->size) <= most_pitched_elements)
+      return take(PitchQuestion{data->size.x * needs_.pitched_element}, subject_.pitch);
+    return !needs_.timeline || take(launch, subject_.timeline);
+  }
+
+  RunQuestion question_for_figures() const {
+    const Scene& scene = subject_.scene;
+    RunQuestion question = run_question(subject_, subject_.launch);
+    // Only the block matters, so choosing another of its threads runs nothing again.
+    question.selected = Thread{subject_.selected.value_or(Thread{}).block};
+    question.for_figures = true;
+    if (needs_.element && scene.element) {
+      question.buffer = scene.kernel.buffer;
+      question.element = scene.element;
+    }
+    question.follows_values = needs_.values;
+    question.counts_arithmetic = needs_.arithmetic;
+    if (needs_.arithmetic) question.rivals = scene.kernel.rivals;
+    return question;
   }
 
   bool take_run() {
     const Scene& scene = subject_.scene;
     const KernelSettings& kernel = scene.kernel;
-    if (!take(run_question(scene, subject_.code, subject_.launch), subject_.run)) return false;
-    if (scene.view == View::volume)
-      return take(BufferQuestion{subject_.run, kernel.buffer}, subject_.volume);
-    // A name that is wrong is refused here, since a view cannot.
+    if (!take(question_for_figures(), subject_.run)) return false;
+    if (needs_.volume) return take(BufferQuestion{subject_.run, kernel.buffer}, subject_.volume);
+    // A name that is wrong is refused here, since a view cannot refuse.
     if (!subject_.run->records.empty() && (scene.element || !kernel.buffer.empty()))
       subject_.run->find_array(kernel.buffer);
-    const bool sweeps = kernel.figure == KernelFigure::sweep;
-    if (!kernel.on_gpu && !sweeps) return true;
+    if (!kernel.on_gpu && !needs_.sweep) return true;
     require_trust_for_gpu(kernel);
-    return take(TimingQuestion{subject_.run, sweeps}, subject_.timing);
+    return take(TimingQuestion{subject_.run, needs_.sweep}, subject_.timing);
   }
 
+  Needs needs_;
   const Stock* stock_;
   Subject subject_;
+  std::shared_ptr<const Resources> resources_;
   Need lacking_;
 };
+
+template <class Attempt>
+Subject fetch_until_done(Stock stock, const Hardware& hardware, Progress& progress,
+                         const Attempt& attempt) {
+  for (;;) {
+    auto outcome = attempt(stock);
+    const auto* need = std::get_if<Need>(&outcome);
+    if (need == nullptr) return std::get<Subject>(std::move(outcome));
+    stock.emplace_back(*need, fetch(*need, hardware, progress));
+  }
+}
 
 }  // namespace
 
 std::variant<Subject, Need> try_examine(const Scene& scene, const Stock& stock,
                                         const std::optional<Launch>& last_legal) {
-  auto first = Examiner(scene, stock).run(last_legal);
+  auto first = Examiner(scene, needs_of(scene), stock).run(last_legal);
   auto* subject = std::get_if<Subject>(&first);
   if (subject == nullptr || scene.beside.empty()) return first;
 
-  auto second = Examiner(beside_scene(subject->scene), stock).run(std::nullopt);
+  const Scene beside = beside_scene(subject->scene);
+  auto second = Examiner(beside, needs_of(beside), stock).run(std::nullopt);
   auto* other = std::get_if<Subject>(&second);
   if (other == nullptr) return second;
   subject->stock.insert(subject->stock.end(), other->stock.begin(), other->stock.end());
@@ -132,12 +171,29 @@ std::variant<Subject, Need> try_examine(const Scene& scene, const Stock& stock,
 
 Subject examine_with(const Scene& scene, Stock stock, const Hardware& hardware, Progress& progress,
                      const std::optional<Launch>& last_legal) {
-  for (;;) {
-    auto outcome = try_examine(scene, stock, last_legal);
-    const auto* need = std::get_if<Need>(&outcome);
-    if (need == nullptr) return std::get<Subject>(std::move(outcome));
-    stock.emplace_back(*need, fetch(*need, hardware, progress));
-  }
+  return fetch_until_done(std::move(stock), hardware, progress, [&](const Stock& fetched) {
+    return try_examine(scene, fetched, last_legal);
+  });
+}
+
+Subject examine_launch(const Scene& scene, Stock stock, Progress& progress) {
+  return fetch_until_done(std::move(stock), {}, progress, [&](const Stock& fetched) {
+    return Examiner(scene, {.code = true}, fetched).run(std::nullopt);
+  });
+}
+
+RunQuestion run_question(const Subject& subject, const Launch& launch) {
+  const Scene& scene = subject.scene;
+  const LoadedCode& code = *subject.code;
+  // A file's own launch is often made for the speed of a GPU.
+  const auto written = written_launch(code.compiled, code.kernel(scene.kernel.call.name));
+  return {.code = subject.code,
+          .call = scene.kernel.call,
+          .launch = launch,
+          .arch = scene.arch,
+          .data = subject.data,
+          .selected = scene.selected,
+          .hurry = written && written->grid == launch.grid};
 }
 
 Subject examine(const Scene& scene, std::shared_ptr<const LoadedVolume> volume,

@@ -23,6 +23,8 @@ struct Subject {
   std::shared_ptr<const KernelRun> run;
   std::shared_ptr<const KernelTiming> timing;
 
+  std::vector<std::string> from_file;  ///< Arguments that the scene has just taken from the source.
+
   std::optional<Data> data;
   Launch requested;
   std::vector<Finding> findings;  ///< About `requested`.
@@ -35,8 +37,9 @@ struct Subject {
   std::shared_ptr<const Subject> beside;
 };
 
-/// The subject, or the next thing that it needs and `stock` lacks. In place of an illegal launch,
-/// takes `last_legal` if that is still legal, else the corrected one.
+/// It does nothing slow. It gives the subject, or the next thing that it needs and `stock` lacks.
+/// In place of an illegal launch, takes `last_legal` if that is still legal, else the corrected
+/// one.
 std::variant<Subject, Need> try_examine(const Scene& scene, const Stock& stock,
                                         const std::optional<Launch>& last_legal = std::nullopt);
 
@@ -47,6 +50,13 @@ Subject examine_with(const Scene& scene, Stock stock, const Hardware& hardware, 
 /// The same with no GPU. `volume`, if given, stands in for the scene's source.
 Subject examine(const Scene& scene, std::shared_ptr<const LoadedVolume> volume = nullptr,
                 const std::optional<Launch>& last_legal = std::nullopt);
+
+/// Only what decides how the scene's kernel is launched, whatever its view: for a report that has
+/// no figure. It waits for whatever `stock` lacks.
+Subject examine_launch(const Scene& scene, Stock stock, Progress& progress);
+
+/// What the scene asks of its kernel with this launch.
+RunQuestion run_question(const Subject& subject, const Launch& launch);
 
 /// Throws std::invalid_argument, naming the valid ranges, unless the launch has this thread.
 void require_thread(const Launch& launch, const Thread& thread);

@@ -10,7 +10,7 @@ Ancestry::Ancestry(std::vector<Launched> launches)
   for (const Launched& launched : launches_) {
     auto& ids = ids_.emplace_back();
     for (const TracedArray& array : launched.arrays->all()) {
-      const std::string& name = array.shared ? array.name : launched.pass->names[ids.size()];
+      const std::string& name = array.shared ? array.name : (*launched.names)[ids.size()];
       const auto [entry, fresh] = known.try_emplace({array.shared, name}, names_.size());
       if (fresh) names_.push_back(name);
       ids.push_back(entry->second);
@@ -53,7 +53,7 @@ std::optional<double> Ancestry::value_of(const Version& version) const {
   const Launched& launched = launches_[version.pass];
   const TracedArray& array = (*launched.arrays)[*local];
   if (array.shared) return std::nullopt;
-  return array.value_in(launched.before->memory.bytes(array.region), 0, version.index);
+  return array.value_in(launched.before->device.memory.bytes(array.region), 0, version.index);
 }
 
 std::set<Ancestry::Version> Ancestry::ancestors(const Version& version) const {

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "trace/provenance.h"
-#include "trace/sequence.h"
+#include "trace/state.h"
 
 namespace dim3viz {
 
@@ -11,7 +11,8 @@ namespace dim3viz {
 class Ancestry {
  public:
   struct Launched {
-    const KernelPass* pass = nullptr;
+    const std::vector<std::string>* names = nullptr;  ///< Of its buffers, within the sequence.
+    Dim3 grid{1};
     const TracedArrays* arrays = nullptr;
     const DeviceState* before = nullptr;
     const Provenance* provenance = nullptr;

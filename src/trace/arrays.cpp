@@ -38,7 +38,7 @@ std::optional<double> TracedArray::value_in(std::span<const std::byte> bytes, st
 }
 
 TracedArrays::TracedArrays(const ptx::Kernel& kernel, const DeviceState& state)
-    : by_region_(state.memory.regions().size()) {
+    : by_region_(state.device.memory.regions().size()) {
   for (const Buffer& buffer : state.buffers) {
     const ptx::Input& input = buffer.input;
     arrays_.push_back(
@@ -46,7 +46,7 @@ TracedArrays::TracedArrays(const ptx::Kernel& kernel, const DeviceState& state)
     take_shape(arrays_.back(), input.extents);
   }
   for (unsigned i = 0; i < by_region_.size(); ++i) {
-    const sim::Region& region = state.memory.regions()[i];
+    const sim::Region& region = state.device.memory.regions()[i];
     if (region.space != sim::Space::shared || region.role == sim::Region::reserved_shared ||
         region.size == 0)
       continue;

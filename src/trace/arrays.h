@@ -3,7 +3,7 @@
 // Buffers and shared memory as arrays of numbers, which is how figures draw them.
 
 #include <unordered_map>
-#include "trace/loading.h"
+#include "trace/state.h"
 
 namespace dim3viz {
 

@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "sim/block.h"
-#include "trace/loading.h"
 #include "trace/ordering.h"
+#include "trace/state.h"
 
 namespace dim3viz {
 

@@ -15,46 +15,33 @@ std::set<unsigned> landmarks(unsigned size) {
 
 }  // namespace
 
-BlockList::BlockList(const Launch& launch, bool all, const std::optional<Thread>& selected)
-    : grid_(launch.grid) {
-  if (all && launch.threads() > Count{1} << 31U) {
+std::vector<Dim3> blocks_to_sample(const TraceOptions& options) {
+  const Launch& launch = options.launch;
+  if (options.all_blocks && launch.threads() > Count{1} << 31U) {
     throw std::invalid_argument(
         fmt::format("Running every block is limited to 2^31 threads, and this launch has {}. Make "
-                    "it smaller, or "
-                    "leave out --all-blocks and --dump.",
+                    "it smaller, or leave out --all-blocks and --dump.",
                     grouped(launch.threads())));
   }
-  if (all || launch.threads() <= Count{1} << 20U) {
-    size_ = static_cast<std::uint64_t>(launch.blocks());
-    return;
-  }
-  take_sample(selected);
-}
+  const std::uint64_t most = options.most_blocks.value_or(~std::uint64_t{0});
+  if (options.all_blocks || (launch.threads() <= Count{1} << 20U && launch.blocks() <= most))
+    return {};
 
-void BlockList::limit(std::uint64_t most, const std::optional<Thread>& selected) {
-  if (size_ > most && sample_.empty()) take_sample(selected);
-  if (size_ <= most) return;
-  std::erase_if(sample_, [&](Dim3 block) {
-    return block != Dim3(0) && block != grid_ - 1U && !(selected && block == selected->block);
-  });
-  size_ = sample_.size();
-}
-
-void BlockList::take_sample(const std::optional<Thread>& selected) {
-  for (const unsigned z : landmarks(grid_.z)) {
-    for (const unsigned y : landmarks(grid_.y)) {
-      for (const unsigned x : landmarks(grid_.x)) sample_.emplace_back(x, y, z);
+  const Dim3 grid = launch.grid, selected = options.selected.value_or(Thread{}).block;
+  std::vector<Dim3> sample;
+  for (const unsigned z : landmarks(grid.z)) {
+    for (const unsigned y : landmarks(grid.y)) {
+      for (const unsigned x : landmarks(grid.x)) sample.emplace_back(x, y, z);
     }
   }
-  if (selected && std::ranges::count(sample_, selected->block) == 0)
-    sample_.push_back(selected->block);
-  std::ranges::sort(sample_, {}, [&](Dim3 block) { return linear<Count>(block, grid_); });
-  size_ = sample_.size();
-}
-
-Dim3 BlockList::operator[](std::uint64_t index) const {
-  if (!sample_.empty()) return sample_[index];
-  return unravel(index, grid_);
+  if (std::ranges::count(sample, selected) == 0) sample.push_back(selected);
+  std::ranges::sort(sample, {}, [&](Dim3 block) { return linear<Count>(block, grid); });
+  if (sample.size() > most) {
+    std::erase_if(sample, [&](Dim3 block) {
+      return block != Dim3(0) && block != grid - 1U && block != selected;
+    });
+  }
+  return sample;
 }
 
 }  // namespace dim3viz

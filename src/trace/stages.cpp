@@ -33,7 +33,7 @@ class Stager {
 
  private:
   bool wanted(unsigned pass, const Provenance::Act& act) const {
-    const Dim3 last = ancestry_.launches()[pass].pass->options.launch.grid - 1U;
+    const Dim3 last = ancestry_.launches()[pass].grid - 1U;
     return !only_ || act.thread.block == min(*only_, last);
   }
 

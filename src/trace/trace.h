@@ -2,8 +2,8 @@
 
 #include "launch/mapping.h"
 #include "sim/block.h"
-#include "trace/loading.h"
 #include "trace/shadow.h"
+#include "trace/state.h"
 #include "trace/timeline.h"
 #include "trace/traffic.h"
 
@@ -12,21 +12,13 @@ namespace dim3viz {
 struct TraceOptions {
   Launch launch;
   Arch arch = arch_for(90);
-  std::optional<Data> data;            ///< Defaults suit it, or else the launch.
-  std::vector<std::string> arguments;  ///< `NAME=VALUE`
-  std::vector<std::string> suggested;  ///< Likewise, but only defaults: `written_arguments`.
-  bool all_blocks = false;
-  bool hurry = false;  ///< Unless `all_blocks`, also samples a launch that would take many seconds.
-  std::optional<Thread> selected;     ///< Its block's timeline is kept.
-  std::uint64_t budget = 50'000'000;  ///< Warp instructions for each block.
-
-  /// Changes the memory once the arguments are in it, as an earlier launch would have.
-  std::function<void(DeviceState&)> prepare;
-
+  std::optional<Data> data;  ///< What the launch is meant to cover.
+  bool all_blocks = false;   ///< Otherwise a large launch is sampled: see `blocks_to_sample`.
+  std::optional<std::uint64_t> most_blocks;  ///< A launch with more is sampled too.
+  std::optional<Thread> selected;            ///< Its block's timeline is kept.
+  std::uint64_t budget = sim::Configuration{}.budget;
   /// Each makes a further observer. Every worker has its own, and they end up in the trace.
   std::vector<std::function<std::shared_ptr<sim::Observer>(const DeviceState&)>> recorders;
-
-  Size3 data_size() const { return data ? data->size : max(launch.reach(), Size3(1)); }
 };
 
 /// One launch by a kernel.
@@ -39,11 +31,11 @@ struct ChildGrid {
 
 /// What one launch did. It is the same on every run, however many cores share the work.
 struct Trace {
-  std::vector<Argument> arguments;
   DeviceState state;  ///< As the kernel left it.
 
   std::vector<Finding> launch_findings;  ///< No block runs if the launch is illegal.
   std::vector<sim::Fault> faults;
+  std::uint64_t blocks_chosen = 0;
   std::uint64_t blocks_run = 0;  ///< To their end.
   bool complete = false;         ///< All of them were.
   bool cooperative = false;      ///< It synchronised its whole grid.
@@ -68,8 +60,13 @@ struct Trace {
   bool has_error() const;
 };
 
-/// Throws std::invalid_argument for a bad argument, sim::Unsupported, and Cancelled.
-Trace trace_kernel(const sim::Program& program, const ptx::Kernel& kernel,
+/// Whether a GPU would accept this launch of the kernel.
+bool can_launch(const sim::Program& program, const TraceOptions& options);
+
+/// Runs the kernel on exactly the state that `set_up` gives. That is called a second time if the
+/// blocks turn out to affect each other, since they must then run again on one core. Throws
+/// sim::Unsupported and Cancelled.
+Trace trace_launch(const sim::Program& program, const std::function<DeviceState()>& set_up,
                    const TraceOptions& options, Progress& progress);
 
 /// Those on which anything ran, in the order of their files.
@@ -84,11 +81,5 @@ struct Touch {
 
 /// All that the selected thread touched, in order.
 std::vector<Touch> touches_of(const Trace& trace, const TraceOptions& options);
-
-/// A small launch with as many dimensions as the kernel reads, for when none is given.
-Launch starting_launch(const sim::Program& program);
-
-/// That, unless a few short trials show that its shared arrays are made for another block.
-Launch starting_launch(const sim::Program& program, const ptx::Kernel& kernel);
 
 }  // namespace dim3viz

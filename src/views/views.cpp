@@ -12,6 +12,13 @@
 #include "views/volume/volume_view.h"
 
 namespace dim3viz {
+
+std::span<const View* const> views() {
+  static constexpr std::array all{&layout_view, &volume_view,   &kernel_view, &mapping_view,
+                                  &memory_view, &schedule_view, &interop_view};
+  return all;
+}
+
 namespace {
 
 Viewport add_view(Page& page, const Subject& subject, const Box& area,
@@ -21,15 +28,12 @@ Viewport add_view(Page& page, const Subject& subject, const Box& area,
     explained.scene.element = hovered;
     return add_view(page, explained, area, std::nullopt);
   }
-  // In the order of `View`.
-  constexpr std::array views{layout_view,   volume_view, mapping_view, memory_view,
-                             schedule_view, kernel_view, interop_view};
-
   page.confine(area);
-  const Viewport viewport = views.at(static_cast<std::size_t>(subject.scene.view))(page, subject);
+  const Viewport viewport = subject.scene.view->draw(page, subject);
   if (subject.scene.words.callouts.empty()) return viewport;
-  if (!page.locate_thread && page.locate_element && subject.data &&
-      subject.scene.view != View::memory && !runs_kernel(subject.scene)) {
+  const Needs needs = needs_of(subject.scene);
+  if (!page.locate_thread && page.locate_element && subject.data && !needs.allocation &&
+      !needs.run) {
     // A view of data shows a thread at its first element.
     page.locate_thread = [locate = page.locate_element,
                           territory = Territory(subject, page.style())](const Thread& thread) {
@@ -58,6 +62,11 @@ Figure draw(const Subject& subject, glm::ivec2 pixels, TextSize text,
   }
   const Viewport viewport = add_view(page, subject, area, hovered);
   return std::move(page).finish(viewport);
+}
+
+Track track_of(const Subject& subject) {
+  const auto track = subject.scene.view->track;
+  return track != nullptr ? track(subject) : Track{};
 }
 
 }  // namespace dim3viz

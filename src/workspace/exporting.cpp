@@ -9,7 +9,6 @@
 #include "export/saved_scene.h"
 #include "export/svg_file.h"
 #include "scene/fields.h"
-#include "views/kernel/kernel_view.h"
 #include "views/views.h"
 #include "workspace/present_gpu.h"
 

@@ -18,18 +18,14 @@ std::string danger_in(const KernelPass& pass) {
   return "";
 }
 
-KernelTiming::Trial try_pass(const LoadedCode& code, const KernelPass& pass, KernelTiming& timing,
-                             bool judged, Progress& progress) {
-  KernelTiming::Trial trial{.launch = pass.options.launch, .problem = danger_in(pass)};
-  if (!trial.problem.empty()) return trial;
-  const GpuRun run =
-      run_on_gpu(code.compiled, *pass.kernel, *pass.program, pass.options, pass.trace, progress);
-  if (!run.device.empty()) timing.device = run.device;
-  trial.milliseconds = run.milliseconds;
-  if (!run.milliseconds) trial.problem = "failed";
-  if (judged)
-    timing.findings.insert(timing.findings.end(), run.findings.begin(), run.findings.end());
-  return trial;
+KernelTiming::Trial trial_of(const KernelPass& pass, const GpuRun& run) {
+  return {pass.options.launch, run.milliseconds, run.milliseconds ? "" : "failed"};
+}
+
+KernelTiming::Trial try_alone(const LoadedCode& code, const KernelPass& pass, Progress& progress) {
+  if (std::string danger = danger_in(pass); !danger.empty())
+    return {.launch = pass.options.launch, .problem = std::move(danger)};
+  return trial_of(pass, run_on_gpu(code.compiled, {&pass, 1}, progress).at(0));
 }
 
 std::vector<Dim3> blocks_to_try(int dimensions) {
@@ -43,23 +39,23 @@ std::vector<Dim3> blocks_to_try(int dimensions) {
 void sweep(const RunQuestion& question, const KernelPass& first, KernelTiming& timing,
            Progress& progress) {
   const Launch& launch = first.options.launch;
-  KernelPass pass{first.kernel, first.program, first.options};
   // The work has to stay the same, but a buffer may have an element for each block.
-  pass.options.recorders.clear();
-  pass.options.selected.reset();
-  pass.options.arguments.clear();
-  for (const Argument& argument : first.trace.arguments) {
-    if (!argument.value.empty() && (argument.given || !argument.grows))
-      pass.options.arguments.push_back(argument.input.name + "=" + argument.value);
+  LaunchRequest request{first.options};
+  request.recorders.clear();
+  request.selected.reset();
+  request.hurry = first.hurried;
+  for (const Argument& argument : first.arguments) {
+    if (!argument.value.empty() && (argument.origin != Argument::guessed || !argument.grows))
+      request.arguments.push_back(argument.input.name + "=" + argument.value);
   }
   for (const Dim3 block : blocks_to_try(launch.dimensions())) {
-    Launch& tried = pass.options.launch;
+    Launch& tried = request.launch;
     tried.block = block;
     tried.grid = min((launch.reach() + Size3(block - 1U)) / Size3(block), Size3(~0U));
     tried.shared = static_cast<unsigned>(ceil_div<std::uint64_t>(
         std::uint64_t{launch.shared} * tried.threads_per_block(), launch.threads_per_block()));
-    pass.trace = trace_kernel(*pass.program, *pass.kernel, pass.options, progress);
-    timing.sweep.push_back(try_pass(*question.code, pass, timing, false, progress));
+    const KernelPass pass = trace_kernel(first.module, *first.kernel, request, progress);
+    timing.sweep.push_back(try_alone(*question.code, pass, progress));
   }
 }
 
@@ -77,12 +73,16 @@ std::shared_ptr<const KernelTiming> time_kernels(const TimingQuestion& question,
       throw std::runtime_error(
           fmt::format("its {} has to be mended first", pass.ran() ? danger + " error" : "launch"));
   }
-  for (const KernelPass& pass : run.passes) {
-    timing->passes.push_back(try_pass(code, pass, *timing, true, progress));
-    timing->compared &= pass.trace.complete;
+  std::vector<GpuRun> runs = run_on_gpu(code.compiled, run.passes, progress);
+  runs.resize(run.passes.size());
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    timing->passes.push_back(trial_of(run.passes[i], runs[i]));
+    timing->findings.insert(timing->findings.end(), runs[i].findings.begin(),
+                            runs[i].findings.end());
+    timing->compared &= run.passes[i].trace.complete;
   }
   for (const KernelPass& pass : run.rivals)
-    timing->rivals.push_back(try_pass(code, pass, *timing, false, progress));
+    timing->rivals.push_back(try_alone(code, pass, progress));
   if (question.sweep) sweep(run.question, run.passes.front(), *timing, progress);
   return timing;
 }

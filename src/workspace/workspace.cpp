@@ -99,7 +99,7 @@ void Workspace::abandon_fetching() {
 void Workspace::give_up(const Need* need, const std::exception& error) {
   const auto* refusal = dynamic_cast<const CompileError*>(&error);
   if (refusal != nullptr) sources_.watch(refusal->read);
-  const bool of_new_code = jumped_ && uses_code(scene_);
+  const bool of_new_code = jumped_ && needs_of(scene_).code;
   if (refusal != nullptr || of_new_code || dynamic_cast<const Untrusted*>(&error) != nullptr) {
     obstacle_ = {scene_, std::current_exception()};
   } else {
@@ -148,7 +148,7 @@ void Workspace::reload_if_saved() {
   // With the same source on show, the user may have moved its sliders since.
   if (obstacle_ && obstacle_->scene.kernel.source != scene_.kernel.source)
     scene_ = obstacle_->scene;
-  if (!uses_code(scene_)) return;
+  if (!needs_of(scene_).code) return;
   abandon_fetching();
   jumped_ = reloading_ = true;
 }
@@ -169,8 +169,7 @@ bool Workspace::advance(const std::optional<Launch>& last_legal) {
     const bool fresh = fetching_ != *need;
     start_fetching(*need);
     fetching_for_ = scene_;
-    if (!fresh || !std::holds_alternative<RunQuestion>(*need) || !jobs_.back().ready(patience))
-      return false;
+    if (!fresh || !is_often_quick(*need) || !jobs_.back().ready(patience)) return false;
     collect();
     if (scene_ == subject_.scene && !jumped_) return false;  // It failed.
   }

@@ -79,6 +79,7 @@ TEST_CASE("the unpacked archive takes nothing from the environment or the checko
   if (build_libraries.string().starts_with("/usr")) return;  // Then nothing is bundled.
   CHECK(mentions(read_file(top / "share/doc/dim3viz/licences/README.md"), "| cairo |"));
   CHECK(paths.contains(top / "lib/dim3viz/dicom.dic"));
+  CHECK(file_size(top / "lib/dim3viz/libstdc++.so.6") < 5U << 20U);
   CHECK(std::ranges::any_of(paths,
                             [](const std::string& path) { return mentions(path, "/libGLX_"); }));
   for (const std::string& path : paths) {

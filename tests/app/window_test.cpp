@@ -163,7 +163,7 @@ TEST_SUITE("window") {
     const Desktop desktop;
     App app;
     app.click(tab_mapping);
-    Scene scene{.view = View::mapping};
+    Scene scene{.view = view_named("mapping")};
     use_sample_launch(scene);
     CHECK(comes_to_show(app, scene));
 

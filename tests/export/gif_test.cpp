@@ -5,6 +5,7 @@
 #include "tests/support/desktop.h"
 #include "tests/support/image.h"
 #include "tests/support/random.h"
+#include "views/memory/memory_settings.h"
 #include "views/views.h"
 
 namespace dim3viz::test {
@@ -56,10 +57,10 @@ TEST_CASE("each frame of a sweep is the picture for its value") {
 TEST_CASE("an orbit closes and a play ends and a sweep may go down") {
   const auto orbit = plan_animation({.solid = true}, {.frames = 4}).scenes;
   CHECK((orbit.size() == 4 && orbit[1].camera.yaw == 120 && orbit[3].camera.yaw == -60));
-  const auto play = plan_animation({.view = View::schedule}, {}).scenes;
+  const auto play = plan_animation({.view = view_named("schedule")}, {}).scenes;
   CHECK((play.front().time == 0 && play.back().time == 1));
   const auto sweep = plan_animation({}, {"Stride=8..1"}).scenes;
-  CHECK((sweep.size() == 8 && sweep[1].memory.stride == 7));
+  CHECK((sweep.size() == 8 && memory_of(sweep[1]).stride == 7));
   for (const char* wrong : {"", "orbit", "play", "gird=1..2", "stride=1..5000", "stride.x=1..2",
                             "block=0..8*2", "theme=1..2"})
     CHECK_THROWS_AS(plan_animation({}, {wrong}), std::invalid_argument);

@@ -59,7 +59,8 @@ TEST_CASE("SVG and PDF agree with the painted picture at the centres of a mosaic
   NEEDS(has_viewers());
   for (const Subject& subject : mosaic_subjects()) {
     const Figure figure = without_marks(draw(subject, slide));
-    if (subject.scene.view != View::memory) check_centres(figure, mosaic_centres(figure, 3));
+    if (subject.scene.view != view_named("memory"))
+      check_centres(figure, mosaic_centres(figure, 3));
   }
 }
 
@@ -110,7 +111,7 @@ TEST_CASE("a whole figure looks the same as a PDF and a volume is embedded in it
   for (const Subject& subject : {mosaic_subjects().back(), subject_of({{"volume", "orbital"}})}) {
     const Figure figure = draw(subject, slide);
     const Drawing drawing = drawing_of(figure);
-    CHECK(has_bitmap(drawing) == (subject.scene.view == View::volume));
+    CHECK(has_bitmap(drawing) == (subject.scene.view == view_named("volume")));
     CHECK(!drawing.too_detailed);
     const Image painted = paint_on_cpu(prepare_frame(figure, slide));
     const auto [svg, pdf] = as_viewers_show(figure, slide);

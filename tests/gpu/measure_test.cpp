@@ -6,6 +6,7 @@
 #include "launch/pitch.h"
 #include "tests/support/mosaic_subjects.h"
 #include "tests/support/needs.h"
+#include "tests/support/own_settings.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
 #include "views/views.h"
@@ -72,8 +73,11 @@ TEST_SUITE("gpu") {
     const auto words = [&](const Scene& scene) {
       return words_of(draw(examine_with(scene, {}, present_hardware(), progress), {1280, 720}));
     };
-    CHECK(mentions(words({.view = View::schedule, .measure = true}), "Measured: "));
-    CHECK(mentions(words({.view = View::memory, .memory = {.topic = MemoryTopic::pitch}}),
+    CHECK(mentions(words({.view = view_named("schedule"),
+                          .own = own_settings(ScheduleSettings{.measure = true})}),
+                   "Measured: "));
+    CHECK(mentions(words({.view = view_named("memory"),
+                          .own = own_settings(MemorySettings{.topic = MemoryTopic::pitch})}),
                    "allocator of this " + list_devices().front().name));
     for (std::uint64_t bytes = 1; bytes < 1U << 22U; bytes = 3 * bytes + 1)
       CHECK(allocated_pitch(list_devices().front(), bytes) == modelled_pitch(bytes));

@@ -65,7 +65,7 @@ Image paint_with(Painter& painter, const Frame& frame) {
 }
 
 Frame frame_of(Volume volume) {
-  const Scene scene{.view = View::volume, .launch = {.block = Dim3(8)}, .auto_grid = true};
+  const Scene scene{.view = view_named("volume"), .launch = {.block = Dim3(8)}, .auto_grid = true};
   return prepare_frame(draw(examine(scene, prepare_volume(std::move(volume), "test")), {640, 480}),
                        {640, 480});
 }
@@ -93,7 +93,7 @@ TEST_SUITE("gpu") {
         const double agreement = psnr(paint_with(*painter, frame), paint_on_cpu(frame));
         fmt::print("{:.1f} dB\n", agreement);
         // The GPU's texture filter keeps only 8 bits of a position's fraction.
-        CHECK(agreement > (subject.scene.view == View::volume ? 45 : 55));
+        CHECK(agreement > (subject.scene.view == view_named("volume") ? 45 : 55));
       }
     }
   }

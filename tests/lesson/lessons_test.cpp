@@ -5,6 +5,7 @@
 #include "subject/frame_times.h"
 #include "tests/support/image.h"
 #include "tests/support/legibility.h"
+#include "tests/support/own_settings.h"
 #include "tests/support/process.h"
 #include "views/facts/facts.h"
 #include "views/views.h"
@@ -125,17 +126,18 @@ TEST_CASE("the interop figure shows each path's time or why there is none") {
   times.paths[0] = {.lack = "OpenGL is on another GPU"};
   Progress progress;
   const Hardware hardware = hardware_that_times(frame_times_from_json(to_json(times)));
-  const Subject subject = examine_with({.view = View::interop}, {}, hardware, progress);
+  const Subject subject = examine_with({.view = view_named("interop")}, {}, hardware, progress);
   check_legible({subject});
   const std::string words = words_of(draw(subject, {1280, 720}));
   for (const char* part : {"Not on this machine: OpenGL is on another GPU", "3.20 ms", "16.1 ms"})
     CHECK_MESSAGE(mentions(words, part), part);
-  CHECK(
-      mentions(words_of(draw(examine({.view = View::interop}), {1280, 720})), "Nothing was timed"));
+  CHECK(mentions(words_of(draw(examine({.view = view_named("interop")}), {1280, 720})),
+                 "Nothing was timed"));
 }
 
 TEST_CASE("the memory spaces and the interop figure are legible side by side") {
-  Scene scene{.view = View::memory, .memory = {.topic = MemoryTopic::spaces}};
+  Scene scene{.view = view_named("memory"),
+              .own = own_settings(MemorySettings{.topic = MemoryTopic::spaces})};
   scene.beside = {{"view", "interop"}};
   Progress progress;
   const Subject subject = examine_with(scene, {}, hardware_that_times(all_three_paths()), progress);

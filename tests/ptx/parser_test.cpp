@@ -42,7 +42,7 @@ TEST_CASE("PTX written by hand runs, with its own line numbers, however it was s
   for (const std::string& text : {std::string(by_hand), windows}) {
     const Traced traced = trace(read(text), "k", launched(Dim3(1), {5, 1, 1}, "param_0=4"));
     CHECK(traced.values<int>("param_0") == std::vector{5, 5, 8, 0});
-    CHECK(traced.program.place(traced.trace.faults.at(0).site.line) == "by hand.ptx:16");
+    CHECK(traced.program->place(traced.trace.faults.at(0).site.line) == "by hand.ptx:16");
   }
 }
 
@@ -83,7 +83,7 @@ std::string mutated_ptx(std::string text, Random& random) {
 bool try_to_run(const Compiled& source, const ptx::Kernel& kernel) {
   try {
     Launch launch{.block = {33, 1, 1}, .shared = 512};
-    return trace(source, kernel.symbol, {.launch = launch, .budget = 3000}).trace.complete;
+    return trace(source, kernel.symbol, {{.launch = launch, .budget = 3000}}).trace.complete;
   } catch (const sim::Unsupported&) {
     return false;
   } catch (const std::invalid_argument&) {

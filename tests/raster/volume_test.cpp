@@ -26,7 +26,7 @@ std::shared_ptr<const LoadedVolume> filled_with(float value) {
 
 /// Seen square on from the front, where x runs right and z up.
 Scene front_view(Dim3 grid) {
-  return {.view = View::volume,
+  return {.view = view_named("volume"),
           .launch = {.grid = grid, .block = Dim3(4)},
           .camera = {.yaw = 0, .pitch = 0},
           .volume = {.opacity = 1, .tint = 1, .boundaries = false}};
@@ -126,7 +126,7 @@ TEST_CASE("any volume under any launch can be painted and picked") {
       volume.spacing[axis] = std::pow(10, random.real(-30, 30) * random.between(0, 1));
     for (std::size_t i = 0; i < volume.voxel_count() * sizeof(double); ++i)
       volume.bytes.push_back(static_cast<std::byte>(random.between(0, 255)));
-    Scene scene{.view = View::volume,
+    Scene scene{.view = view_named("volume"),
                 .launch = random.launch(largest_grid),
                 .volume = {.tint = random.real()}};
     if (random.chance()) scene.selected = random.thread(scene.launch);

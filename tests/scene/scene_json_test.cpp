@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "scene/beside.h"
+#include "tests/support/own_settings.h"
 #include "tests/support/random.h"
 
 namespace dim3viz::test {
@@ -39,7 +40,7 @@ TEST_CASE("any scene comes back from its JSON") {
     if (random.chance())
       assign(scene, field_named("gpu"), random.chance() ? "T4" : "sms=3, regs=999");
     if (random.chance()) scene.element = random.index(largest_grid);
-    if (scene.view == View::mapping && random.chance()) scene.picture = "/talk/a b.jpg";
+    if (scene.view == view_named("mapping") && random.chance()) scene.picture = "/talk/a b.jpg";
     scene.tiling.per_thread = random.size(Dim3(64));
     scene.index = "x = 1; // \"--grid\" \\ 'é'\ny = 2";
     scene.words = {"a \"b\"", "c\\", {{Size3(1, 2, 3), "d = e"}}};
@@ -53,7 +54,7 @@ TEST_CASE("any scene comes back from its JSON") {
       scene.kernel.step = random.between(0, 99);
     }
     if (random.chance()) toggle_beside(scene);
-    if (scene.view != View::volume) {
+    if (scene.view != view_named("volume")) {
       scene.source = {};
     } else if (random.chance()) {
       scene.source = {.file = "/talk/\"été\" \\ 1.raw",
@@ -76,7 +77,7 @@ TEST_CASE("a scene of version 1 opens whole") {
       "cut": "0,0.5,0", "theme": "dark", "formulas": false})",
       "/talk");
   const Scene expected{
-      .view = View::volume,
+      .view = view_named("volume"),
       .theme = Theme::dark,
       .launch = {{3, 2, 1}, {7, 5, 3}, 128, 40, true},
       .arch = arch_for(75),
@@ -112,7 +113,7 @@ TEST_CASE("a scene of version 2 opens whole") {
       "/talk");
   const Arch quiz{75, "Turing", 512, 255, 8192, 8192, 1000, Arch::Invented{3, 256}};
   const Scene expected{
-      .view = View::mapping,
+      .view = view_named("mapping"),
       .launch = {{3, 2, 1}, {8, 4, 1}},
       .arch = quiz,
       .gpu = GpuModel{"Quiz", 4, quiz},
@@ -122,9 +123,10 @@ TEST_CASE("a scene of version 2 opens whole") {
       .picture = "/talk/a.jpg",
       .shade = Shading::thread,
       .element = Size3(7, 8, 9),
-      .memory = {MemoryTopic::banks, 8, 33, 6, {}, {}, true, 7, 2, 1, PitchMistake::as_elements},
-      .schedule = ScheduleTopic::occupancy,
-      .measure = true,
+      .own = own_settings(
+          MemorySettings{
+              MemoryTopic::banks, 8, 33, 6, {}, {}, true, 7, 2, 1, PitchMistake::as_elements},
+          ScheduleSettings{ScheduleTopic::occupancy, true}),
       .words = {"T", "C", {{Thread{{1, 0, 0}, {2, 0, 0}}, "a"}, {Size3(3, 4, 0), "b"}}},
       .beside = {{"3d", "true"}, {"index", "x = 1"}},
       .time = 0.25};
@@ -141,13 +143,13 @@ TEST_CASE("a scene of version 3 opens whole") {
       "lanes": "4,-,2", "origin": "O", "pairs": false})json",
       "/talk");
   const Scene expected{
-      .view = View::kernel,
+      .view = view_named("kernel"),
       .launch = {{3, 1, 1}, {8, 1, 1}},
       .source = {.from_kernel = true},
-      .memory = {.topic = MemoryTopic::spaces,
-                 .lanes = LaneIndices{4, std::nullopt, 2},
-                 .origin = "O",
-                 .pairs = false},
+      .own = own_settings(MemorySettings{.topic = MemoryTopic::spaces,
+                                         .lanes = LaneIndices{4, std::nullopt, 2},
+                                         .origin = "O",
+                                         .pairs = false}),
       .kernel = {.source = {.file = "/talk/k.cu",
                             .mode = Mode::optimised,
                             .include_folders = {"/talk/inc"},
@@ -163,7 +165,7 @@ TEST_CASE("a scene of version 3 opens whole") {
   CHECK(scene == expected);
   CHECK(scene_from_json(R"({"dim3viz": 3, "example": "scan"})", "").kernel.source.example ==
         "scan");
-  CHECK(scene_from_json(R"({"dim3viz": 3, "view": "interop"})", "").view == View::interop);
+  CHECK(scene_from_json(R"({"dim3viz": 3, "view": "interop"})", "").view == view_named("interop"));
 }
 
 TEST_CASE("a scene reads the same however it was typed or saved") {

@@ -41,7 +41,8 @@ Subject subject_of(const std::vector<std::pair<std::string, std::string>>& flags
   Scene scene;
   for (const auto& [name, value] : flags) assign(scene, field_named(name), value);
   Progress progress;
-  return examine(scene, scene.view == View::volume ? load_volume(scene.source, progress) : nullptr);
+  return examine(
+      scene, scene.view == view_named("volume") ? load_volume(scene.source, progress) : nullptr);
 }
 
 Figure without_marks(Figure figure) {

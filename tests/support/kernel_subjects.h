@@ -22,7 +22,7 @@ inline std::vector<double> final_values(const Subject& subject, const std::strin
   const TracedArray& array = run.array(ref);
   std::vector<double> values(array.count());
   for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] = *array.value_in(final_buffers(run.passes).at(name).bytes(), 0, i);
+    values[i] = *array.value_in(final_buffers(run.passes).at(name).bytes, 0, i);
   return values;
 }
 

@@ -4,7 +4,7 @@ namespace dim3viz::test {
 namespace {
 
 TEST_CASE("a copy reaches observers as a global load and then a shared store") {
-  TraceOptions options = launched(Dim3(1), {32, 1, 1}, "n=20 in=20:iota");
+  LaunchRequest options = launched(Dim3(1), {32, 1, 1}, "n=20 in=20:iota");
   options.selected = Thread{};
   for (const Mode mode : both_modes) {
     const Traced traced = trace(compiled("copies.cu", mode), "copy_in_ptx", options);

@@ -17,9 +17,9 @@ Compiled example(const std::string& name, Mode mode = Mode::written) {
 
 Traced as_written(const Compiled& source, std::string_view name) {
   const ptx::Kernel& kernel = find_kernel(source.kernels, name);
-  return trace(source, name,
-               {.launch = written_launch(source, kernel).value(),
-                .suggested = written_arguments(source, kernel)});
+  return trace(
+      source, name,
+      {{.launch = written_launch(source, kernel).value()}, written_arguments(source, kernel)});
 }
 
 TEST_CASE("every example is built in, with its source and resources but no path of ours") {

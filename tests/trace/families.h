@@ -33,7 +33,7 @@ inline void check_mistakes(const char* file, const std::vector<Mistake>& mistake
       const auto line =
           1 + std::ranges::count(text.substr(0, text.find("// " + each.kernel + "\n")), '\n');
       const auto is_marked = [&](const sim::Site& site) {
-        return traced.program.lines[site.line].number == line;
+        return traced.program->lines[site.line].number == line;
       };
       CHECK((is_marked(fault.site) || (fault.other && is_marked(*fault.other))));
     }

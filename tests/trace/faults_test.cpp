@@ -18,7 +18,7 @@ unsigned marked(const std::string& comment) {
 
 Traced mistake(Mode mode, std::string_view kernel, unsigned blocks, unsigned threads,
                std::string_view arguments = "") {
-  TraceOptions options = launched({blocks, 1, 1}, {threads, 1, 1}, arguments);
+  LaunchRequest options = launched({blocks, 1, 1}, {threads, 1, 1}, arguments);
   options.budget = 100'000;
   return trace(compiled("mistakes.cu", mode), kernel, options);
 }
@@ -54,7 +54,7 @@ TEST_CASE("a mistake is reported once, at its line, with who made it") {
       if (traced.trace.faults.empty()) continue;
       const sim::Fault& fault = traced.trace.faults.front();
       INFO(fault.finding.message());
-      CHECK(traced.program.lines[fault.site.line].number == marked(each.kernel));
+      CHECK(traced.program->lines[fault.site.line].number == marked(each.kernel));
       CHECK(mentions(fault.finding.message(), each.says));
     }
   }
@@ -69,7 +69,7 @@ TEST_CASE("lockstep, a barrier between blocks and a lock without fences order no
       REQUIRE(traced.trace.has_error());
       const sim::Fault& fault = traced.trace.faults.front();
       CHECK(fault.finding.code == Code::race);
-      CHECK(traced.program.lines[fault.site.line].number == marked(kernel));
+      CHECK(traced.program->lines[fault.site.line].number == marked(kernel));
       CHECK(fault.other->thread != fault.site.thread);
     }
   }
@@ -89,9 +89,8 @@ TEST_CASE("a cancelled run stops") {
   const ptx::Kernel& kernel = find_kernel(source.kernels, "endless");
   Progress progress;
   progress.cancel();
-  CHECK_THROWS_AS(
-      trace_kernel(sim::link(source.module, kernel.symbol), kernel, {.budget = ~0ULL}, progress),
-      Cancelled);
+  CHECK_THROWS_AS(trace_kernel(module_of(source), kernel, {{.budget = ~0ULL}}, progress),
+                  Cancelled);
 }
 
 TEST_CASE("what the interpreter lacks is refused by name and line") {
@@ -114,7 +113,7 @@ TEST_CASE("a launch that the kernel does not allow is not run") {
   CHECK(refused.launch_findings.at(0).code == Code::threads_per_block);
   CHECK(refused.blocks_run == 0);
 
-  TraceOptions options = launched(Dim3(1), {32, 1, 1});
+  LaunchRequest options = launched(Dim3(1), {32, 1, 1});
   options.launch.shared = 49152;
   const Trace full = trace(compiled("mistakes.cu", Mode::optimised), "past_tile", options).trace;
   CHECK(full.launch_findings.at(0).code == Code::shared_memory);
@@ -123,8 +122,8 @@ TEST_CASE("a launch that the kernel does not allow is not run") {
 TEST_CASE("lanes part at a branch and meet after it") {
   const Traced traced = mistake(Mode::written, "parity", 1, 64);
   std::map<unsigned, Traffic> lines;
-  for (const unsigned line : lines_run(traced.trace, traced.program))
-    lines[traced.program.lines[line].number] = traced.trace.lines[line];
+  for (const unsigned line : lines_run(traced.trace, *traced.program))
+    lines[traced.program->lines[line].number] = traced.trace.lines[line];
   CHECK(lines.at(marked("parity: a quarter")).mean_lanes() == 8);
   CHECK(lines.at(marked("parity: the rest")).mean_lanes() == 24);
   CHECK(lines.at(marked("parity: all")).mean_lanes() == 32);

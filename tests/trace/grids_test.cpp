@@ -58,8 +58,8 @@ TEST_CASE("tail launches run last and in order, each after its own children") {
 
 TEST_CASE("a parent's shared memory does not count that of its children") {
   const Traced traced = parent(Mode::written, "in_order", 1, 128);
-  CHECK(traced.program.static_shared == 0);
-  CHECK_FALSE(traced.program.uses_dynamic_shared);
+  CHECK(traced.program->static_shared == 0);
+  CHECK_FALSE(traced.program->uses_dynamic_shared);
   CHECK(traced.codes() == "");
 }
 
@@ -100,13 +100,13 @@ TEST_CASE("blocks take turns between the barriers of their grid") {
     }
     std::string text;
   };
-  TraceOptions options = launched({3, 1, 1}, {64, 1, 1}, "steps=1");
+  LaunchRequest options = launched({3, 1, 1}, {64, 1, 1}, "steps=1");
   options.recorders.emplace_back([](const DeviceState&) { return std::make_shared<Turns>(); });
   for (const Mode mode : both_modes) {
     const Traced traced = trace(compiled("grids.cu", mode), "smooth", options);
     CHECK(traced.trace.recorded<Turns>().at(0)->text == "0120|1|2|0|1|2|");
     CHECK(traced.trace.cooperative);
-    CHECK(traced.program.dimensions == 1);
+    CHECK(traced.program->dimensions == 1);
     CHECK(traced.trace.complete);
     CHECK(traced.trace.total().atomics.count == 0);
   }

@@ -27,7 +27,7 @@ TEST_CASE("an object's kind, dimensions and texels come from its use") {
 }
 
 TEST_CASE("textures run with their defaults, and are no global loads") {
-  TraceOptions options = launched({2, 2, 1}, {8, 8, 1});
+  LaunchRequest options = launched({2, 2, 1}, {8, 8, 1});
   options.selected = Thread{{1, 0, 0}, {2, 3, 0}};
   for (const Mode mode : both_modes) {
     const Traced traced = trace(compiled("textures.cu", mode), "blend", options);

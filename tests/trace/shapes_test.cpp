@@ -10,7 +10,7 @@
 namespace dim3viz::test {
 namespace {
 
-std::string shapes(const char* kernel, const TraceOptions& options) {
+std::string shapes(const char* kernel, const LaunchRequest& options) {
   const Traced traced = trace(compiled("shapes.cu", Mode::written), kernel, options);
   CHECK(traced.codes() == "");
   std::string text;
@@ -29,7 +29,7 @@ TEST_CASE("a default buffer has the shape that the host would have given it") {
 }
 
 TEST_CASE("a size or --data overrides the shape of what is touched") {
-  TraceOptions options = launched({5, 1, 1}, {32, 1, 1}, "out=8");
+  LaunchRequest options = launched({5, 1, 1}, {32, 1, 1}, "out=8");
   CHECK(shapes("block_sums", options) == "160 8");
   options.data = Data{.size = {200, 1, 1}};
   CHECK(shapes("block_sums", options) == "200 8");

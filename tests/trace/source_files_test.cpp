@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 
+#include "guess/starting_launch.h"
 #include "tests/support/files.h"
 #include "tests/trace/tracing.h"
 
@@ -32,11 +33,11 @@ std::string said(const std::vector<Finding>& findings) {
 
 Traced at_first_sight(const Compiled& source, std::string_view name) {
   const ptx::Kernel& kernel = find_kernel(source, name);
+  Progress progress;
   const Launch launch =
-      written_launch(source, kernel)
-          .value_or(starting_launch(sim::link(source.module, kernel.symbol), kernel));
-  return trace(source, kernel.symbol,
-               {.launch = launch, .suggested = written_arguments(source, kernel), .hurry = true});
+      written_launch(source, kernel).value_or(starting_launch(module_of(source), kernel, progress));
+  const auto written = written_arguments(source, kernel);
+  return trace(source, kernel.symbol, {{.launch = launch}, written, written, true});
 }
 
 TEST_CASE("a PyTorch extension traces without PyTorch, at its own lines") {
@@ -75,9 +76,9 @@ PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("run", &run); }
   const Traced bright = at_first_sight(source, "brighten");
   CHECK(bright.codes() == "");
   CHECK(bright.bytes("image.pixels").size() == 64);
-  CHECK(bright.program.lines[lines_run(bright.trace, bright.program).at(1)].number == 14);
-  CHECK(source.sources.contains(bright.program.file_of(1)));
-  CHECK(bright.program.file_of(1) == file);
+  CHECK(bright.program->lines[lines_run(bright.trace, *bright.program).at(1)].number == 14);
+  CHECK(source.sources.contains(bright.program->file_of(1)));
+  CHECK(bright.program->file_of(1) == file);
   CHECK(at_first_sight(source, "twice<float>").values<float>("x").at(7) == 14);
 
   CHECK(mentions(said(source.findings), "left-out: torch/extension.h, c10/cuda/CUDAException.h"));
@@ -185,7 +186,7 @@ TEST_CASE("-D overrides the file's macros, and its launch follows them") {
   CHECK(source.macros[0].value == 64);
   const Traced traced = at_first_sight(source, "stencil");
   CHECK(traced.codes() == "");
-  CHECK(traced.trace.arguments[0].value == "68:iota+2");
+  CHECK(traced.arguments[0].value == "68:iota+2");
   CHECK(traced.bytes("weights").size() == 20);
   CHECK(mentions(said(source.findings),
                  "host-error: The host code does not compile (exercises.cu:35"));
@@ -243,7 +244,7 @@ TEST_CASE("inputs that nobody mentions get telling values, unless those lead the
 
 TEST_CASE("a hurried trace samples only a launch that would take long") {
   CHECK(at_first_sight(exercises(), "slow").trace.complete);
-  TraceOptions options = launched({64'000, 1, 1}, Dim3(1), "rounds=1000");
+  LaunchRequest options = launched({64'000, 1, 1}, Dim3(1), "rounds=1000");
   options.hurry = true;
   CHECK(trace(exercises(), "slow", options).trace.blocks_run == 5);
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <set>
 
+#include "guess/starting_launch.h"
 #include "tests/support/files.h"
 #include "tests/support/random.h"
 #include "tests/trace/tracing.h"
@@ -12,12 +13,12 @@
 namespace dim3viz::test {
 namespace {
 
-Traced run_kernel(const char* file, std::string_view kernel, const TraceOptions& options) {
+Traced run_kernel(const char* file, std::string_view kernel, const LaunchRequest& options) {
   return trace(compiled(file, Mode::written), kernel, options);
 }
 
 Traced blur(const Words& arguments) {
-  return run_kernel("memory.cu", "blur", {.launch = {.block = {4, 1, 1}}, .arguments = arguments});
+  return run_kernel("memory.cu", "blur", {{.launch = {.block = {4, 1, 1}}}, arguments});
 }
 
 std::string described(const ptx::Kernel& kernel) {
@@ -55,8 +56,8 @@ TEST_CASE("every correct kernel runs with its defaults, in bounds") {
     const Compiled& source = compiled(file, Mode::written);
     for (const ptx::Kernel& kernel : source.kernels) {
       INFO(kernel.name);
-      const Launch launch = starting_launch(sim::link(source.module, kernel.symbol));
-      const Traced traced = trace(source, kernel.symbol, {.launch = launch});
+      const Launch launch = starting_launch(module_of(source)->program(kernel.symbol));
+      const Traced traced = trace(source, kernel.symbol, {{.launch = launch}});
       CHECK(traced.codes() == "");
       CHECK(traced.trace.complete);
     }
@@ -137,7 +138,7 @@ TEST_CASE("the trace is the same however many cores share the blocks") {
 }
 
 TEST_CASE("a large launch is sampled at its ends and where it is selected") {
-  TraceOptions options = launched({100'000, 1, 1}, {256, 1, 1}, "n=25599999");
+  LaunchRequest options = launched({100'000, 1, 1}, {256, 1, 1}, "n=25599999");
   options.selected = Thread{{777, 0, 0}, {5, 0, 0}};
   const Traced traced = run_kernel("memory.cu", "blur", options);
   CHECK_FALSE(traced.trace.complete);

@@ -4,11 +4,15 @@
 #include <zlib.h>
 
 #include <ranges>
+#include <set>
 
 #include "base/output_file.h"
+#include "compile/nvcc.h"
+#include "compile/user_files.h"
 #include "launch/notation.h"
 #include "ptx/parser.h"
 #include "tests/support/files.h"
+#include "tests/support/needs.h"
 
 namespace dim3viz::test {
 namespace {
@@ -26,8 +30,19 @@ Words words_of(std::string_view text) {
   return words;
 }
 
+/// The compiler's version, and our own code that prepares a file for it.
+std::string toolchain() {
+  std::string text = run(find_nvcc() + Words{"--version"}).out;
+  for (const fs::path& file :
+       std::set<fs::path>(fs::directory_iterator(checkout() / "src/compile"), {}))
+    text += read_file(file);
+  return text;
+}
+
 std::string ptx_of(const fs::path& file, Mode mode) {
-  const std::string key = read_file(file) + file.string() + read_file(DIM3VIZ_COMPILE_SOURCE);
+  std::string key = toolchain();
+  const cu::UserFiles sources({.file = file, .mode = mode});
+  for (const cu::UserFiles::File& source : sources.files()) key += source.name + source.text;
   const fs::path kept = fs::read_symlink("/proc/self/exe").parent_path() / "tests" /
                         fmt::format("{}-{}-{}.ptx", file.stem().string(), name_of(mode),
                                     crc(std::as_bytes(std::span(key))));
@@ -43,7 +58,7 @@ std::string ptx_of(const fs::path& file, Mode mode) {
 
 }  // namespace
 
-fs::path kernel_file(const std::string& name) { return fs::path(DIM3VIZ_TEST_KERNELS) / name; }
+fs::path kernel_file(const std::string& name) { return checkout() / "tests/trace/kernels" / name; }
 
 const Compiled& compiled(const fs::path& file, Mode mode) {
   static std::map<std::pair<fs::path, Mode>, Compiled> known;
@@ -57,7 +72,7 @@ const Compiled& compiled(const fs::path& file, Mode mode) {
 
 std::span<std::byte> Traced::bytes(std::string_view buffer) const {
   for (const Buffer& each : trace.state.buffers) {
-    if (each.input.name == buffer) return trace.state.memory.bytes(each.region);
+    if (each.input.name == buffer) return trace.state.device.memory.bytes(each.region);
   }
   throw std::out_of_range(std::string(buffer));
 }
@@ -69,20 +84,17 @@ std::string Traced::codes() const {
   return text;
 }
 
-Traced trace(const Compiled& source, std::string_view kernel, const TraceOptions& options) {
-  const ptx::Kernel& chosen = find_kernel(source.kernels, kernel);
-  Traced traced{.program = sim::link(source.module, chosen.symbol)};
+Traced trace(const Compiled& source, std::string_view kernel, const LaunchRequest& options) {
   Progress progress;
-  traced.trace = trace_kernel(traced.program, chosen, options, progress);
-  return traced;
+  return {trace_kernel(module_of(source), find_kernel(source.kernels, kernel), options, progress)};
 }
 
-TraceOptions launched(Dim3 grid, Dim3 block, std::string_view arguments) {
-  return {.launch = {.grid = grid, .block = block}, .arguments = words_of(arguments)};
+LaunchRequest launched(Dim3 grid, Dim3 block, std::string_view arguments) {
+  return {{.launch = {.grid = grid, .block = block}}, words_of(arguments)};
 }
 
-TraceOptions launched(const std::map<std::string, std::string>& row) {
-  TraceOptions options =
+LaunchRequest launched(const std::map<std::string, std::string>& row) {
+  LaunchRequest options =
       launched(parse_dim3(row.at("grid")), parse_dim3(row.at("block")), row.at("args"));
   options.launch.shared = parse_unsigned(row.at("shared"));
   return options;

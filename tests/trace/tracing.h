@@ -4,8 +4,8 @@
 #include <map>
 
 #include "compile/compile.h"
+#include "guess/pass.h"
 #include "tests/support/process.h"
-#include "trace/trace.h"
 
 namespace dim3viz::test {
 
@@ -15,17 +15,14 @@ inline constexpr Mode both_modes[] = {Mode::written, Mode::optimised};
 std::filesystem::path kernel_file(const std::string& name);
 
 /// Compiles each file once for each mode, however many test processes ask: the PTX is kept beside
-/// the test program, under a checksum of the source.
+/// the test program, under a checksum of the source, its headers and the compiler.
 const Compiled& compiled(const std::filesystem::path& file, Mode mode);
 
 inline const Compiled& compiled(const char* own_file, Mode mode) {
   return compiled(kernel_file(own_file), mode);
 }
 
-struct Traced {
-  sim::Program program;
-  Trace trace;
-
+struct Traced : KernelPass {
   std::span<std::byte> bytes(std::string_view buffer) const;
 
   template <class T>
@@ -39,13 +36,17 @@ struct Traced {
   std::string codes() const;
 };
 
-Traced trace(const Compiled& source, std::string_view kernel, const TraceOptions& options);
+inline std::shared_ptr<const sim::Module> module_of(const Compiled& source) {
+  return std::make_shared<const sim::Module>(source.module);
+}
+
+Traced trace(const Compiled& source, std::string_view kernel, const LaunchRequest& options);
 
 /// With `arguments` separated by spaces.
-TraceOptions launched(Dim3 grid, Dim3 block, std::string_view arguments = "");
+LaunchRequest launched(Dim3 grid, Dim3 block, std::string_view arguments = "");
 
 /// For a table's row with `grid`, `block`, `shared` and `args`.
-TraceOptions launched(const std::map<std::string, std::string>& row);
+LaunchRequest launched(const std::map<std::string, std::string>& row);
 
 /// "x=419fae67 y=...": the CRC-32 of each buffer that `like` names.
 std::string checksums(const Traced& traced, std::string_view like);

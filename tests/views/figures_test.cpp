@@ -46,7 +46,7 @@ TEST_CASE("no text of a volume view is tiny or clipped or overlapping") {
   Random random(7);
   for (int round = 0; round < 500; ++round) {
     Scene scene = random_scene(random);
-    scene.view = View::volume;
+    scene.view = view_named("volume");
     scene.auto_grid = random.chance();
     scene.volume.tint = random.real();
     scene.volume.rendering = static_cast<Rendering>(random.between(0, 4));

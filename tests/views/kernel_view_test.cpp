@@ -201,7 +201,8 @@ TEST_CASE("the schedule view takes the kernel's registers and shared memory") {
                                           {"shared", "100"}});
   CHECK(subject.launch.shared == 100 + 16 * 17 * 4);
   CHECK(subject.launch.regs ==
-        subject.code->resources(subject.code->kernel("transpose_padded"))->registers);
+        subject.code->compiled.resources.at(subject.code->kernel("transpose_padded").symbol)
+            .registers);
   CHECK(subject.launch.regs >= 8);
   CHECK(subject.scene.launch.shared == 100);
 }

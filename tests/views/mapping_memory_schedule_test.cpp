@@ -6,6 +6,7 @@
 #include "scene/scene_json.h"
 #include "tests/support/image.h"
 #include "tests/support/legibility.h"
+#include "tests/support/own_settings.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
 #include "views/views.h"
@@ -13,10 +14,10 @@
 namespace dim3viz::test {
 namespace {
 
-Scene random_scene_of(Random& random, View view) {
+Scene random_scene_of(Random& random, const View* view) {
   Scene scene{.view = view,
               .launch = random.launch(random.between(0, 3) > 0 ? Dim3(12, 8, 3) : largest_grid),
-              .auto_grid = view == View::mapping && random.chance()};
+              .auto_grid = view == view_named("mapping") && random.chance()};
   scene.data =
       random.size(random.between(0, 3) > 0 ? Dim3(200, 100, 12) : Dim3(2000000000, 100000, 3000));
   scene.mapping = static_cast<Mapping>(random.between(
@@ -31,18 +32,18 @@ Scene random_scene_of(Random& random, View view) {
     scene.camera = {.focus = static_cast<Focus>(random.between(1, 3)),
                     .zoom = std::exp2(random.real(0, 12)),
                     .centre = {random.real(), random.real(), 0}};
-  scene.memory = {static_cast<MemoryTopic>(random.between(0, 3)),
-                  random.between(0, element_types.size() - 1),
-                  random.size(Dim3(4097)).x - 1,
-                  random.size(Dim3(129)).x - 1,
-                  {},
-                  {},
-                  true,
-                  random.between(1, 8),
-                  random.between(1, 8),
-                  random.between(0, 2),
-                  static_cast<PitchMistake>(random.between(0, 3))};
-  scene.schedule = static_cast<ScheduleTopic>(random.chance());
+  memory_of(scene) = {static_cast<MemoryTopic>(random.between(0, 3)),
+                      random.between(0, element_types.size() - 1),
+                      random.size(Dim3(4097)).x - 1,
+                      random.size(Dim3(129)).x - 1,
+                      {},
+                      {},
+                      true,
+                      random.between(1, 8),
+                      random.between(1, 8),
+                      random.between(0, 2),
+                      static_cast<PitchMistake>(random.between(0, 3))};
+  schedule_of(scene).topic = static_cast<ScheduleTopic>(random.chance());
   scene.gpu = random.chance() ? named_gpus()[random.between(0, named_gpus().size() - 1)]
                               : parse_gpu("sms=3, blocks=2", scene.arch);
   scene.arch = scene.gpu->arch;
@@ -60,9 +61,10 @@ Scene random_scene_of(Random& random, View view) {
 TEST_CASE("no text of a mapping or memory or schedule view is tiny or clipped or overlapping") {
   Random random(34);
   for (int round = 0; round < 1600; ++round) {
-    const Scene scene = random_scene_of(
-        random,
-        std::array{View::mapping, View::memory, View::schedule, View::layout}.at(round % 4));
+    const Scene scene =
+        random_scene_of(random, std::array{view_named("mapping"), view_named("memory"),
+                                           view_named("schedule"), view_named("layout")}
+                                    .at(round % 4));
     INFO(scene_to_json(scene, ""));
     const bool narrow = random.chance(), large = scene.beside.empty() && random.chance();
     INFO("narrow ", narrow, ", large ", large);
@@ -75,7 +77,7 @@ TEST_CASE("the element under the mouse is the one drawn there and the figure exp
   Random random(35);
   int found = 0;
   for (int round = 0; round < 300; ++round) {
-    Scene scene{.view = View::mapping,
+    Scene scene{.view = view_named("mapping"),
                 .launch = {.block = random.size({16, 8, 2})},
                 .auto_grid = true,
                 .data = random.size({60, 30, 4})};

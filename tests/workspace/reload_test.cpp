@@ -47,7 +47,7 @@ TEST_CASE("a saved source is run again, and a broken one leaves the last picture
   const auto error = comes_to_stop<CompileError>(workspace);
   REQUIRE(error);
   CHECK(error->diagnostics.at(0).line == 3);
-  CHECK(workspace.subject().scene.view == View::layout);
+  CHECK(workspace.subject().scene.view == view_named("layout"));
 
   scratch.write("fill.cu", source("n", "base + n"));
   REQUIRE(comes_to_write(workspace, 10 + 32));

@@ -81,7 +81,8 @@ TEST_CASE("undo and redo retrace the steps and a run of camera moves is one") {
 
 TEST_CASE("a few typed indices show at once and many are counted in the background") {
   Workspace workspace(
-      examine({.view = View::mapping, .launch = {.block = {16, 16, 1}}, .auto_grid = true}), [] {});
+      examine({.view = view_named("mapping"), .launch = {.block = {16, 16, 1}}, .auto_grid = true}),
+      [] {});
   workspace.scene().mapping = Mapping::typed;
   CHECK(workspace.update());
   workspace.scene().data = Size3(1000, 1000, 1);

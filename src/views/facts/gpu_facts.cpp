@@ -26,7 +26,8 @@ Fact of_schedule(std::string_view name, Function function) {
 template <class Function>
 Fact of_requests(std::string_view name, Function function) {
   return plain_fact(name, [=](const Subject& s) {
-    return function(element_requests(s.scene.memory.element(), lane_indices(s.scene.memory)));
+    return function(
+        element_requests(memory_of(s.scene).element(), lane_indices(memory_of(s.scene))));
   });
 }
 
@@ -34,7 +35,7 @@ template <class Function>
 Fact of_pitch(std::string_view name, Function function) {
   return plain_fact(name, [=](const Subject& s) -> Answer {
     if (!s.pitch) return std::nullopt;
-    const MemorySettings& memory = s.scene.memory;
+    const MemorySettings& memory = memory_of(s.scene);
     return grouped(function(PitchedAllocation{s.data->size, memory.element().size, s.pitch->bytes},
                             memory.mistake));
   });
@@ -79,8 +80,8 @@ std::vector<Fact> gpu_facts() {
       of_schedule("last-wave", [](O, W w, A) { return grouped(w.last()); }),
       of_schedule("slots-used", [](O, W w, A) { return percent(w.filled()); }),
 
-      plain_fact("type-size", [](S s) { return grouped(s.scene.memory.element().size); }),
-      plain_fact("type-alignment", [](S s) { return grouped(s.scene.memory.element().load); }),
+      plain_fact("type-size", [](S s) { return grouped(memory_of(s.scene).element().size); }),
+      plain_fact("type-alignment", [](S s) { return grouped(memory_of(s.scene).element().load); }),
       of_requests("requests", [](R r) { return grouped(r.size()); }),
       of_requests("sectors", [](R r) { return grouped(requested_sectors(r)); }),
       of_requests("bytes-used", [](R r) { return grouped(touched(r, 1).size()); }),

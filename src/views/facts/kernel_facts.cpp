@@ -40,9 +40,8 @@ struct Named {
   /// Shared memory is gone when its block ends.
   std::span<const std::byte> bytes(bool at_start = false) const {
     if (array().shared) return {};
-    const DeviceState& state =
-        at_start ? run->records[ref.pass].before : run->passes[ref.pass].trace.state;
-    return state.memory.bytes(array().region);
+    return at_start ? run->records[ref.pass].before.device.memory.bytes(array().region)
+                    : run->final_bytes(ref);
   }
 
   /// The first `most`, as the launch left them.

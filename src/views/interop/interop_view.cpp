@@ -141,7 +141,7 @@ void add_times(Page& page, const FrameTimes& times) {
 
 }  // namespace
 
-Viewport interop_view(Page& page, const Subject& subject) {
+Viewport draw_interop(Page& page, const Subject& subject) {
   const Scene& scene = subject.scene;
   const FrameTimes& times = *subject.frame_times;
   if (scene.formulas) {

@@ -6,6 +6,8 @@
 namespace dim3viz {
 
 /// How this program's own frame gets from a kernel to the screen, and what each render path takes.
-Viewport interop_view(Page& page, const Subject& subject);
+extern const View interop_view;
+
+Viewport draw_interop(Page& page, const Subject& subject);
 
 }  // namespace dim3viz

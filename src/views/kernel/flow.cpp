@@ -308,7 +308,7 @@ class FlowPainter {
 void add_flow(Page& page, const Subject& subject) {
   const KernelRun& run = *subject.run;
   const FlowChart& chart = run.flow;
-  const Track track = track_of(subject);
+  const Track track = kernel_track(subject);
   const unsigned position = track.position(subject.scene);
   const KernelPass& first = run.passes.front();
   add_kernel_heading(page, subject, std::nullopt,

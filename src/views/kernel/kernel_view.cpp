@@ -5,7 +5,7 @@
 
 namespace dim3viz {
 
-Viewport kernel_view(Page& page, const Subject& subject) {
+Viewport draw_kernel(Page& page, const Subject& subject) {
   // In the order of `KernelFigure`.
   constexpr std::array figures{add_buffers,  add_flow,  add_dependence, add_lanes_over_time,
                                add_roofline, add_grids, add_sweep};
@@ -18,8 +18,8 @@ Viewport kernel_view(Page& page, const Subject& subject) {
   return fixed_viewport(area);
 }
 
-Track track_of(const Subject& subject) {
-  if (subject.scene.view != View::kernel || subject.run->records.empty()) return {};
+Track kernel_track(const Subject& subject) {
+  if (subject.run->records.empty()) return {};
   const KernelRun& run = *subject.run;
   const auto last_of = [](std::size_t count) {
     return static_cast<unsigned>(std::max<std::size_t>(count, 1) - 1);

@@ -8,10 +8,13 @@
 
 namespace dim3viz {
 
-Viewport kernel_view(Page& page, const Subject& subject);
+extern const View kernel_view;
+
+std::vector<Field> kernel_fields();
+Viewport draw_kernel(Page& page, const Subject& subject);
 
 /// Empty for a figure that has none.
-Track track_of(const Subject& subject);
+Track kernel_track(const Subject& subject);
 
 // Its figures. Each has a run in which at least the first launch ran.
 void add_buffers(Page& page, const Subject& subject);

@@ -23,9 +23,9 @@ Note element_note(const KernelRun& run, const ChosenElement& chosen) {
   const TracedArray& array = run.array(chosen.ref);
   const KernelPass& pass = run.passes[chosen.ref.pass];
   Note note{element_name(run.name(chosen.ref), array.size, chosen.index)};
-  if (const auto value = array.shared ? std::nullopt
-                                      : array.value_in(pass.trace.state.memory.bytes(array.region),
-                                                       0, chosen.index))
+  if (const auto value = array.shared
+                             ? std::nullopt
+                             : array.value_in(run.final_bytes(chosen.ref), 0, chosen.index))
     note.lead += fmt::format(" ends as {:.7g}", *value);
 
   const auto& visits = run.records[chosen.ref.pass].usage[chosen.ref.array].visits;

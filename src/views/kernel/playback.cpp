@@ -90,8 +90,11 @@ std::vector<ArrayState> arrays_at(const KernelRun& run, const Instant& instant) 
   for (const ArrayRef ref : buffers_at(run, instant.pass)) {
     const bool ended = ref.pass < instant.pass || (ref.pass == instant.pass && instant.whole);
     const PassRecord& record = run.records[ref.pass];
-    const DeviceState& memory = ended ? run.passes[ref.pass].trace.state : record.before;
-    states.push_back({ref, memory.memory.bytes(run.array(ref).region),
+    // A later launch may have changed it through a pointer that was stored in memory.
+    const DeviceState& state = !ended          ? record.before
+                               : instant.whole ? run.passes[instant.pass].trace.state
+                                               : run.records[instant.pass].before;
+    states.push_back({ref, state.device.memory.bytes(run.array(ref).region),
                       ended ? &record.usage[ref.array].elements : nullptr});
   }
   const auto& arrays = run.records[instant.pass].arrays.all();

@@ -25,7 +25,7 @@ Colour unused_lane_colour(const Style& style, bool solid) {
   return solid ? mix(style.surface, style.rule, 0.3F) : style.rule;
 }
 
-Viewport layout_view(Page& page, const Subject& subject) {
+Viewport draw_layout(Page& page, const Subject& subject) {
   const Scene& scene = subject.scene;
 
   add_heading(page, subject, launch_title(subject), summary(subject.launch));

@@ -7,7 +7,10 @@
 
 namespace dim3viz {
 
-Viewport layout_view(Page& page, const Subject& subject);
+extern const View layout_view;
+
+std::vector<Field> layout_fields();
+Viewport draw_layout(Page& page, const Subject& subject);
 
 /// What the flat or the 3D picture leaves for the legend to say.
 struct LayoutPicture {

@@ -122,7 +122,7 @@ void add_trouble_marks(Page& page, const Subject& subject, const Territory& terr
 
 }  // namespace
 
-Viewport mapping_view(Page& page, const Subject& subject) {
+Viewport draw_mapping(Page& page, const Subject& subject) {
   const Scene& scene = subject.scene;
   const Data& data = *subject.data;
   const Coverage counts = coverage(subject.launch, data);

@@ -6,6 +6,9 @@
 namespace dim3viz {
 
 /// The mapping view: the data, with the launch laid over it.
-Viewport mapping_view(Page& page, const Subject& subject);
+extern const View mapping_view;
+
+std::vector<Field> mapping_fields();
+Viewport draw_mapping(Page& page, const Subject& subject);
 
 }  // namespace dim3viz

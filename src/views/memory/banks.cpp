@@ -118,7 +118,7 @@ void add_bank_rows(Page& page, const BankTable& table, const Service& service) {
 }  // namespace
 
 void add_banks(Page& page, const Scene& scene) {
-  const MemorySettings& memory = scene.memory;
+  const MemorySettings& memory = memory_of(scene);
   const ElementType& type = memory.element();
   auto indices = lane_indices(memory);
   for (auto& i : indices) {

@@ -129,7 +129,7 @@ void add_layout(Page& page, const Layout& layout, Box area, bool by_array) {
 }  // namespace
 
 void add_coalescing(Page& page, const Scene& scene) {
-  const MemorySettings& memory = scene.memory;
+  const MemorySettings& memory = memory_of(scene);
   const ElementType& type = memory.element();
   const auto indices = lane_indices(memory);
   const std::vector<Request> requests = element_requests(type, indices);
@@ -183,7 +183,7 @@ void add_coalescing(Page& page, const Scene& scene) {
 }
 
 void add_structs(Page& page, const Scene& scene) {
-  const MemorySettings& memory = scene.memory;
+  const MemorySettings& memory = memory_of(scene);
   std::string fields = "a";
   for (unsigned field = 1; field < memory.fields; ++field)
     fields += fmt::format(", {}", static_cast<char>('a' + field));

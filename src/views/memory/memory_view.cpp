@@ -4,8 +4,8 @@
 
 namespace dim3viz {
 
-Viewport memory_view(Page& page, const Subject& subject) {
-  switch (subject.scene.memory.topic) {
+Viewport draw_memory(Page& page, const Subject& subject) {
+  switch (memory_of(subject.scene).topic) {
     case MemoryTopic::coalescing:
       add_coalescing(page, subject.scene);
       break;

@@ -3,11 +3,15 @@
 // The memory view: what a warp's addresses cost, and how pitched rows lie.
 
 #include "subject/subject.h"
+#include "views/memory/memory_settings.h"
 #include "views/parts/page.h"
 
 namespace dim3viz {
 
-Viewport memory_view(Page& page, const Subject& subject);
+extern const View memory_view;
+
+std::vector<Field> memory_fields();
+Viewport draw_memory(Page& page, const Subject& subject);
 
 // Its topics.
 void add_coalescing(Page& page, const Scene& scene);

@@ -193,7 +193,7 @@ void add_marks(Page& page, const Slices& slices, Size3 element, PitchMistake mis
 }  // namespace
 
 void add_pitch(Page& page, const Subject& subject) {
-  const MemorySettings& settings = subject.scene.memory;
+  const MemorySettings& settings = memory_of(subject.scene);
   const Size3 size = subject.data->size;
   const std::string title = format("{}: {} of {}", size.z > 1 ? "cudaMalloc3D" : "cudaMallocPitch",
                                    shape(size), settings.element().name);

@@ -63,7 +63,7 @@ std::string stand_in_note(const Subject& subject) {
 }
 
 std::string launch_title(const Subject& subject) {
-  const bool of_kernel = subject.code && subject.scene.view == View::schedule;
+  const bool of_kernel = needs_of(subject.scene).resources;
   return fmt::format(
       "{}grid {}, block {}{}", of_kernel ? subject.scene.kernel.call.name + ": " : "",
       shape(subject.launch.grid), shape(subject.launch.block), stand_in_note(subject));

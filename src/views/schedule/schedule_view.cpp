@@ -5,7 +5,7 @@
 
 namespace dim3viz {
 
-Viewport schedule_view(Page& page, const Subject& subject) {
+Viewport draw_schedule(Page& page, const Subject& subject) {
   const GpuModel gpu = gpu_of(subject.scene);
   const auto held = occupancy(subject.launch, gpu.arch);
   if (subject.timeline && subject.timeline->failure.empty()) {
@@ -16,7 +16,7 @@ Viewport schedule_view(Page& page, const Subject& subject) {
                      : fmt::format("The CUDA toolkit has no occupancy rules for {}. Choose another "
                                    "GPU, or type its limits.",
                                    gpu.arch.name()));
-  } else if (subject.scene.schedule == ScheduleTopic::occupancy) {
+  } else if (schedule_of(subject.scene).topic == ScheduleTopic::occupancy) {
     add_one_sm(page, subject, *held);
   } else {
     add_waves(page, subject, {subject.launch.blocks(), gpu.sms, held->blocks_per_sm});

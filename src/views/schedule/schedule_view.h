@@ -8,7 +8,24 @@
 
 namespace dim3viz {
 
-Viewport schedule_view(Page& page, const Subject& subject);
+enum class ScheduleTopic : std::uint8_t { waves, occupancy };
+
+struct ScheduleSettings {
+  ScheduleTopic topic = ScheduleTopic::waves;
+  bool measure = false;
+
+  bool operator==(const ScheduleSettings&) const = default;
+};
+
+inline ScheduleSettings& schedule_of(Scene& scene) { return scene.own.of<ScheduleSettings>(); }
+inline const ScheduleSettings& schedule_of(const Scene& scene) {
+  return scene.own.of<ScheduleSettings>();
+}
+
+extern const View schedule_view;
+
+std::vector<Field> schedule_fields();
+Viewport draw_schedule(Page& page, const Subject& subject);
 
 // Its topics.
 void add_waves(Page& page, const Subject& subject, const Waves& waves);

@@ -45,7 +45,7 @@ void add_value_key(Legend& legend, const LoadedVolume& volume, const VolumeLook&
 Ownership ownership_of(const Subject& subject) {
   const Data& data = *subject.data;
   Ownership owners{.assignment = {subject.launch, data}, .size = data.size};
-  if (runs_kernel(subject.scene)) {
+  if (needs_of(subject.scene).run) {
     // A kernel need follow no mapping, so the volume claims none.
     owners.assignment.mapping = Mapping::typed;
   } else if (!owners.typed()) {
@@ -136,7 +136,7 @@ void fill_legend(Legend& legend, const Subject& subject, const VolumeLook& look)
     legend.add_note("of each warp's slowest ray, on a logarithmic scale");
     return;
   }
-  if (!look.owners.known() && !runs_kernel(subject.scene))
+  if (!look.owners.known() && !needs_of(subject.scene).run)
     legend.add_note("Too many voxels to show typed indices on");
   if (!look.all_reached) legend.add_stripes(look.unreached_colour, "no thread");
   if (lifts_block(subject, look) && halo_of(subject, look) != Dim3(0))

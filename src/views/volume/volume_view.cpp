@@ -24,7 +24,7 @@ std::string volume_name(const Subject& subject) {
 
 void add_launch_heading(Page& page, const Subject& subject, const VolumeLook& look) {
   const Launch& launch = subject.launch;
-  if (runs_kernel(subject.scene)) {
+  if (needs_of(subject.scene).run) {
     return add_kernel_heading(
         page, subject, std::nullopt,
         fmt::format("{} afterwards, {} elements", subject.volume->name, shape(subject.data->size)));
@@ -131,7 +131,7 @@ Viewport add_volume(Page& page, const Subject& subject, VolumePicture picture, b
 
 }  // namespace
 
-Viewport volume_view(Page& page, const Subject& subject) {
+Viewport draw_volume(Page& page, const Subject& subject) {
   const VolumePicture picture = picture_of(subject, page.style());
   const Technique technique = picture.look.technique;
   if (technique == Technique::steps) {
@@ -140,7 +140,7 @@ Viewport volume_view(Page& page, const Subject& subject) {
     add_launch_heading(page, subject, picture.look);
   }
   const bool lifts = lifts_block(subject, picture.look);
-  if (subject.selected && !runs_kernel(subject.scene) && technique != Technique::steps &&
+  if (subject.selected && !needs_of(subject.scene).run && technique != Technique::steps &&
       technique != Technique::slice && !page.narrow())
     add_thread_code(page, subject, picture.look.owners);
   Legend legend(page);

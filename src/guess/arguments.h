@@ -1,0 +1,52 @@
+#pragma once
+
+#include "launch/dim3.h"
+#include "ptx/kernel.h"
+
+namespace dim3viz {
+
+/// Memory that an earlier launch has left, and that an argument stands for.
+struct Held {
+  unsigned region = 0;
+  /// The argument cannot be that memory itself, so it gets its bytes, as if the host had copied
+  /// them.
+  bool copied = false;
+};
+
+/// An input of the kernel, and what it is set to.
+struct Argument {
+  enum Origin : std::uint8_t {
+    given,  ///< By the user.
+    read,   ///< From the source file.
+    guessed
+  };
+
+  ptx::Input input;
+  std::string value;  ///< As `--arg` takes it. Empty for a variable that keeps its value.
+  Origin origin = guessed;
+  bool grows = false;  ///< It is a buffer whose size is a guess.
+  std::optional<Held> held;
+};
+
+/// The value of a pointer: `22:iota+3` or `&in+3`.
+struct PointerValue {
+  explicit PointerValue(std::string_view text);
+
+  bool is_alias() const { return buffer.starts_with('&'); }
+  std::string text() const;
+
+  std::string buffer;
+  std::uint64_t offset = 0;  ///< In elements.
+};
+
+/// One for each of the kernel's inputs: as `stated` says (`NAME=VALUE`; the last counts), or else a
+/// default that suits data of `size`. Those of `stated` that are also in `from_file` are marked as
+/// read. Throws std::invalid_argument for a name that the kernel lacks.
+std::vector<Argument> choose_arguments(const ptx::Kernel& kernel,
+                                       const std::vector<std::string>& stated, Size3 size,
+                                       const std::vector<std::string>& from_file = {});
+
+/// No default buffer is larger.
+inline constexpr std::uint64_t largest_default_buffer = std::uint64_t{1} << 31U;
+
+}  // namespace dim3viz

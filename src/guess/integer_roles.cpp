@@ -1,0 +1,32 @@
+#include "guess/integer_roles.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace dim3viz {
+
+IntegerRole role_of(const std::string& parameter) {
+  using enum IntegerRole;
+  const std::string name = folded(parameter.substr(parameter.rfind('.') + 1));
+  const auto mentions = [&](std::initializer_list<const char*> words) {
+    return std::ranges::any_of(
+        words, [&](const char* word) { return name.find(word) != std::string::npos; });
+  };
+  const auto is = [&](std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, name) > 0;
+  };
+  if (mentions({"offset", "start", "begin", "first", "base", "shift", "seed"})) return origin;
+  if (mentions({"pitch"})) return pitch;
+  if (mentions({"stride"})) return stride;
+  if (mentions({"step", "radius", "iter", "pass", "factor", "scale", "val", "channel", "batch"}))
+    return factor;
+  if (mentions({"mask", "filter", "kernel"})) return filter;
+  if (mentions({"width", "col"}) || is({"w", "nx", "dimx", "x"})) return width;
+  if (mentions({"height", "row"}) || is({"h", "ny", "dimy", "y"})) return height;
+  if (mentions({"depth"}) || is({"nz", "dimz", "z"})) return depth;
+  if (mentions({"count", "total", "elem", "len"})) return count;
+  return is({"n", "size", "num"}) ? side : unknown;
+}
+
+}  // namespace dim3viz

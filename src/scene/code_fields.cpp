@@ -1,0 +1,128 @@
+// The fields that say which kernel runs, and how. Several views use them.
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <ranges>
+#include "base/text.h"
+#include "launch/call.h"
+#include "launch/notation.h"
+#include "scene/field_parts.h"
+
+namespace dim3viz {
+namespace {
+
+using Text = std::string_view;
+using List = std::vector<std::string>;
+
+constexpr std::size_t most_items = 255;
+
+/// Its lines, without the blank ones.
+List items_of(Text text) {
+  List items;
+  for (const auto line : std::views::split(text, '\n')) {
+    if (const Text item = trimmed({line.begin(), line.end()}); !item.empty())
+      items.emplace_back(item);
+  }
+  if (items.size() > most_items)
+    throw std::invalid_argument(
+        fmt::format("there are {} of them. Give up to {}.", items.size(), most_items));
+  return items;
+}
+
+bool is_none(const std::string& item) { return folded(item) == "none"; }
+
+template <class Member, class Parse>
+Typed list(Text notation, Member member, Parse parse) {
+  return {notation, [=](Scene& s, Text text) { parse(member(s), items_of(text)); },
+          [=](const Scene& s) { return fmt::to_string(fmt::join(member(s), "\n")); }, true};
+}
+
+/// Each replaces the one of its name, so that an option changes a saved scene's and keeps the rest.
+void merge_named(List& held, const List& items) {
+  for (const std::string& item : items) {
+    std::erase_if(held, [&](const std::string& old) {
+      return is_none(item) || setting_name(old) == setting_name(item);
+    });
+    if (!is_none(item)) held.push_back(item);
+  }
+}
+
+void replace_all(List& held, const List& items) {
+  held = items;
+  std::erase_if(held, is_none);
+}
+
+void replace_calls(List& held, const List& items) {
+  replace_all(held, items);
+  for (const std::string& item : held) {
+    if (std::ranges::any_of(parse_call(item).arguments,
+                            [](Text value) { return value.find('@') != Text::npos; }))
+      throw std::invalid_argument("only the first launch reads files. Give @FILE with --arg.");
+  }
+}
+
+void parse_mode(Scene& scene, Text text) {
+  const std::string name = folded(text);
+  if (name != "written" && name != "optimised" && name != "optimized")
+    throw std::invalid_argument(
+        fmt::format("\"{}\" is not a mode. Use written or optimised.", text));
+  scene.kernel.source.mode = name == "written" ? Mode::written : Mode::optimised;
+}
+
+}  // namespace
+
+std::vector<Field> code_fields() {
+  return {
+      {"example", "Example", Section::custom,
+       "Run a built-in kernel file; `trace --list` names them",
+       Typed{"NAME", [](Scene& s, Text t) { show_kernel(s, {.example = folded(t)}); },
+             [](const Scene& s) { return s.kernel.source.example; }}},
+      {"source", "Source", Section::custom, "Run a kernel of this .cu or .ptx file",
+       Typed{"FILE", [](Scene& s, Text t) { show_kernel(s, {.file = t}); },
+             [](const Scene& s) { return s.kernel.source.file.string(); }}},
+  };
+}
+
+std::vector<Field> call_fields() {
+  const auto always = [](const Scene&) { return true; };
+  return {
+      {"kernel", "Kernel", Section::custom, "Which kernel: name, or name<float, 8>",
+       Typed{"NAME", [](Scene& s, Text t) { s.kernel.call.name = trimmed(t); },
+             [](const Scene& s) { return s.kernel.call.name; }}},
+      {"mode", "Mode", Section::custom, "Branches as in the source, or as compiled for speed",
+       Typed{"written|optimised", parse_mode,
+             [](const Scene& s) { return std::string(name_of(s.kernel.source.mode)); }}},
+      {"include", "Headers", Section::custom, "A folder of headers",
+       list("DIR", MEMBER(kernel.source.include_folders), replace_all), always, 'I'},
+      {"define", "Macros", Section::custom, "A macro, which overrides the file's own",
+       list("NAME[=VALUE]", MEMBER(kernel.source.definitions), merge_named), always, 'D'},
+      {"arg", "Arguments", Section::custom,
+       "A number; a buffer's size with :zeros, :ones, :iota, :modK or :random; [3,1,4]; or @FILE",
+       list("NAME=VALUE", MEMBER(kernel.call.arguments), merge_named)},
+      {"then", "Then", Section::custom,
+       "A later launch over the same buffers: 'add<<<4, 64>>>(out, sums)'",
+       list("LAUNCH", MEMBER(kernel.call.then), replace_calls)},
+      {"buffer", "Buffer", Section::custom,
+       "The array that --element is in, or that the volume view shows (default: the output)",
+       Typed{"NAME", [](Scene& s, Text t) { s.kernel.buffer = trimmed(t); },
+             [](const Scene& s) { return s.kernel.buffer; }}},
+      {"from-kernel", "From the kernel", Section::custom, "The volume view shows --buffer",
+       Toggle{MEMBER(source.from_kernel)}},
+      {"rival", "Rivals", Section::custom,
+       "Another launch for the roofline: 'tiled' or 'tiled<<<4, 64>>>'",
+       list("LAUNCH", MEMBER(kernel.rivals), replace_calls)},
+      {"all-blocks", "Run every block", Section::custom, "Run every block, even above 2^20 threads",
+       Toggle{MEMBER(kernel.call.all_blocks)}},
+      {"budget", "Budget", Section::custom,
+       "Warp instructions after which a block counts as endless",
+       Typed{"N",
+             [](Scene& s, Text t) {
+               s.kernel.call.budget = static_cast<std::uint64_t>(parse_real(t, 1, 1e18));
+             },
+             [](const Scene& s) { return std::to_string(s.kernel.call.budget); }}},
+      {"on-gpu", "Run on GPU", Section::custom, "Also run it on the GPU, time it and compare",
+       Toggle{MEMBER(kernel.on_gpu)}},
+  };
+}
+
+}  // namespace dim3viz
