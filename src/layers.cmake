@@ -16,16 +16,24 @@ function(limit_includes target)
   target_sources(${target} PRIVATE includes.checked)
 endfunction()
 
-# layer(NAME HEAT BATCH USES layers... PUBLIC libraries... PRIVATE libraries...), where HEAT and
-# BATCH are as for compile_as.
+# layer(NAME HEAT BATCH HOT files... USES layers... PUBLIC libraries... PRIVATE libraries...)
+# HEAT and BATCH are as for compile_as. The HOT files are hot whatever the rest is, and make the
+# target NAME_hot.
 function(layer name heat batch)
-  cmake_parse_arguments(arg "" "" "USES;PUBLIC;PRIVATE" ${ARGN})
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  cmake_parse_arguments(arg "" "" "HOT;USES;PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(REMOVE_ITEM sources "" ${arg_HOT})
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC options ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   target_link_libraries(layers INTERFACE ${name})
   limit_includes(${name} ${arg_USES})
   compile_as(${heat} ${batch} ${name})
+  if(arg_HOT)
+    add_library(${name}_hot OBJECT ${arg_HOT})
+    target_link_libraries(${name}_hot PRIVATE options ${arg_USES} ${arg_PUBLIC} ${arg_PRIVATE})
+    compile_as(hot ${batch} ${name}_hot)
+    target_sources(${name} PRIVATE $<TARGET_OBJECTS:${name}_hot>)
+  endif()
 endfunction()
 
 # All of them, for the program and the tests.

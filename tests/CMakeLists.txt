@@ -27,5 +27,5 @@ foreach(list ${lists})
   include(${list})
 endforeach()
 
-compile_as(warm 16 test_support)
-compile_as(cold 12 dim3viz_tests)
+compile_as(cold 16 test_support)
+compile_as(cold 15 dim3viz_tests)

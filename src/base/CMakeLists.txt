@@ -1,1 +1,1 @@
-layer(base warm 16 PUBLIC fmt::fmt PRIVATE reproc++)
+layer(base cold 16 PUBLIC fmt::fmt PRIVATE reproc++)

@@ -1,2 +1,2 @@
-layer(display warm 16 USES assets base gpu raster PUBLIC glad::glad glfw)
+layer(display cold 16 USES assets base gpu raster PUBLIC glad::glad glfw)
 target_compile_definitions(display PUBLIC GLFW_INCLUDE_NONE)

@@ -1,1 +1,1 @@
-layer(guess warm 16 USES base launch ptx sim trace volume)
+layer(guess cold 16 USES base launch ptx sim trace volume)

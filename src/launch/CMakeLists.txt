@@ -1,1 +1,2 @@
-layer(launch hot 10 USES base PUBLIC glm::glm-header-only PRIVATE CUDA::toolkit TBB::tbb)
+layer(launch cold 16 HOT access.cpp census.cpp coverage.cpp index_machine.cpp mapping.cpp
+  USES base PUBLIC glm::glm-header-only PRIVATE CUDA::toolkit TBB::tbb)

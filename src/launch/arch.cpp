@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <regex>
 #include <stdexcept>
 
+#include "base/pattern.h"
 #include "base/text.h"
 
 namespace dim3viz {
@@ -60,10 +60,10 @@ const Arch& arch_for(int capability) {
 }
 
 const Arch& parse_arch(std::string_view text) {
-  static const std::regex pattern(R"((?:(?:sm|compute|cc)[ _-]?)?(\d{1,2})\.?(\d)[af]?)");
+  static const Pattern pattern(R"((?:(?:sm|compute|cc)[ _-]?)?(\d{1,2})\.?(\d)[af]?)");
   const std::string name = folded(text);
-  if (std::smatch match; name.size() < 20 && std::regex_match(name, match, pattern)) {
-    const int capability = std::stoi(match.str(1) + match.str(2));
+  if (const auto match = name.size() < 20 ? pattern.match(name) : std::nullopt) {
+    const int capability = std::stoi((*match)[1] + (*match)[2]);
     if (const Arch& arch = arch_for(capability); arch.capability == capability) return arch;
   }
   std::string known;

@@ -8,7 +8,7 @@
 namespace dim3viz {
 namespace {
 
-[[noreturn]] void refuse(std::string_view text) {
+[[noreturn]] void refuse_call(std::string_view text) {
   throw std::invalid_argument(fmt::format(
       "\"{:.80}\" is not a launch. Write it as in CUDA: add<<<4, 64>>>(out, sums, 256).", text));
 }
@@ -16,7 +16,7 @@ namespace {
 Launch parse_configuration(std::string_view inside, std::string_view whole) {
   const std::vector<std::string> parts = split_arguments(inside);
   // The fourth is a stream, and all launches are in order here.
-  if (parts.size() < 2 || parts.size() > 4) refuse(whole);
+  if (parts.size() < 2 || parts.size() > 4) refuse_call(whole);
   return {.grid = parse_dim3(parts[0]),
           .block = parse_block(parts[1]),
           .shared = parts.size() > 2 ? parse_unsigned(parts[2]) : 0};
@@ -32,14 +32,14 @@ Call parse_call(std::string_view text) {
   rest.remove_prefix(std::min(end_of_name, rest.size()));
   if (rest.starts_with("<<<")) {
     const std::size_t closing = rest.find(">>>");
-    if (closing == std::string_view::npos) refuse(text);
+    if (closing == std::string_view::npos) refuse_call(text);
     call.launch = parse_configuration(rest.substr(3, closing - 3), text);
     rest = trimmed(rest.substr(closing + 3));
   }
   const bool bracketed = rest.size() >= 2 && rest.starts_with('(') && rest.ends_with(')');
-  if (call.kernel.empty() || (!rest.empty() && !bracketed)) refuse(text);
+  if (call.kernel.empty() || (!rest.empty() && !bracketed)) refuse_call(text);
   if (bracketed) call.arguments = split_arguments(rest.substr(1, rest.size() - 2));
-  if (std::ranges::count(call.arguments, "") > 0) refuse(text);
+  if (std::ranges::count(call.arguments, "") > 0) refuse_call(text);
   return call;
 }
 

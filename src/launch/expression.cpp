@@ -4,10 +4,11 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
-#include <regex>
 #include <stdexcept>
 
 #include "base/c_operators.h"
+#include "base/pattern.h"
+#include "base/text.h"
 
 namespace dim3viz {
 namespace {
@@ -16,19 +17,19 @@ using Op = IndexProgram::Op;
 using enum IntegerType;
 
 template <class... Arguments>
-[[noreturn]] void refuse(fmt::format_string<Arguments...> why, Arguments&&... arguments) {
+[[noreturn]] void refuse_index(fmt::format_string<Arguments...> why, Arguments&&... arguments) {
   throw std::invalid_argument(fmt::format(why, std::forward<Arguments>(arguments)...));
 }
 
 /// An empty one stands for the end.
 std::vector<std::string> tokens_of(const std::string& text) {
-  static const std::regex token(
+  static const Pattern token(
       "(\\s|\u00a0|\ufeff|//[^\n]*|/\\*[^]*?\\*/"
       ")|[A-Za-z_]\\w*|\\d[\\w.]*|<<|>>|&&|\\|\\||\\+\\+|--|"
       "[-+*/%<>=!]=|[^][\x80-\xbf]*");
   std::vector<std::string> tokens;
-  for (std::sregex_iterator match(text.begin(), text.end(), token), end; match != end; ++match) {
-    if (!(*match)[1].matched) tokens.push_back(match->str() == "−" ? "-" : match->str());
+  for (const Match& match : token.all_in(text)) {
+    if (match[1].empty()) tokens.push_back(match[0] == "−" ? "-" : match[0]);
   }
   tokens.emplace_back();
   return tokens;
@@ -40,21 +41,19 @@ bool is_name(const std::string& token) {
 }
 
 IndexProgram::Node literal(const std::string& token) {
-  static const std::regex form(R"((?:0x([\da-f]+)|(0[0-7]*)|([1-9]\d*))(u?l{0,2}|l{1,2}u))",
-                               std::regex::icase);
-  std::smatch match;
-  if (!std::regex_match(token, match, form))
-    refuse("{} is not an integer. Write a whole number.", token);
-  const std::string digits = match.str(1) + match.str(2) + match.str(3), suffix = match[4];
-  const bool decimal = match[3].matched;
+  static const Pattern form(R"((?:0x([\da-f]+)|(0[0-7]*)|([1-9]\d*))(u?l{0,2}|l{1,2}u))");
+  const auto match = form.match(folded(token));
+  if (!match) refuse_index("{} is not an integer. Write a whole number.", token);
+  const std::string digits = (*match)[1] + (*match)[2] + (*match)[3], suffix = (*match)[4];
+  const bool decimal = !(*match)[3].empty();
   std::uint64_t value = 0;
   if (std::from_chars(digits.data(), digits.data() + digits.size(), value,
-                      decimal ? 10 : (match[1].matched ? 16 : 8))
+                      decimal ? 10 : (!(*match)[1].empty() ? 16 : 8))
           .ec != std::errc{})
-    refuse("{} does not fit 64 bits. Use a smaller number.", token);
+    refuse_index("{} does not fit 64 bits. Use a smaller number.", token);
 
-  const bool is_unsigned = suffix.find_first_of("uU") != std::string::npos;
-  const bool narrow = suffix.find_first_of("lL") == std::string::npos;
+  const bool is_unsigned = suffix.find('u') != std::string::npos;
+  const bool narrow = suffix.find('l') == std::string::npos;
   IntegerType type = is_unsigned || value > INT64_MAX ? uint64 : int64;
   if (narrow && value <= UINT32_MAX && (is_unsigned || !decimal)) type = uint32;
   if (narrow && value <= INT32_MAX && !is_unsigned) type = int32;
@@ -85,8 +84,8 @@ class Parser : OperatorParser<unsigned> {
   }
 
   [[noreturn]] void unexpected(std::string_view wanted) const {
-    refuse("expected {} but found {}. Write assignments such as x = threadIdx.x + 1;", wanted,
-           peek().empty() ? "the end" : "\"" + peek() + "\"");
+    refuse_index("expected {} but found {}. Write assignments such as x = threadIdx.x + 1;", wanted,
+                 peek().empty() ? "the end" : "\"" + peek() + "\"");
   }
 
   unsigned missing(std::string_view token) override { unexpected(fmt::format("\"{}\"", token)); }
@@ -215,7 +214,7 @@ class Parser : OperatorParser<unsigned> {
       return add({found->second, uint32, static_cast<unsigned>(next()[0] - 'x')});
     }
     if (name != "min" && name != "max") {
-      refuse(
+      refuse_index(
           "{0} is unknown. Define it first ({0} = 16;), or use threadIdx, blockIdx, blockDim, "
           "gridDim, warpSize, width, height or depth.",
           name);
@@ -241,7 +240,7 @@ class Parser : OperatorParser<unsigned> {
       program_.index = {value(flat), number(0), number(0)};
       program_.row_major = true;
     } else {
-      refuse(
+      refuse_index(
           "nothing says which element a thread takes. Assign x, y and z; col and row; or idx for a "
           "row-major index.");
     }
@@ -258,7 +257,7 @@ class Parser : OperatorParser<unsigned> {
 IndexProgram parse_index_program(std::string_view text) {
   constexpr std::size_t longest = 1000;
   if (text.size() > longest)
-    refuse("it is over {} bytes long. Keep only the index arithmetic.", longest);
+    refuse_index("it is over {} bytes long. Keep only the index arithmetic.", longest);
   return Parser(std::string(text)).run();
 }
 

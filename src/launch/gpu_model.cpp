@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <map>
-#include <regex>
+#include "base/pattern.h"
 #include "base/text.h"
 #include "launch/named_gpus.h"
 #include "launch/notation.h"
@@ -14,8 +14,8 @@ namespace {
 
 /// "NVIDIA GeForce RTX-4090" and "rtx4090" are the same.
 std::string bare_name(std::string_view text) {
-  static const std::regex noise("nvidia|geforce|tesla|[^a-z0-9]");
-  return std::regex_replace(folded(text), noise, "");
+  static const Pattern noise("nvidia|geforce|tesla|[^a-z0-9]");
+  return noise.replace_in(folded(text), "");
 }
 
 [[noreturn]] void refuse_name(std::string_view text) {
@@ -77,21 +77,21 @@ GpuModel parse_gpu(std::string_view text, const Arch& arch) {
   }
   const auto colon = text.rfind(':');
   const bool named = colon != std::string_view::npos;
-  static const std::regex item(
-      R"(^[\s,;]*(?:([a-z]+)\s*=\s*(\d+)\s*(k(?:i?b)?\b)?|(sm_\w+))[\s,;]*)");
+  static const Pattern item(R"(^[\s,;]*(?:([a-z]+)\s*=\s*(\d+)\s*(k(?:i?b)?\b)?|(sm_\w+))[\s,;]*)");
   std::string rest = folded(named ? text.substr(colon + 1) : text);
   Arch base = arch_for(arch.capability);
   Limits limits;
-  for (std::smatch match; !rest.empty(); rest = match.suffix()) {
-    if (!std::regex_search(rest, match, item)) {
+  for (std::optional<Match> match; !rest.empty(); rest.erase(0, match->end)) {
+    match = item.first_in(rest);
+    if (!match) {
       throw std::invalid_argument(fmt::format(
           "\"{}\" is not a limit. Write whole numbers without separators: sms=4, regs=65536.",
           rest));
     }
-    if (match[4].matched) {
-      base = parse_arch(match.str(4));
+    if (!(*match)[4].empty()) {
+      base = parse_arch((*match)[4]);
     } else {
-      add_limit(limits, match[1], match[2], match[3].matched);
+      add_limit(limits, (*match)[1], (*match)[2], !(*match)[3].empty());
     }
   }
   const bool real = limits.size() == limits.count("sms");

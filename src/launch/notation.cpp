@@ -6,9 +6,9 @@
 #include <cctype>
 #include <charconv>
 #include <limits>
-#include <regex>
 #include <stdexcept>
 #include <vector>
+#include "base/pattern.h"
 #include "base/text.h"
 
 namespace dim3viz {
@@ -23,18 +23,18 @@ constexpr std::size_t longest_text = 200;
 }
 
 std::uint64_t parse_component(std::string_view text, const std::string& word, std::uint64_t most) {
-  static const std::regex whole(R"(\+?(\d+)u?)");
-  static const std::regex negative(R"((-|−)\s*[\d.]+)");
-  static const std::regex fractional(R"(\d*\.\d+|\d+\.)");
-  if (std::regex_match(word, negative)) refuse(text, "has a negative number. Use 0 or more.");
-  if (std::regex_match(word, fractional)) {
+  static const Pattern whole(R"(\+?(\d+)u?)");
+  static const Pattern negative(R"((-|−)\s*[\d.]+)");
+  static const Pattern fractional(R"(\d*\.\d+|\d+\.)");
+  if (negative.match(word)) refuse(text, "has a negative number. Use 0 or more.");
+  if (fractional.match(word)) {
     refuse(text, "has a decimal point. Use whole numbers, rounding a grid's size up.");
   }
-  std::smatch match;
-  if (!std::regex_match(word, match, whole)) {
+  const auto match = whole.match(word);
+  if (!match) {
     refuse(text, "is not made of whole numbers. Write digits, such as 256, 16,16 or 8x8x4.");
   }
-  const std::string digits = match[1];
+  const std::string digits = (*match)[1];
   if (digits.size() > 1 && digits.front() == '0') {
     refuse(text, "is ambiguous. Leave out thousands separators and leading zeros: 1024 or 1,24.");
   }
@@ -51,24 +51,24 @@ std::vector<std::uint64_t> parse_components(std::string_view text, std::uint64_t
     refuse(text.substr(0, 20), "and what follows is too long. Give one to three whole numbers.");
   }
   // Slides and web pages put no-break and thin spaces into pasted text.
-  static const std::regex odd_space("\u00a0|\u2009|\u202f");
-  static const std::regex wrapped(
+  static const Pattern odd_space("\u00a0|\u2009|\u202f");
+  static const Pattern wrapped(
       R"((?:(?:dim3|uint3)\s*\w*\s*)?(?:\((.*)\)|\[(.*)\]|\{(.*)\})\s*;?)");
-  static const std::regex hexadecimal(R"((^|[^\dx])0x\w)");
-  static const std::regex separator(R"(\s*(?:[,;x*]|×)\s*|\s+)");
-  std::string list = folded(std::regex_replace(std::string(text), odd_space, " "));
-  if (std::smatch match; std::regex_match(list, match, wrapped)) {
-    list = folded(match.str(1) + match.str(2) + match.str(3));
+  static const Pattern hexadecimal(R"((^|[^\dx])0x\w)");
+  static const Pattern separator(R"(\s*(?:[,;x*]|×)\s*|\s+)");
+  std::string list = folded(odd_space.replace_in(std::string(text), " "));
+  if (const auto match = wrapped.match(list)) {
+    list = folded((*match)[1] + (*match)[2] + (*match)[3]);
   }
-  if (std::regex_search(list, hexadecimal)) {
+  if (hexadecimal.first_in(list)) {
     refuse(text, "is ambiguous. Write hexadecimal numbers in decimal, or use commas: 0,16.");
   }
-  // The splitter drops an empty last word. The added comma makes it keep that of "16x".
-  list += ',';
+  list += ',';  // So that a separator ends each word, even the empty last one of "16x".
   std::vector<std::uint64_t> values;
-  for (std::sregex_token_iterator word(list.begin(), list.end(), separator, -1), end; word != end;
-       ++word) {
-    values.push_back(parse_component(text, *word, most));
+  std::size_t start = 0;
+  for (const Match& gap : separator.all_in(list)) {
+    values.push_back(parse_component(text, list.substr(start, gap.start - start), most));
+    start = gap.end;
   }
   return values;
 }

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <list>
-#include <regex>
 
+#include "base/pattern.h"
 #include "export/pdf_file.h"
 
 namespace dim3viz {
@@ -14,13 +14,13 @@ namespace fs = std::filesystem;
 
 /// Empty if the name has no place for a number. A bare `%d` takes as many digits as sort well.
 std::optional<fs::path> numbered(fs::path path, std::size_t number, std::size_t last) {
-  static const std::regex place(R"(%0?(\d?)d)");
+  static const Pattern place(R"(%0?(\d?)d)");
   const std::string name = path.filename().string();
-  std::smatch match;
-  if (!std::regex_search(name, match, place)) return std::nullopt;
-  const int digits = match.length(1) > 0 ? std::stoi(match.str(1)) : (last > 99 ? 3 : 2);
-  return path.replace_filename(
-      fmt::format("{}{:0{}}{}", match.prefix().str(), number, digits, match.suffix().str()));
+  const auto match = place.first_in(name);
+  if (!match) return std::nullopt;
+  const int digits = !(*match)[1].empty() ? std::stoi((*match)[1]) : (last > 99 ? 3 : 2);
+  return path.replace_filename(fmt::format("{}{:0{}}{}", name.substr(0, match->start), number,
+                                           digits, name.substr(match->end)));
 }
 
 class Exporter {

@@ -1,1 +1,1 @@
-layer(ptx warm 16 USES base)
+layer(ptx hot 16 USES base)

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
-#include <regex>
+#include "base/pattern.h"
 #include "base/text.h"
 #include "scene/field_parts.h"
 
@@ -39,33 +39,33 @@ void set_component(Scene& scene, const Field& field, int axis, std::uint64_t val
 }
 
 Storyboard sweep(const Scene& scene, const std::string& text, std::optional<unsigned> frames) {
-  static const std::regex form(
+  static const Pattern form(
       R"((?:--)?([a-z-]+)(?:\.([xyz]))?\s*=\s*(-?\d*\.?\d+)\s*\.\.\s*(-?\d*\.?\d+)\s*(\*\s*2)?)");
-  std::smatch match;
-  if (text.size() > 100 || !std::regex_match(text, match, form) ||
-      std::ranges::count(fields(), match.str(1), &Field::name) == 0) {
+  const auto match = text.size() > 100 ? std::nullopt : form.match(text);
+  if (!match || std::ranges::count(fields(), (*match)[1], &Field::name) == 0) {
     throw std::invalid_argument(
         fmt::format("\"{:.60}\" is not an animation. Use orbit, play, or an option and its range: "
                     "stride=1..32, block.x=32..1024*2.",
                     text));
   }
-  const Field& field = field_named(match.str(1));
+  const Field& field = field_named((*match)[1]);
   const auto* typed = std::get_if<Typed>(&field.kind);
   const bool has_axes = typed != nullptr && typed->notation == "D";
-  if (match[2].matched && !has_axes)
+  if (!(*match)[2].empty() && !has_axes)
     throw std::invalid_argument(
-        fmt::format("{} has no axes. Leave out the .{}.", field.name, match.str(2)));
+        fmt::format("{} has no axes. Leave out the .{}.", field.name, (*match)[2]));
   const bool smooth = std::holds_alternative<Range>(field.kind) || field.name == "zoom" ||
                       field.name == "threshold";
-  const double least = smooth ? -1e18 : 0, from = parse_real(match.str(3), least, 1e18),
-               to = parse_real(match.str(4), least, 1e18);
+  const double least = smooth ? -1e18 : 0, from = parse_real((*match)[3], least, 1e18),
+               to = parse_real((*match)[4], least, 1e18);
 
   Storyboard board{.seconds_each = smooth ? 0.05 : 0.6};
-  for (const double value : smooth ? evenly(from, to, frames.value_or(80))
-                                   : whole_steps(from, to, match[5].matched, frames.value_or(64))) {
+  for (const double value :
+       smooth ? evenly(from, to, frames.value_or(80))
+              : whole_steps(from, to, !(*match)[5].empty(), frames.value_or(64))) {
     Scene& frame = board.scenes.emplace_back(scene);
     if (has_axes) {
-      set_component(frame, field, match[2].matched ? match.str(2)[0] - 'x' : 0,
+      set_component(frame, field, !(*match)[2].empty() ? (*match)[2][0] - 'x' : 0,
                     static_cast<std::uint64_t>(value));
     } else {
       assign(frame, field, smooth ? fmt::to_string(value) : fmt::format("{:.0f}", value));

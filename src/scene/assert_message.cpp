@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <regex>
-
+#include "base/pattern.h"
 #include "base/text.h"
 #include "launch/notation.h"
 
@@ -26,17 +25,16 @@ std::string mismatch(const Launch& launch, const Thread& thread) {
 }  // namespace
 
 std::vector<Thread> asserted_threads(std::string_view message) {
-  static const std::regex place(R"(block:\s*(\[[^\]]*\])\s*,?\s*thread:\s*(\[[^\]]*\]))");
+  static const Pattern place(R"(^block:\s*(\[[^\]]*\])\s*,?\s*thread:\s*(\[[^\]]*\]))");
   // A web page's no-break spaces become plain ones.
   std::string text = folded(message);
   std::ranges::replace_if(text, [](char c) { return c == '\xc2' || c == '\xa0'; }, ' ');
   std::vector<Thread> threads;
   for (auto at = text.find("block:"); at != std::string::npos; at = text.find("block:", at + 1)) {
-    // std::regex recurses for each character, so it is shown only a few.
+    // A pattern recurses for each character, so it is shown only a few.
     const std::string near = text.substr(at, 160);
-    if (std::smatch match;
-        std::regex_search(near, match, place, std::regex_constants::match_continuous))
-      threads.push_back({parse_index(match.str(1)), parse_index(match.str(2))});
+    if (const auto match = place.first_in(near))
+      threads.push_back({parse_index((*match)[1]), parse_index((*match)[2])});
   }
   return threads;
 }

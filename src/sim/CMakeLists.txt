@@ -1,5 +1,6 @@
-layer(sim hot 10 USES base launch ptx PRIVATE TBB::tbb)
+layer(sim hot 11 HOT conversions.cpp float_handlers.cpp float_instructions.cpp floats.cpp
+  USES base launch ptx PRIVATE TBB::tbb)
 
-# Each instruction rounds once, in the direction that it names.
-set_source_files_properties(conversions.cpp float_handlers.cpp float_instructions.cpp floats.cpp PROPERTIES
-  SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "-frounding-math;-ffp-contract=off")
+# In those four files each instruction rounds once, in the direction that it names.
+target_compile_options(sim_hot PRIVATE -frounding-math -ffp-contract=off)
+set_target_properties(sim_hot PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)

@@ -1,5 +1,7 @@
 find_package(libjpeg-turbo REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
 
-layer(subject warm 8 USES base compile figure guess launch scene trace volume
+layer(subject cold 16
+  HOT buffer_volume.cpp histogram.cpp loaded_volume.cpp photo.cpp record.cpp texture_format.cpp
+  USES base compile figure guess launch scene trace volume
   PRIVATE nlohmann_json::nlohmann_json ${EXIF_LIBRARY} libjpeg-turbo::turbojpeg PNG::PNG TBB::tbb)

@@ -1,1 +1,1 @@
-layer(trace hot 8 USES base launch ptx sim PRIVATE TBB::tbb)
+layer(trace hot 10 USES base launch ptx sim PRIVATE TBB::tbb)

@@ -1,3 +1,6 @@
-layer(views warm 12 USES base figure launch ptx scene sim subject trace PRIVATE TBB::tbb)
+layer(views cold 15 HOT mapping/cells.cpp mapping/sheet.cpp mapping/territory.cpp
+  USES base figure launch ptx scene sim subject trace PRIVATE TBB::tbb)
 # GCC takes moving a Primitive for a read of the alternatives that it does not hold.
-target_compile_options(views PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+foreach(target views views_hot)
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endforeach()

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <regex>
 
 #include "base/numbers.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "launch/notation.h"
 #include "volume/array.h"
@@ -132,15 +132,16 @@ std::string print_raw_format(const RawFormat& format) {
 }
 
 std::optional<RawFormat> raw_format_in_name(const fs::path& path) {
-  static const std::regex pattern(
+  static const Pattern pattern(
       R"((?:^|\D)0*([1-9]\d{0,5})x0*([1-9]\d{0,5})x0*([1-9]\d{0,5})[_. -]([a-z]+\d*))");
   const std::string name = folded(path.filename().string());
-  std::smatch match;
-  if (!std::regex_search(name, match, pattern)) return std::nullopt;
-  const auto type = find_voxel_type(match.str(4));
+  const auto match = pattern.first_in(name);
+  if (!match) return std::nullopt;
+  const auto type = find_voxel_type((*match)[4]);
   if (!type) return std::nullopt;
-  return RawFormat{.size = {std::stoul(match[1]), std::stoul(match[2]), std::stoul(match[3])},
-                   .type = *type};
+  return RawFormat{
+      .size = {std::stoul((*match)[1]), std::stoul((*match)[2]), std::stoul((*match)[3])},
+      .type = *type};
 }
 
 RawFormat guess_raw_format(std::uint64_t length) {

@@ -80,10 +80,12 @@ std::string mutated_ptx(std::string text, Random& random) {
 }
 
 /// Whether it ran.
-bool try_to_run(const Compiled& source, const ptx::Kernel& kernel) {
+bool try_to_run(const std::shared_ptr<const sim::Module>& module, const ptx::Kernel& kernel) {
   try {
     Launch launch{.block = {33, 1, 1}, .shared = 512};
-    return trace(source, kernel.symbol, {{.launch = launch, .budget = 3000}}).trace.complete;
+    Progress progress;
+    return trace_kernel(module, kernel, {{.launch = launch, .budget = 3000}}, progress)
+        .trace.complete;
   } catch (const sim::Unsupported&) {
     return false;
   } catch (const std::invalid_argument&) {
@@ -103,7 +105,8 @@ TEST_CASE("damaged PTX is refused or run, and never crashes") {
   for (int round = 0; round < rounds; ++round) {
     try {
       const Compiled source = read(mutated_ptx(seeds[round % std::size(seeds)], random));
-      for (const ptx::Kernel& kernel : source.kernels) ran += try_to_run(source, kernel) ? 1 : 0;
+      const auto module = module_of(source);
+      for (const ptx::Kernel& kernel : source.kernels) ran += try_to_run(module, kernel) ? 1 : 0;
     } catch (const ptx::SyntaxError&) {
       ++refused;
     }

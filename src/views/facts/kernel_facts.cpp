@@ -6,9 +6,9 @@
 #include <cstring>
 #include <numeric>
 #include <ranges>
-#include <regex>
 
 #include "base/numbers.h"
+#include "base/pattern.h"
 #include "launch/notation.h"
 #include "subject/kernel_run.h"
 #include "views/facts/facts.h"
@@ -63,13 +63,13 @@ struct Named {
 
 /// `out`, `out[3]` or `out[y][x]`.
 std::optional<Named> find_named(const Subject& subject, const std::string& text) {
-  static const std::regex form(R"(([\w.]{1,99})(?:\[(\d{1,9})\])??(?:\[(\d{1,9})\])?)");
-  std::smatch match;
-  if (!subject.run || !std::regex_match(text, match, form)) return std::nullopt;
+  static const Pattern form(R"(([\w.]{1,99})(?:\[(\d{1,9})\])??(?:\[(\d{1,9})\])?)");
+  const auto match = form.match(text);
+  if (!subject.run || !match) return std::nullopt;
   try {
-    Named named{subject.run.get(), subject.run->find_array(match[1])};
+    Named named{subject.run.get(), subject.run->find_array((*match)[1])};
     named.index =
-        std::stoull("0" + match.str(2)) * named.array().size.x + std::stoull("0" + match.str(3));
+        std::stoull("0" + (*match)[2]) * named.array().size.x + std::stoull("0" + (*match)[3]);
     return named.index < named.array().count() ? std::optional(named) : std::nullopt;
   } catch (const std::invalid_argument&) {
     return std::nullopt;
