@@ -23,7 +23,7 @@ int run_window(const SceneOptions& scene, WindowOptions window, RenderPath rende
   window.overrides = overrides(scene);
   const Scene wanted = make_scene(scene);
   std::optional<Subject> first;
-  // The window asks for leave to compile, and shows errors until the file is mended.
+  // The window asks for permission to compile, and shows errors until the file is mended.
   try {
     first = load_subject(scene, wanted);
   } catch (const CompileError&) {
@@ -63,12 +63,12 @@ int run_command_line(int argc, char** argv) {
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.require_subcommand(0, 1);
   CLI::App& export_command = *app.add_subcommand(
-      "export", "Write the figure, an animation of it, or its scene; needs no display");
+      "export", "Write the figure, an animation of it, or its scene. This needs no display");
   CLI::App& check_command = *app.add_subcommand(
       "check", "Say whether a launch is legal, what it covers and how it occupies the GPU");
   CLI::App& info_command = *app.add_subcommand("info", "Describe a volume");
   CLI::App& trace_command = *app.add_subcommand(
-      "trace", "Run a kernel, with no need of a GPU, and report its traffic and faults");
+      "trace", "Run a kernel on the CPU, and report its memory traffic and its faults");
   CLI::App& gpu_child = *app.add_subcommand(gpu_child_command)->group("");
   CLI::App& frame_child = *app.add_subcommand(frame_child_command)->group("");
   CLI::App& lessons_command = *app.add_subcommand("lessons", "List the lessons");

@@ -15,7 +15,8 @@ std::optional<ChosenLesson> choose_lesson(const LessonOptions& options, SceneOpt
     return std::nullopt;
   }
   if (scene.files.size() > (options.name ? 0U : 1U))
-    throw std::invalid_argument("A lesson has its own scenes. Name it with no other FILE.");
+    throw std::invalid_argument(
+        "A lesson has its own scenes. Name the lesson alone, without another FILE.");
 
   ChosenLesson chosen{options.name ? find_lesson(*options.name) : read_lesson(*file)};
   const auto pages = pages_of(chosen.lesson);

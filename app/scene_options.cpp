@@ -57,26 +57,29 @@ void require_element(const Subject& subject) {
   const ArrayRef ref = subject.run->find_array(subject.scene.kernel.buffer);
   const Size3 size = subject.run->array(ref).size;
   if (all(lessThan(*subject.scene.element, size))) return;
-  throw std::invalid_argument(fmt::format(
-      "{} has {} elements, x first. Give one inside it, or name another array with --buffer.",
-      subject.run->name(ref), shape(size)));
+  throw std::invalid_argument(
+      fmt::format("{} has {} elements, x first. Give an element inside it, or name another array "
+                  "with --buffer.",
+                  subject.run->name(ref), shape(size)));
 }
 
 void refuse_contradictions(const SceneOptions& options, const Scene& scene) {
   if (options.has("raw") && scene.source.file.empty())
-    throw std::invalid_argument("--raw describes a file, but none is named. Put its path first.");
+    throw std::invalid_argument(
+        "--raw describes a file, but no file is named. Give the file's path too.");
   if (options.has("grid") && scene.auto_grid && !has_data(scene))
     throw std::invalid_argument(
-        "An automatic grid covers the data, but there is none. Give --data or --grid D.");
+        "An automatic grid covers the data, but there is no data. Give --data or --grid D.");
   if (options.has("data") && scene.data && !field_named("data").applies(scene))
     throw std::invalid_argument(
-        "The volume or picture is the data, so --data has no place here. Leave it out.");
+        "The volume or picture is the data, so its size cannot be set. Leave out --data.");
   if (options.has("source") && options.has("example"))
     throw std::invalid_argument("Both --source and --example name a kernel. Give one of them.");
   const bool follows = scene.camera.focus == Focus::block || scene.camera.focus == Focus::thread;
   if (options.has("focus") && follows && !scene.selected && !needs_of(scene).element)
     throw std::invalid_argument(
-        "--focus goes to the selection, but there is none. Add --select BLOCK:THREAD.");
+        "--focus goes to the selected block or thread, but nothing is selected. Add --select "
+        "BLOCK:THREAD.");
 }
 
 }  // namespace
@@ -97,7 +100,7 @@ Scene make_scene(const SceneOptions& options) {
   }
   assign_all(scene, values, "--");
   refuse_contradictions(options, scene);
-  // What the user names needs no leave.
+  // What the user names needs no permission.
   const bool from_scene = !options.files.empty() && is_scene_file(options.files.front());
   if ((needs_of(scene).code || has_kernel(scene) || names_code) &&
       (options.trust || options.has("source") || options.has("example") ||
@@ -127,7 +130,8 @@ Subject load_subject(const SceneOptions& options, const Scene& scene) {
                                 ". Leave it out to see the model.");
   if (options.has("on-gpu") && subject.timing && !subject.timing->failure.empty())
     throw std::invalid_argument(
-        fmt::format("--on-gpu: it did not run, since {}. Leave it out: the figure needs no GPU.",
+        fmt::format("--on-gpu: the kernel did not run on a GPU, because {}. Leave out --on-gpu: "
+                    "the figure can be drawn without it.",
                     subject.timing->failure));
   if (options.has("element") && subject.run && !subject.run->records.empty())
     for_option("--element", [&] { require_element(subject); });

@@ -40,10 +40,9 @@ void time_load(const Source& source, std::string_view name, double stored_megaby
   const auto start = Clock::now();
   const auto volume = load_volume(source, progress);
   const double time = Milliseconds(Clock::now() - start).count();
-  fmt::print("| {} | {}³ | {:.0f} | {:.0f} | {:.1f} | {} | {:.0f} |\n", name,
-             volume->voxels->size.x, stored_megabytes, time,
-             time * 1e6 / static_cast<double>(product(volume->voxels->size)), peak_megabytes(),
-             1.5 * stored_megabytes + 100);
+  fmt::print("| {} | {}³ | {:.0f} | {:.0f} | {:.1f} | {} |\n", name, volume->voxels->size.x,
+             stored_megabytes, time,
+             time * 1e6 / static_cast<double>(product(volume->voxels->size)), peak_megabytes());
   std::fflush(stdout);
   _exit(0);
 }
@@ -71,8 +70,8 @@ long peak_megabytes() {
 
 void benchmark_load() {
   fmt::print(
-      "| File | Voxels | Stored, MB | Load, ms | ns a voxel | Peak, MB | Allowed, MB |\n"
-      "| --- | --- | --: | --: | --: | --: | --: |\n");
+      "| File | Voxels | Stored, MB | Load, ms | ns a voxel | Peak, MB |\n"
+      "| --- | --- | --: | --: | --: | --: |\n");
   time_type<std::uint8_t>(VoxelType::uint8, "raw");
   time_type<std::int16_t>(VoxelType::int16, "raw");
   time_type<std::int16_t>(VoxelType::int16, "raw.gz");

@@ -41,7 +41,7 @@ set_target_properties(dim3viz dim3viz_desktop PROPERTIES
 install(TARGETS dim3viz dim3viz_desktop RUNTIME DESTINATION bin LIBRARY DESTINATION lib/dim3viz)
 install(FILES assets/dim3viz.desktop DESTINATION share/applications)
 install(FILES assets/dim3viz.svg DESTINATION share/icons/hicolor/scalable/apps)
-install(FILES README.md LICENSE DESTINATION share/doc/dim3viz)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/dim3viz)
 install(DIRECTORY docs assets/lessons DESTINATION share/doc/dim3viz)
 
 install(CODE "

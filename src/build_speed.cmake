@@ -2,9 +2,9 @@
 # optimising the same templates again, so headers are precompiled, sources are compiled in batches,
 # and code is optimised only as much as its work needs.
 
-# `hot` is for loops over pixels, voxels, lanes or bytes. It vectorises as -O3 does, in less time.
-# `cold` is for the rest, whose time is small beside theirs.
-set(flags_when_hot -O2 -fvect-cost-model=dynamic -fpeel-loops -funswitch-loops)
+# `hot` is for loops over pixels, voxels, lanes or bytes, and `cold` for the rest, whose time is
+# small beside theirs.
+set(flags_when_hot -O3)
 set(flags_when_cold -Og)
 
 # A precompiled header serves only code that has the same flags.
@@ -22,6 +22,11 @@ endforeach()
 function(compile_as heat batch target)
   target_link_libraries(${target} PRIVATE fmt::fmt glm::glm-header-only)
   target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:${flags_when_${heat}}>")
+  if(heat STREQUAL hot)
+    # The linker keeps the first copy of each inline function, which must not be a cold one.
+    target_link_options(${target} INTERFACE
+      "SHELL:-Wl,--whole-archive \"$<TARGET_FILE:${target}>\" -Wl,--no-whole-archive")
+  endif()
   if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(${target} REUSE_FROM ${heat}_headers)
   endif()

@@ -63,7 +63,7 @@ RenderPath with_painter(RenderPath renderer, const std::function<void(BandPainte
 Format format_for(const ExportOptions& options) {
   if (is_lesson_file(options.output))
     throw std::invalid_argument(
-        "Only a whole lesson can be written as one. Give --lesson NAME, and no --page.");
+        "Only a whole lesson can be written as a .lesson file. Give --lesson NAME, and no --page.");
   const auto format = format_of(options.output);
   if (!format) {
     throw std::invalid_argument(

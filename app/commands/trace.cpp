@@ -18,7 +18,8 @@ void require_gpu() {
     list_devices();
   } catch (const DeviceFailure& failure) {
     throw std::runtime_error(fmt::format(
-        "--on-gpu needs a GPU, but {}. Leave it out: tracing needs none.", failure.what()));
+        "--on-gpu needs a GPU, but {}. Leave out --on-gpu: tracing works without a GPU.",
+        failure.what()));
   }
 }
 
@@ -54,8 +55,9 @@ void write_bytes(const std::filesystem::path& folder, std::string name,
                  std::span<const std::byte> bytes) {
   std::error_code error;
   if (create_directories(folder, error); error) {
-    throw std::runtime_error(fmt::format("Cannot make the folder {}: {}. Give --dump another.",
-                                         folder.string(), error.message()));
+    throw std::runtime_error(
+        fmt::format("Cannot make the folder {}: {}. Give --dump another folder.", folder.string(),
+                    error.message()));
   }
   // A PTX file's debugging information could name a parameter anything.
   std::ranges::replace(name, '/', '_');

@@ -50,8 +50,8 @@ void print_heading(const TraceReport& r) {
   print_row("Kernel", fmt::format("{}, {}{}", r.kernel.name, r.mode == Mode::written ? "as " : "",
                                   name_of(r.mode)));
   print_row("Launch",
-            fmt::format("grid {}, block {}: {} of {} ran", tuple(launch.grid), tuple(launch.block),
-                        r.trace.complete ? "all" : grouped(r.trace.blocks_run),
+            fmt::format("grid {}, block {}: {} {} ran", tuple(launch.grid), tuple(launch.block),
+                        r.trace.complete ? "all" : grouped(r.trace.blocks_run) + " of",
                         counted(launch.blocks(), "block")));
   if (const auto used = r.resources()) {
     print_row("Resources", fmt::format("{} and {} of static shared memory, when optimised",
@@ -100,13 +100,15 @@ void print_touches(const TraceReport& r) {
               fmt::format("{}: {} {}[{}]", r.program.place(touch.line), name_of(touch.kind),
                           r.trace.state.device.memory.regions()[touch.region].name, touch.index));
   }
-  if (r.trace.timeline.cut_short) print_row("", "and more, after its block's record was full");
+  if (r.trace.timeline.cut_short)
+    print_row("", "There were more accesses, but the record of its block was full.");
 }
 
 void print_gpu(const GpuRun& gpu) {
   if (gpu.milliseconds) {
     const char* outputs = gpu.findings.empty() ? "the outputs match" : "the outputs differ";
-    if (gpu.differences.empty()) outputs = "no outputs compared (that takes --all-blocks)";
+    if (gpu.differences.empty())
+      outputs = "the outputs were not compared (add --all-blocks to compare them)";
     print_row("GPU", fmt::format("{}: {:.3f} ms, {}; {}", gpu.device, *gpu.milliseconds,
                                  counted(gpu.registers, "register"), outputs));
   }
@@ -118,7 +120,8 @@ void print_gpu(const GpuRun& gpu) {
 void report_text(const TraceReport& r) {
   const sim::Printed& printed = r.trace.printed;
   if (!printed.text.empty()) fmt::print("{}\n", printed.text);
-  if (printed.cut_short) fmt::print("The kernel printed more than this 1 MiB.\n\n");
+  if (printed.cut_short)
+    fmt::print("The kernel printed more, but only the first 1 MiB is kept.\n\n");
   print_heading(r);
   if (!r.trace.lines.empty()) print_traffic(r);
   print_children(r.trace);

@@ -249,7 +249,8 @@ void Application::draw_panel(const Box& box) {
   begin_fixed("panel", box, ImGuiWindowFlags_AlwaysVerticalScrollbar);
   if (asking()) {
     draw_file_buttons();
-    ImGui::TextWrapped("The controls come back with the answer, which they could give away.");
+    ImGui::TextWrapped(
+        "The controls could give the answer away, so they are hidden until it is revealed.");
     if (ImGui::Button("Reveal (Page Down)", {-FLT_MIN, em(2)})) turn_page(1);
   } else {
     draw_view_tabs(scene());

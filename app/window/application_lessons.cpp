@@ -43,7 +43,8 @@ bool Application::leave_lesson() {
       fmt::print(stderr, "{}\n", status_.text);
     } catch (const std::exception& error) {
       const std::string problem = fmt::format(
-          "The lesson is not saved. {} Or leave once more, and lose the changes.", error.what());
+          "The lesson is not saved. {} If you leave the lesson again, the changes will be lost.",
+          error.what());
       if (status_.text != problem) {
         status_.complain(problem);
         return false;

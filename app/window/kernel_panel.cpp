@@ -130,7 +130,7 @@ void list_entry(const char* name, Scene& scene, Status& status) {
     status.attempt([&] { assign(scene, field, text); });
     scene.kernel.trusted = true;
   }
-  tooltip(fmt::format("{}. One to a line; click elsewhere to run.", field.help));
+  tooltip(fmt::format("{}. Write one on each line, then click elsewhere to run them.", field.help));
 }
 
 void volume_buttons(Scene& scene, const KernelRun& run) {
@@ -154,10 +154,14 @@ void source_controls(Scene& scene, const Subject& subject, Status& status) {
   if (bool optimised = scene.kernel.source.mode == Mode::optimised;
       ImGui::Checkbox("Optimised", &optimised))
     scene.kernel.source.mode = optimised ? Mode::optimised : Mode::written;
-  tooltip("As built for speed. Otherwise every branch and access is where the source has it.");
+  tooltip(
+      "Trace the kernel as it is compiled for speed. When this is off, every branch and access "
+      "stays where the source has it.");
   ImGui::SameLine();
   if (ImGui::Button("Its own launch", {-FLT_MIN, 0})) take_own_launch(scene);
-  tooltip("The <<<grid, block>>> that the file gives it, or else a small one.");
+  tooltip(
+      "Use the <<<grid, block>>> that the file gives this kernel, or a small launch if it gives "
+      "none.");
   if (!first.trace.complete || scene.kernel.call.all_blocks)
     field_widget(field_named("all-blocks"), scene, status);
   list_entry("then", scene, status);

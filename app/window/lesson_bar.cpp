@@ -58,7 +58,7 @@ void placeholder_menu(std::string& caption, const Subject& subject) {
 
 void step_buttons(Player& player) {
   const std::size_t step = player.step(), steps = player.lesson().steps.size();
-  if (button("Add step", true, "A new step after this one, starting from its figure."))
+  if (button("Add step", true, "Add a step after this one, starting with the same figure."))
     player.add_step();
   if (button("Earlier", step > 0, "Move this step.")) player.move_step(-1);
   if (button("Later", step + 1 < steps, "Move this step.")) player.move_step(1);
@@ -90,14 +90,14 @@ LessonAction lesson_buttons(const Player& player) {
   offer(back, "Back", player.page() > 0, "Page Up");
   offer(next, "Next", player.page() + 1 < player.page_count(), "Page Down");
   offer(edit, player.editing() ? "Done###edit" : "Edit###edit", true,
-        "While you edit, the figure on show is the step's (E).");
+        "Edit the lesson. Changes to the figure are then kept in the current step (E).");
   if (player.editing() || player.has_unsaved_changes()) {
     offer(save, "Save", true,
           player.lesson().file.empty() ? "Among your own lessons." : "Replace the lesson's file.");
   }
   offer(pdf, "PDF", true, "Save every page in one PDF.");
   offer(pictures, "Pictures", true, "Save every page as a numbered picture, in a new folder.");
-  offer(close, "Close", true, "Leave the lesson. Unsaved changes are kept as a new one.");
+  offer(close, "Close", true, "Leave the lesson. Unsaved changes are kept as a new lesson.");
   text(fmt::format("  {}   {}{}", page_position(player), player.lesson().title,
                    player.has_unsaved_changes() ? " (not saved)" : ""));
   return action;

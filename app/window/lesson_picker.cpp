@@ -146,7 +146,7 @@ std::optional<LessonPicker::Choice> LessonPicker::draw(Theme theme) {
 
   std::optional<Choice> choice = draw_cards(theme);
   if (ImGui::Button("New lesson")) choice.emplace();
-  tooltip("Start one of your own from the figure on show.");
+  tooltip("Start your own lesson from the current figure.");
   ImGui::SameLine();
   if (ImGui::Button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape) || choice) {
     if (painting_) painting_->cancel();

@@ -100,7 +100,7 @@ void ray_marcher_controls(Scene& scene, const LivePicture& picture) {
     heading(fmt::format("Kernel: {:.3f} ms", *time).c_str());
     ImGui::TextDisabled("Rays to a pixel: %.2g", one_ray ? std::min(rays, 1.0) : rays);
   } else {
-    ImGui::TextWrapped("The CPU is drawing, so the block has no time to measure.");
+    ImGui::TextWrapped("The CPU is drawing, so there is no kernel to time.");
   }
 }
 

@@ -26,7 +26,7 @@ void callout_controls(Scene& scene, const Subject& subject, Status& status) {
     labelled("New callout");
     if (const auto typed = text_entry("##new", ""))
       callouts.push_back(on_element ? Callout{*scene.element, *typed} : Callout{*thread, *typed});
-    tooltip("It is pinned to what is selected.");
+    tooltip("The callout points to the selected thread or element.");
   } else {
     ImGui::TextDisabled("Click a thread to pin a callout to it.");
   }

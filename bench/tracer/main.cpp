@@ -1,4 +1,4 @@
-// Times the tracer beside Oclgrind, both looking for races. docs/interpreter.md has the method.
+// Times the tracer beside Oclgrind, both looking for races. docs/performance.md has the method.
 
 #include <fmt/format.h>
 #include <sys/resource.h>

@@ -33,9 +33,9 @@ OutputFile::~OutputFile() {
 
 void OutputFile::fail() const {
   const std::string cause = std::generic_category().message(errno);
-  throw std::runtime_error(
-      fmt::format("Cannot write {}: {}. Choose a place that exists, has room and lets you write.",
-                  path_.string(), cause));
+  throw std::runtime_error(fmt::format(
+      "Cannot write {}: {}. Choose a folder that exists, has free space and that you may write to.",
+      path_.string(), cause));
 }
 
 void OutputFile::write(std::string_view bytes) {

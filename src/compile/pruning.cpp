@@ -220,7 +220,7 @@ std::vector<Finding> Pruning::findings() const {
     list.push_back({Severity::warning, Code::host_error,
                     fmt::format("The host code does not compile ({}), so this was left out: {}.",
                                 told(*cause), listed(names)),
-                    "Tracing does not need it, but building the program will."});
+                    "Tracing does not need that code, but you must fix it to build the program."});
   }
   return list;
 }

@@ -17,7 +17,7 @@ class Pruning {
     std::optional<NvccError> cause;
   };
 
-  static constexpr const char* remedy = "Give the header's folder with -I, or mend the name.";
+  static constexpr const char* remedy = "Give the header's folder with -I, or correct the name.";
 
   explicit Pruning(const Outline& outline);
 

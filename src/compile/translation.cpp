@@ -19,8 +19,9 @@ namespace fs = std::filesystem;
 /// nvcc pastes its arguments between double quotes into commands for a shell.
 std::string shell_safe(const fs::path& path) {
   if (path.string().find_first_of("\"`$\\\n") != std::string::npos) {
-    throw std::runtime_error(fmt::format(
-        "nvcc cannot take {}, which has one of \" ` $ \\ in its path. Rename it.", path.string()));
+    throw std::runtime_error(
+        fmt::format("nvcc cannot compile {}, which has one of \" ` $ \\ in its path. Rename it.",
+                    path.string()));
   }
   return path;
 }
@@ -127,9 +128,10 @@ class Translation {
     for (const NvccError& error : errors) message += "\n" + error.text;
     if (errors.empty()) message += fmt::format("\n{}", trimmed(output));
     if (outline_ && !outline_->missing_headers().empty()) {
-      message +=
-          fmt::format("\nThese cannot be found: {}. If it needs one, give its folder with -I.",
-                      fmt::join(outline_->missing_headers(), ", "));
+      message += fmt::format(
+          "\nThese headers cannot be found: {}. If the file needs one of them, give its folder "
+          "with -I.",
+          fmt::join(outline_->missing_headers(), ", "));
     }
     refuse(message, errors);
   }

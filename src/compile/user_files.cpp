@@ -89,9 +89,10 @@ std::size_t UserFiles::add(const fs::path& path) {
   std::string text = read_text(path);
   bytes_ += text.size();
   if (bytes_ > largest_file) {
-    throw std::runtime_error(fmt::format(
-        "With its headers, {} has more than {} MiB. Move the kernel to a file that needs fewer.",
-        files_.front().name, largest_file >> 20U));
+    throw std::runtime_error(
+        fmt::format("With its headers, {} has more than {} MiB. Move the kernel to a file that "
+                    "needs fewer headers.",
+                    files_.front().name, largest_file >> 20U));
   }
   files_.push_back({read_.emplace_back(tidied(path)), std::move(text)});
   return place->second;

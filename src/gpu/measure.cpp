@@ -56,7 +56,8 @@ Timeline measure_launch(const Device& device, const Launch& launch) {
   int resident = 0;
   check_cuda(occupy_blocks_per_sm(actual, &resident), "preparing the kernel");
   if (std::cmp_not_equal(resident, held->blocks_per_sm))
-    throw std::runtime_error("shared memory cannot stand in for so many registers on this GPU");
+    throw std::runtime_error(
+        "this GPU has too little shared memory to imitate a kernel with so many registers");
 
   // Long beside the clock's tick, and in all short beside a display's watchdog.
   const auto waves =

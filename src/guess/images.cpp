@@ -63,7 +63,7 @@ void check_options(const sim::Image& image, const Input& input, Input::Image::Ki
       reads_floats == (image.type.is_float() || image.scaled),
       reads_floats
           ? "The kernel reads floats from it. Give it floats, halves, or integers of 8 or 16 bits."
-          : "The kernel reads integers from it. Give it a type of integer.");
+          : "The kernel reads integers from it. Give it an integer type.");
   require(reads_floats || !image.linear,
           "Only floats can be interpolated. Leave out :linear, or have the kernel read floats.");
   require(image.normalised || image.edge == sim::Image::clamp || image.edge == sim::Image::border,
@@ -89,7 +89,7 @@ void load_image(DeviceState& state, const Argument& argument,
 
   // Axes that the kernel does not have run on along its last.
   const Buffer& buffer = state.buffers.back();
-  require(product(buffer.size) <= sim::nowhere, "It has too many texels. Give fewer.");
+  require(product(buffer.size) <= sim::nowhere, "It has too many texels. Give a smaller size.");
   for (int axis = 0; axis < 3; ++axis)
     image.size[std::min(axis, dimensions - 1)] *= static_cast<unsigned>(buffer.size[axis]);
   state.device.memory.images[buffer.region] = image;

@@ -24,7 +24,7 @@ std::uint64_t whole_elements(const Input& input, std::uint64_t values) {
   const std::size_t each = input.element.components.size();
   if (each == 0 || values % each != 0) {
     throw std::invalid_argument(
-        fmt::format("It has {}, but each {} takes {}. Give a multiple of that.",
+        fmt::format("It has {}, but each {} takes {}. Give a multiple of that many values.",
                     counted(values, "value"), input.element.name, each));
   }
   return values / each;
@@ -92,7 +92,7 @@ void load_in_place(const Argument& argument, std::span<std::byte> room, Progress
       [&](Size3 size) {
         if (product(size) > input.count) {
           throw std::invalid_argument(
-              fmt::format("It has {}, but the source declares {}. Give no more.",
+              fmt::format("It has {}, but the source declares {}. Give at most that many.",
                           counted(product(size), "element"), grouped(input.count)));
         }
         return Components(input.element,
@@ -108,8 +108,9 @@ Buffer& buffer_named(DeviceState& state, std::string_view name) {
     if (buffer.input.name == name) return buffer;
     names += fmt::format("{}&{}", names.empty() ? "Use one of " : ", ", buffer.input.name);
   }
-  throw std::invalid_argument(fmt::format("\"{}\" has no buffer of its own. {}.", name,
-                                          names.empty() ? "Give one of the two a size" : names));
+  throw std::invalid_argument(
+      fmt::format("\"{}\" has no buffer of its own. {}.", name,
+                  names.empty() ? "Give a size to one of the two pointers" : names));
 }
 
 void aim_pointer(DeviceState& state, const Argument& argument, std::byte* parameter) {
@@ -118,9 +119,9 @@ void aim_pointer(DeviceState& state, const Argument& argument, std::byte* parame
   Buffer& buffer = buffer_named(
       state, value.is_alias() ? trimmed(std::string_view(value.buffer).substr(1)) : input.name);
   if (value.offset > product(buffer.size)) {
-    throw std::invalid_argument(fmt::format("+{} is past the end of {}, which has {}. Give less.",
-                                            value.offset, buffer.input.name,
-                                            counted(product(buffer.size), "element")));
+    throw std::invalid_argument(
+        fmt::format("+{} is past the end of {}, which has {}. Give a smaller offset.", value.offset,
+                    buffer.input.name, counted(product(buffer.size), "element")));
   }
   buffer.input.read_only &= input.read_only;
   const Pointer& pointer = state.pointers.emplace_back(

@@ -29,7 +29,7 @@ std::map<std::string, std::string> named_arguments(const ptx::Kernel& kernel, co
     if (equals == std::string_view::npos &&
         (i >= kernel.inputs.size() || kernel.inputs[i].kind == Input::variable))
       throw std::invalid_argument(
-          fmt::format("\"{}\" is an argument too many. Leave it out.", text));
+          fmt::format("\"{}\" is one argument more than the kernel takes. Leave it out.", text));
     const std::string name = equals == std::string_view::npos
                                  ? kernel.inputs[i].name
                                  : std::string(trimmed(text.substr(0, equals)));
@@ -60,10 +60,11 @@ class Binder {
     if (before != nullptr) {
       set(input.name, before->value);
     } else if (given) {
-      throw std::invalid_argument(fmt::format(
-          "No earlier launch has a {} named {}. The buffers are {}; a size makes a new one.",
-          input.kind == Input::value ? "number" : "buffer", name,
-          fmt::join(buffers_ | std::views::keys, ", ")));
+      throw std::invalid_argument(
+          fmt::format("No earlier launch has a {} named {}. The buffers are {}. To make a new one, "
+                      "give a size instead of a name.",
+                      input.kind == Input::value ? "number" : "buffer", name,
+                      fmt::join(buffers_ | std::views::keys, ", ")));
     }
   }
 
@@ -143,7 +144,8 @@ void require_room(std::span<const KernelPass> passes) {
   }
   if (bytes > most_bytes) {
     throw std::invalid_argument(
-        "Each launch keeps its buffers, and these pass 4 GiB. Use fewer or smaller ones.");
+        "Each launch keeps a copy of the buffers, and the copies take more than 4 GiB. Use fewer "
+        "launches or smaller buffers.");
   }
 }
 
@@ -151,15 +153,14 @@ void require_room(std::span<const KernelPass> passes) {
 
 std::map<std::string, HeldBuffer> final_buffers(std::span<const KernelPass> passes) {
   std::map<std::string, HeldBuffer> buffers;
-  const sim::Memory* last = nullptr;
   for (const KernelPass& pass : passes) {
-    for (std::size_t i = 0; i < pass.names.size(); ++i) {
-      buffers[pass.names[i]] = {&pass.trace.state.buffers[i]};
-    }
-    if (!pass.trace.state.device.memory.regions().empty()) last = &pass.trace.state.device.memory;
+    for (std::size_t i = 0; i < pass.names.size(); ++i)
+      buffers[pass.names[i]].buffer = &pass.trace.state.buffers[i];
+    const sim::Memory& memory = pass.trace.state.device.memory;
+    if (memory.regions().empty()) continue;  // The launch was refused.
+    // A launch that does not name a buffer may still reach it, through a pointer stored in memory.
+    for (auto& [name, held] : buffers) held.bytes = memory.bytes(held.buffer->region);
   }
-  // A launch that does not name a buffer may still reach it, through a pointer stored in memory.
-  for (auto& [name, held] : buffers) held.bytes = last->bytes(held.buffer->region);
   return buffers;
 }
 

@@ -20,7 +20,8 @@ bool reads_in_pairs(const Request& request) {
 
 /// Queues the different words that these lanes want at each bank, and returns the longest queue.
 /// All accesses are aligned, so each one's first word tells which of them conflict.
-unsigned serve_phase(const Request& request, std::uint32_t lanes, BankService& service) {
+template <class Queued>
+unsigned serve_phase(const Request& request, std::uint32_t lanes, const Queued& queued) {
   std::array<std::uint8_t, bank_count> lengths{};
   std::array<std::array<std::uint64_t, warp_size>, bank_count> queues;
   unsigned longest = 0;
@@ -30,11 +31,20 @@ unsigned serve_phase(const Request& request, std::uint32_t lanes, BankService& s
     unsigned place = 0;
     while (place < lengths[bank] && queues[bank][place] != word) ++place;
     if (place == lengths[bank]) queues[bank][lengths[bank]++] = word;
-    service.wait[lane] = place;
-    service.ways[bank] = std::max(service.ways[bank], place + 1);
+    queued(lane, bank, place);
     longest = std::max(longest, place + 1);
   }
   return longest;
+}
+
+/// Calls `serve` with the lanes of each part of the warp that is served by itself.
+template <class Serve>
+void for_each_phase(const Request& request, const Serve& serve) {
+  const unsigned group = lanes_at_a_time(request);
+  for (unsigned first = 0; first < warp_size; first += group) {
+    if (const std::uint32_t lanes = request.lanes & ~0U >> (warp_size - group) << first)
+      serve(lanes);
+  }
 }
 
 }  // namespace
@@ -91,15 +101,24 @@ unsigned lanes_at_a_time(const Request& request) {
          (request.may_pair && reads_in_pairs(request) ? 2 : 1);
 }
 
+unsigned wavefronts_of(const Request& request) {
+  unsigned wavefronts = 0;
+  for_each_phase(request, [&](std::uint32_t lanes) {
+    wavefronts += serve_phase(request, lanes, [](auto...) {});
+  });
+  return wavefronts;
+}
+
 BankService serve_from_banks(const Request& request) {
-  const unsigned group = lanes_at_a_time(request);
   BankService service{.phases = 0};
-  for (unsigned first = 0; first < warp_size; first += group) {
-    const std::uint32_t lanes = request.lanes & ~0U >> (warp_size - group) << first;
-    if (lanes == 0) continue;
-    service.wavefronts += serve_phase(request, lanes, service);
+  const auto queued = [&](int lane, std::uint64_t bank, unsigned place) {
+    service.wait[lane] = place;
+    service.ways[bank] = std::max(service.ways[bank], place + 1);
+  };
+  for_each_phase(request, [&](std::uint32_t lanes) {
+    service.wavefronts += serve_phase(request, lanes, queued);
     ++service.phases;
-  }
+  });
   // A wide access also takes the banks after its first.
   const unsigned words = ceil_div(request.bytes, bank_bytes);
   for (unsigned bank = 0; words > 1 && bank < bank_count; ++bank)

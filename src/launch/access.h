@@ -72,4 +72,7 @@ unsigned lanes_at_a_time(const Request& request);
 
 BankService serve_from_banks(const Request& request);
 
+/// Only its count of wavefronts, which is quicker.
+unsigned wavefronts_of(const Request& request);
+
 }  // namespace dim3viz

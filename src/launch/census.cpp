@@ -46,8 +46,7 @@ Census::Census(Question question, const std::function<void(double)>& report)
   if (launch.threads() > nobody || product(question_.size) > most_elements) {
     throw std::invalid_argument(
         fmt::format("Typed indices are tried thread by thread, up to {} threads and {} elements, "
-                    "but here are {} "
-                    "and {}. Use fewer, or another mapping.",
+                    "but this launch has {} and {}. Use fewer, or choose another mapping.",
                     grouped(nobody), grouped(most_elements), grouped(launch.threads()),
                     grouped(product(question_.size))));
   }

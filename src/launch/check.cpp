@@ -125,7 +125,7 @@ class Checker {
           advice());
     } else if (covered.uncovered_elements > 0) {
       add(Severity::error, Code::uncovered,
-          format("No thread reaches {} of the {}: the grid spans {}, the data {}.",
+          format("No thread reaches {} of the {}: the grid spans {}, but the data spans {}.",
                  grouped(covered.uncovered_elements), counted(product(data.size), "element"),
                  shape(Assignment(launch_, data).reach()), shape(data.size)),
           advice());
@@ -169,7 +169,8 @@ class Checker {
         continue;
       }
       add(Severity::warning, Code::swapped_axes,
-          format("The grid's {} and {} look swapped: x runs along a row, y counts rows, z slices.",
+          format("The grid's {} and {} look swapped: x runs along a row, y counts rows, and z "
+                 "counts slices.",
                  axis_name(a), axis_name(b)),
           advice());
       return;
@@ -214,7 +215,7 @@ class Checker {
     add(Severity::note, Code::partial_warp,
         format("Each block's last warp uses {} of its 32 lanes.",
                warp_size - launch_.unused_lanes()),
-        "A multiple of 32 threads per block leaves none unused.");
+        "With a multiple of 32 threads per block, every lane is used.");
   }
 
   Launch launch_;

@@ -35,9 +35,8 @@ void add_limit(Limits& limits, const std::string& key, const std::string& digits
   const auto range = ranges.find(key);
   if (range == ranges.end()) {
     throw std::invalid_argument(
-        fmt::format("\"{}\" is not a limit. Use sms; threads, blocks, regs and shared per SM; and "
-                    "block for the "
-                    "threads per block.",
+        fmt::format("\"{}\" is not a limit. Use sms for the number of SMs; threads, blocks, regs "
+                    "and shared for what one SM holds; and block for the most threads in a block.",
                     key));
   }
   const auto [least, most] = range->second;

@@ -31,7 +31,9 @@ class Exporter {
 
   ExportedLesson run() && {
     if (job_->format == Format::gif || job_->format == Format::json)
-      throw std::invalid_argument("A whole lesson is a PDF, PNGs or SVGs. Choose one of those.");
+      throw std::invalid_argument(
+          "A whole lesson can be written as a PDF, or as PNG or SVG pictures. Choose one of "
+          "those.");
     is_numbered(job_->output) ? write_pictures() : write_document();
     for (auto& [path, file] : files_) {
       if (job_->replaces) file.commit();

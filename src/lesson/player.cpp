@@ -61,7 +61,7 @@ void Player::go_to(LessonPage place) {
 
 void Player::follow(bool subject_changed) {
   const Scene& shown = workspace_->subject().scene;
-  // While the user is asked for leave to compile, a change is to the last page's scene.
+  // While the user is asked for permission to compile, a change is to the last page's scene.
   const bool held_up = workspace_->obstacle().has_value();
   if (on_its_way_ && subject_changed && !held_up) {
     arrived_ = shown;
@@ -96,7 +96,8 @@ void Player::set_editing(bool editing) {
 
 void Player::insert(std::size_t at, Step step) {
   if (lesson_.steps.size() == Lesson::most_steps)
-    throw std::invalid_argument("This lesson has as many steps as one can hold. Start another.");
+    throw std::invalid_argument(
+        "This lesson has as many steps as one can hold. Start another lesson.");
   lesson_.steps.insert(lesson_.steps.begin() + static_cast<std::ptrdiff_t>(at), std::move(step));
   if (lesson_.cover >= at) ++lesson_.cover;
   go_to({at, false});

@@ -59,7 +59,7 @@ class Player {
 
  private:
   void go_to(LessonPage place);
-  /// Leave to compile a source holds for every step that has the same.
+  /// Permission to compile a source holds for every step that has the same source.
   void share_trust(const CompileOptions& source);
   void insert(std::size_t at, Step step);
 

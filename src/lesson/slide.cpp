@@ -44,7 +44,7 @@ std::string write_slide(const Slide& slide, Format format, const ExportSettings&
   if (!slide.asking || format == Format::json)
     return write_export(slide.subject, format, settings, painter, file, progress);
   if (format == Format::gif)
-    throw std::invalid_argument("A question does not move. Choose another format than GIF.");
+    throw std::invalid_argument("A question cannot be animated. Choose a format other than GIF.");
   return write_figure(draw(slide, settings.size_for(format)), slide.subject.scene, format, settings,
                       painter, file, progress);
 }

@@ -114,7 +114,7 @@ GpuRun read_result(const fs::path& folder, std::size_t number, const Trace& trac
     run.findings.push_back(
         {Severity::error, Code::gpu_error,
          fmt::format("On the GPU the launch failed: {}.", result.at("error").get<std::string>()),
-         "Mend the kernel's faults, or use a smaller block."});
+         "Fix the kernel's faults, or use a smaller block."});
     return run;
   }
   run.milliseconds = result.at("milliseconds");

@@ -43,7 +43,7 @@ Variable read_attributes(Tokens& tokens) {
       variable.size = type->size * components;
     } else if (tokens.accept(".align")) {
       const std::uint64_t alignment = tokens.count(1U << 16U);
-      if (!std::has_single_bit(alignment)) tokens.fail("An alignment is a power of two.");
+      if (!std::has_single_bit(alignment)) tokens.fail("An alignment must be a power of two.");
       if (!describes_target) variable.alignment = alignment;
     } else if (tokens.peek() == ".v2" || tokens.peek() == ".v4") {
       components = tokens.next() == ".v2" ? 2 : 4;

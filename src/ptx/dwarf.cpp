@@ -148,8 +148,8 @@ DebugInfo read_debug_info(const Module& module) {
 
 void refuse_debug_info() {
   throw SyntaxError(
-      "The PTX's debugging information, which names the parameters, is damaged or too intricate. "
-      "Make the PTX again, without -G if need be.");
+      "The PTX's debugging information, which names the parameters, is damaged or too complicated. "
+      "Compile the PTX again, and leave out -G if that does not help.");
 }
 
 }  // namespace dim3viz::ptx

@@ -23,7 +23,8 @@ std::vector<double> whole_steps(double from, double to, bool doubling, unsigned 
     return values;
   }
   if (from < 1 || to < from)
-    throw std::invalid_argument("doubling goes up from 1 or more. Write 32..1024*2.");
+    throw std::invalid_argument(
+        "a sweep that doubles must start at 1 or more and go up. For example, write 32..1024*2.");
   std::vector<double> values{from};
   while (2 * values.back() <= to) values.push_back(2 * values.back());
   return values;
@@ -100,7 +101,7 @@ Storyboard choose(const Scene& scene, std::string what, std::optional<unsigned> 
   if (what == "play") {
     if (!traits_of(scene).animated)
       throw std::invalid_argument(
-          "only waves, volumes and timelines play. Use orbit, or sweep an option.");
+          "only waves, volumes and timelines can be played. Use orbit, or sweep an option.");
     return sweep(scene, "time=0..1", frames.value_or(120));
   }
   if (what != "orbit") return sweep(scene, what, frames);

@@ -20,7 +20,7 @@ std::pair<const Field*, std::string> flag_named(const std::string& flag) {
     const bool short_form = field.letter != 0 && flag == fmt::format("-{}", field.letter);
     if (!off && !short_form && flag != fmt::format("--{}", field.name)) continue;
     if (std::ranges::count(shared, field.name) > 0)
-      throw std::invalid_argument(flag + " applies to both figures. Give it outside.");
+      throw std::invalid_argument(flag + " applies to both figures. Give it outside --beside.");
     return {&field, toggle ? (off ? "false" : "true") : ""};
   }
   throw std::invalid_argument(

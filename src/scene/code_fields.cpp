@@ -89,7 +89,8 @@ std::vector<Field> call_fields() {
       {"kernel", "Kernel", Section::custom, "Which kernel: name, or name<float, 8>",
        Typed{"NAME", [](Scene& s, Text t) { s.kernel.call.name = trimmed(t); },
              [](const Scene& s) { return s.kernel.call.name; }}},
-      {"mode", "Mode", Section::custom, "Branches as in the source, or as compiled for speed",
+      {"mode", "Mode", Section::custom,
+       "Trace the code as it is written, or as it is compiled for speed",
        Typed{"written|optimised", parse_mode,
              [](const Scene& s) { return std::string(name_of(s.kernel.source.mode)); }}},
       {"include", "Headers", Section::custom, "A folder of headers",
@@ -114,13 +115,14 @@ std::vector<Field> call_fields() {
       {"all-blocks", "Run every block", Section::custom, "Run every block, even above 2^20 threads",
        Toggle{MEMBER(kernel.call.all_blocks)}},
       {"budget", "Budget", Section::custom,
-       "Warp instructions after which a block counts as endless",
+       "A block that runs more warp instructions than this is taken to be in an endless loop",
        Typed{"N",
              [](Scene& s, Text t) {
                s.kernel.call.budget = static_cast<std::uint64_t>(parse_real(t, 1, 1e18));
              },
              [](const Scene& s) { return std::to_string(s.kernel.call.budget); }}},
-      {"on-gpu", "Run on GPU", Section::custom, "Also run it on the GPU, time it and compare",
+      {"on-gpu", "Run on GPU", Section::custom,
+       "Also run the kernel on the GPU, time it and compare the outputs",
        Toggle{MEMBER(kernel.on_gpu)}},
   };
 }

@@ -81,7 +81,8 @@ std::vector<Field> describe() {
              },
              [](const Scene& s) { return join(s.launch.block, 3, ","); }}},
       {"arch", "GPU", Section::custom,
-       "Whose limits apply, sm_10 to sm_121 (default: the GPU present, else sm_90)",
+       "The architecture whose limits apply, from sm_10 to sm_121 (default: the GPU present, else "
+       "sm_90)",
        Typed{"NAME",
              [](Scene& s, Text t) {
                s.arch = parse_arch(t);
@@ -116,7 +117,8 @@ std::vector<Field> describe() {
        "The kernel has raised its limit of dynamic shared memory", Toggle{MEMBER(launch.opt_in)}},
 
       {"select", "Selected", Section::custom,
-       "A block; a block and a thread, 2,1:5,3; or a device assert's message",
+       "Select a block, a block and a thread such as 2,1:5,3, or the thread in a device assert's "
+       "message",
        Typed{"BLOCK[:THREAD]", parse_selection, print_selection}},
       {"zoom", "Zoom", Section::custom, "Magnification; 1 fits the whole grid",
        Typed{"FACTOR",

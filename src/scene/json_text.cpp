@@ -16,7 +16,7 @@ Json parse_json(std::string_view text, int deepest) {
   } catch (const Json::exception& error) {
     const std::string_view what = error.what();
     throw std::invalid_argument(
-        fmt::format("it is not valid JSON ({:.200}). Mend it, and save it as UTF-8.",
+        fmt::format("it is not valid JSON ({:.200}). Correct it, and save it as UTF-8.",
                     what.substr(what.find(' ') + 1)));
   }
 }

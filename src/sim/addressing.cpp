@@ -28,7 +28,7 @@ Explanation explain_bounds(const Region& region, std::int64_t index, unsigned si
   const std::uint64_t count = region.size / (region.element_size != 0 ? region.element_size : size);
   const std::string what = fmt::format("{}[{}], but {} has {}.", region.name, index, region.name,
                                        counted(count, "element"));
-  if (index < 0) return {what, "Guard the threads at the edge, whose index is negative."};
+  if (index < 0) return {what, "The index is negative. Add a guard for the threads at the edge."};
   if (region.role == Region::dynamic_shared) {
     return {what, fmt::format("The launch gives {} of dynamic shared memory: raise it (--shared).",
                               counted(region.size, "byte"))};

@@ -143,7 +143,7 @@ void Block::executed(const Stretch& stretch) {
     stop(Code::budget, warps_[stretch.warp].site(first_of(stretch.lanes)),
          fmt::format("is still running after its block's budget of {} warp instructions.",
                      grouped(budget_)),
-         "Make sure that the loop ends and waits for no later block, or raise --budget.");
+         "Make sure that the loop ends and does not wait for a later block, or raise --budget.");
   }
   since_check_in_ += stretch.instructions;
   if (since_check_in_ < 1U << 14U) return;

@@ -40,10 +40,10 @@ void for_each_image(Warp& warp, const Step& step, Mask lanes, const Use& use) {
     block.faults.add(
         {Code::out_of_bounds, warp.line, nowhere},
         [&] {
-          return block.fault(
-              Severity::error, warp.site(first_of(same)),
-              "uses a texture or surface object that does not exist.",
-              "Only those that are parameters of the kernel, or fields of them, are made.");
+          return block.fault(Severity::error, warp.site(first_of(same)),
+                             "uses a texture or surface object that does not exist.",
+                             "dim3viz makes only the objects that are parameters of the kernel, or "
+                             "fields of its parameters.");
         },
         std::popcount(same));
     for (const Slot slot : step.out) {

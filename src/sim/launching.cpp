@@ -76,7 +76,7 @@ void count_launch(const Caller& caller, const Launch& launch) {
   }
   if (children.launched.size() < Children::most_unfinished) return;
   caller.report(Severity::warning, {Code::pending_launches, caller.warp.line},
-                "launches after 2,048 others of its grid.",
+                "launches a grid after its own grid has already launched 2,048.",
                 "That fails if they are all still pending: launch fewer and larger grids, or raise "
                 "cudaLimitDevRuntimePendingLaunchCount.");
 }

@@ -126,10 +126,11 @@ bool MBarrier::try_wait(Mask lanes, Word parity) {
     warp_.polling.blocked();
     if (++block.barriers.failed_waits < most_failed_waits) return false;
     block.stop(Code::divergent_barrier, warp_.site(lane_),
-               fmt::format("waits for good at a barrier that still expects {}.",
+               fmt::format("waits forever at a barrier that still expects {}.",
                            state_->missing > 0 ? counted(state_->missing, "arrival")
                                                : "another number of bytes"),
-               "Initialise it with the number of threads that arrive, and have them all do so.");
+               "Initialise it with the number of threads that arrive, and make sure that they all "
+               "arrive.");
   }
   for (const Access& store : std::exchange(state_->copied, {})) block.landed(store, true);
   block.signalled({Signal::wait, warp_.index, lanes, address_});

@@ -71,7 +71,8 @@ void read_clock(Warp& warp, const Step& step, Mask lanes) {
   Block& block = warp.block;
   block.faults.add({Code::clock}, [&] {
     return block.fault(Severity::note, warp.site(first_of(lanes)),
-                       "reads the clock, which here counts its block's warp instructions.",
+                       "reads the clock. In dim3viz, the clock counts the warp instructions that "
+                       "the block has run.",
                        "Only a GPU can tell how many cycles the code takes.");
   });
   fill(warp.out(step.out[0]), lanes, [&](unsigned) { return block.instructions; });

@@ -15,8 +15,8 @@ std::shared_ptr<const LoadedVolume> load_buffer_volume(const BufferQuestion& que
   const Trace& trace = run.passes[ref.pass].trace;
   if (array.shared || rank(array.size) < 2) {
     throw std::invalid_argument(
-        fmt::format("{0} is {1}, so it makes no volume. Choose a buffer with a shape, such as "
-                    "--arg {0}=32x32x32.",
+        fmt::format("{0} is {1}, so it cannot be drawn as a volume. Choose a buffer with a shape, "
+                    "such as --arg {0}=32x32x32.",
                     run.name(ref), array.shared ? "in shared memory" : "one row"));
   }
   Volume volume = plan_volume(array.size, VoxelType::float32);

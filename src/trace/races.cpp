@@ -176,15 +176,17 @@ void RaceDetector::report_race(const Touch& touch, Stamp earlier) {
   block_.faults.add(key, [&] {
     const sim::Site other = ordering_.site_of(earlier);
     const char* fix =
-        "Put __syncthreads() between the two, use an atomic, or give each thread its own element.";
+        "Put __syncthreads() between the two accesses, use an atomic, or give each thread its own "
+        "element.";
     if (!ordering_.in_this_block(earlier))
       fix =
           "Blocks run in any order. Use an atomic, a second launch, or give each thread its own "
           "element.";
     if (other.grid != block_.grid)
       fix =
-          "A child follows only what its thread had seen at the launch, and earlier launches into "
-          "its stream. Synchronise before the launch, or use cudaStreamTailLaunch.";
+          "A child grid is ordered only after what the launching thread had seen, and after "
+          "earlier launches into the same stream. Synchronise before the launch, or use "
+          "cudaStreamTailLaunch.";
     if (harmless) fix = "Both write the same value here, so the order does not matter.";
     sim::Fault fault = fault_at(
         touch, harmless ? Severity::note : Severity::error,

@@ -67,7 +67,7 @@ void TrafficCounter::accessed(const Access& access) {
   } else if (access.space == sim::Space::global) {
     add(loads ? line.global_loads : line.global_stores, sectors_of(request));
   } else {
-    add(loads ? line.shared_loads : line.shared_stores, serve_from_banks(request).wavefronts);
+    add(loads ? line.shared_loads : line.shared_stores, wavefronts_of(request));
   }
 }
 

@@ -132,7 +132,7 @@ std::optional<std::vector<std::string>> parse_list(std::string_view text) {
   if (!text.starts_with('[') && !text.starts_with('{')) return std::nullopt;
   if (!text.ends_with(text[0] == '[' ? ']' : '}'))
     throw std::invalid_argument(
-        "The list has no end. Write it as [3,1,4], quoted if it has spaces.");
+        "The list has no closing bracket. Write it as [3,1,4], quoted if it has spaces.");
   std::vector<std::string> items;
   for (const auto item : std::views::split(text.substr(1, text.size() - 2), ','))
     items.emplace_back(trimmed({item.begin(), item.end()}));

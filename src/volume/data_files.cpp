@@ -119,7 +119,7 @@ Input DataFiles::join(const Array& array, const Decoder& decode, Progress& progr
   }
   if (left != 1) {
     throw std::runtime_error(fmt::format(
-        "it names {}, which cannot share its {} equally. Correct the names or the size.",
+        "it names {}, among which its {} cannot be divided equally. Correct the names or the size.",
         counted(count_, "data file"), counted(array.elements(), "voxel")));
   }
   const std::uint64_t each = array.elements() / count_;

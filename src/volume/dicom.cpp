@@ -261,8 +261,8 @@ Volume read_series(const std::vector<fs::path>& files, const fs::path* named, Pr
   if (named == nullptr && catalogue.stack_count() > 1) {
     const std::string& name = stack->header.description;
     volume.add_note(
-        fmt::format("The folder holds {} series, and this is the largest{}. Open one file of "
-                    "another to see that.",
+        fmt::format("The folder holds {} series, and this is the largest{}. To see another series, "
+                    "open one of its files.",
                     catalogue.stack_count(), name.empty() ? "" : ", " + excerpt(name)));
   }
   if (!catalogue.failures.empty()) {

@@ -209,8 +209,8 @@ void require_decodable(DcmDataset& data, const std::string& subject) {
   if (syntax.getByteOrder() == EBO_BigEndian && whole(data, DCM_BitsAllocated, 0) > 16 &&
       data.tagExists(DCM_PixelData)) {
     throw std::runtime_error(subject +
-                             " has big-endian pixels of over 16 bits, whose halves writers order "
-                             "in two ways. Export it as little-endian.");
+                             " has big-endian pixels of over 16 bits, which different programs "
+                             "store in different orders. Export it as little-endian.");
   }
 }
 

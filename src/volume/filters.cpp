@@ -102,9 +102,9 @@ class Numbers : public Input::Source {
     const std::string_view word = next_word(text_);
     if (word.empty()) truncated(text_.subject(), counted(count_, "number"), done_);
     if (const auto value = value_of<T>(word, scale_)) return *value;
-    throw std::runtime_error(
-        fmt::format("{} has {} as value {}, which is no {}. Correct the value or the type.",
-                    text_.subject(), excerpt(word), grouped(done_ + 1), name_of(type_)));
+    throw std::runtime_error(fmt::format(
+        "{} has {} as value {}, which is not a valid {}. Correct the value or the type.",
+        text_.subject(), excerpt(word), grouped(done_ + 1), name_of(type_)));
   }
 
   Input text_;

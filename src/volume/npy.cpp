@@ -64,7 +64,7 @@ void read_type(std::string_view text, Array& array) {
 std::vector<Axis> read_shape(std::string_view text) {
   const auto end = text.find(')');
   if (!text.starts_with('(') || end == std::string_view::npos)
-    damaged(npy_format, "its shape is no tuple");
+    damaged(npy_format, "its shape is not a tuple");
   std::vector<Axis> axes;
   // Python 2 wrote long integers as 60L.
   for (const std::string& word : words(text.substr(0, end), "(,L")) {

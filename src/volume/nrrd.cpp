@@ -36,8 +36,9 @@ Fields read_nrrd_fields(Input& input) {
         (colon != std::string_view::npos && text.find(":=") < text.find(": ")))
       continue;
     if (colon == std::string_view::npos) {
-      damaged(nrrd_format, fmt::format("the line {} is no field, and no blank line comes before it",
-                                       excerpt(text)));
+      damaged(nrrd_format,
+              fmt::format("the line {} is not a field, and no blank line comes before it",
+                          excerpt(text)));
     }
     fields.add(text.substr(0, colon), text.substr(colon + 1));
     if (among(folded(text.substr(0, colon)), {"data file", "datafile"})) {

@@ -42,7 +42,7 @@ std::uint64_t parse_bytes(std::string_view text) {
   const auto bytes = to_number<std::uint64_t>(trimmed(text));
   if (bytes && *bytes <= most_bytes) return *bytes;
   throw std::invalid_argument(
-      fmt::format("{} is no number of bytes. Write decimal digits, up to 2^48.", excerpt(text)));
+      fmt::format("{} is not a number of bytes. Write decimal digits, up to 2^48.", excerpt(text)));
 }
 
 void parse_option(std::string_view option, RawFormat& format) {
@@ -58,8 +58,9 @@ void parse_option(std::string_view option, RawFormat& format) {
   } else if (option == "big" || option == "little") {
     format.big_endian = option == "big";
   } else {
-    throw std::invalid_argument(fmt::format(
-        "{} is no raw option. Use big, little, offset=N, pitch=N or slice=N.", excerpt(option)));
+    throw std::invalid_argument(
+        fmt::format("{} is not an option of --raw. Use big, little, offset=N, pitch=N or slice=N.",
+                    excerpt(option)));
   }
 }
 
@@ -112,9 +113,10 @@ RawFormat parse_raw_format(std::string_view text) {
   }
   const auto type = parts.size() < 2 ? std::nullopt : find_voxel_type(parts[1]);
   if (!type) {
-    throw std::invalid_argument(fmt::format(
-        "\"{}\" names no voxel type. Write SIZE:TYPE, such as 32,32,32:uint8, with one of {}.",
-        text, voxel_type_names()));
+    throw std::invalid_argument(
+        fmt::format("\"{}\" does not name a voxel type. Write SIZE:TYPE, such as 32,32,32:uint8, "
+                    "with one of {}.",
+                    text, voxel_type_names()));
   }
   RawFormat format{.size = parse_size(parts[0]), .type = *type};
   for (std::size_t i = 2; i < parts.size(); ++i) parse_option(parts[i], format);

@@ -56,7 +56,7 @@ std::string describe(const TiffFile::Page& page) {
 [[noreturn]] void refuse_odd_one(std::string_view subject, std::string_view has,
                                  std::string_view first) {
   throw std::runtime_error(fmt::format(
-      "{} has {}, but the first has {}. Keep only those of one stack.", subject, has, first));
+      "{} has {}, but the first has {}. Keep only the files of one stack.", subject, has, first));
 }
 
 void read_imagej(const std::string& description, glm::dvec2 resolution, PageStack& stack) {

@@ -36,7 +36,7 @@ VoxelType voxel_type(const std::string& name) {
   std::string spelt = name.substr(name.starts_with("vtktype") ? 7 : 0);
   std::ranges::replace(spelt, '_', ' ');
   if (const auto type = find_voxel_type(spelt)) return *type;
-  damaged(vtk_format, fmt::format("{} is no type of number", excerpt(name)));
+  damaged(vtk_format, fmt::format("{} is not a type of number", excerpt(name)));
 }
 
 class Reader {
@@ -103,8 +103,8 @@ class Reader {
 
   static std::uint64_t count(const Words& line, std::size_t i) {
     if (const auto value = to_number<std::uint64_t>(word(line, i))) return *value;
-    damaged(vtk_format,
-            fmt::format("{} in its {} line is no count", excerpt(line[i]), excerpt(line.front())));
+    damaged(vtk_format, fmt::format("{} in its {} line is not a count", excerpt(line[i]),
+                                    excerpt(line.front())));
   }
 
   /// Returns the array that follows the line, if one does.
@@ -156,7 +156,7 @@ class Reader {
     if (key == "tensors6") return {word(line, 2), 6, *tuples_};
     if (key == "global_ids" || key == "pedigree_ids" || key == "edge_flags")
       return {word(line, 2), 1, *tuples_};
-    damaged(vtk_format, fmt::format("{} is no kind of array", excerpt(key)));
+    damaged(vtk_format, fmt::format("{} is not a kind of array", excerpt(key)));
   }
 
   void skip(const Attribute& attribute) {

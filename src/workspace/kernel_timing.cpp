@@ -71,7 +71,7 @@ std::shared_ptr<const KernelTiming> time_kernels(const TimingQuestion& question,
   for (const KernelPass& pass : run.passes) {
     if (const std::string danger = danger_in(pass); !danger.empty())
       throw std::runtime_error(
-          fmt::format("its {} has to be mended first", pass.ran() ? danger + " error" : "launch"));
+          fmt::format("its {} has to be fixed first", pass.ran() ? danger + " error" : "launch"));
   }
   std::vector<GpuRun> runs = run_on_gpu(code.compiled, run.passes, progress);
   runs.resize(run.passes.size());

@@ -45,7 +45,7 @@ void Workspace::remember_permission() {
 void Workspace::open(const Scene& scene) {
   remember_permission();
   scene_ = scene;
-  // A second figure may name other code, and would share the leave.
+  // A second figure may name other code, and would share the permission.
   if (scene.beside.empty() && std::ranges::count(allowed_, as_allowed(scene)) > 0)
     scene_.kernel.trusted = true;
   jumped_ = true;

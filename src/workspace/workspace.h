@@ -32,7 +32,7 @@ class Workspace {
   const Subject& subject() const { return subject_; }
 
   /// Replaces the scene, and reads its files again even if they are the ones on show. A source that
-  /// has been compiled with leave, just as it is asked for now, needs none again.
+  /// has been compiled with permission, just as it is asked for now, is not asked about again.
   void open(const Scene& scene);
 
   /// The same, but what has been loaded or measured stays, as for the next page of a lesson.

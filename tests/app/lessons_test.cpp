@@ -46,7 +46,7 @@ TEST_CASE("a lesson that cannot be exported says why and leaves no page") {
            {{file}, "Step 2"},
            {{"--lesson", "wraps"}, "dim3, warps"},
            {{"--lesson", "warps", "--page", "8"}, "Use 1 to 7"},
-           {{"--lesson", "warps", file}, "no other FILE"},
+           {{"--lesson", "warps", file}, "without another FILE"},
            {{"--page", "1"}, "Add --lesson"}}) {
     const Outcome outcome = exported_lesson(options + Words{"-o", out / "%d.png"});
     CHECK(outcome.status == 2);

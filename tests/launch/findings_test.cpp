@@ -37,8 +37,9 @@ TEST_CASE("each classic mistake is named and corrected") {
         Contains("grid-dimension: gridDim.y is 65536, but sm_90 allows at most 65535."));
   CHECK(report(launch("5,0", "32,32"), "160,20") == Contains("zero-dimension: gridDim.y is 0"));
   CHECK(report(launch("3", "256"), "1000") ==
-        Contains("uncovered: No thread reaches 232 of the 1,000 elements: the grid spans 768, the "
-                 "data 1000. Use grid 4 with block 256."));
+        Contains(
+            "uncovered: No thread reaches 232 of the 1,000 elements: the grid spans 768, but the "
+            "data spans 1000. Use grid 4 with block 256."));
   CHECK(report(launch("4", "78,16"), "256,16") == Contains("Use grid 4 with block 64 × 16."));
   CHECK(report(launch("256", "4096"), "1048576") ==
         Contains("swapped-arguments: The grid and the block look swapped: the order is <<<grid, "

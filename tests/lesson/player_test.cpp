@@ -72,7 +72,7 @@ TEST_CASE("a step that cannot load is passed over and never overwritten") {
   CHECK(stage.block() == 3);
 }
 
-TEST_CASE("a lesson compiles nothing without leave and asks only once") {
+TEST_CASE("a lesson compiles nothing without permission and asks only once") {
   Stage stage(R"([{"scene": {"block": 1}},
                   {"predict": "Why?", "scene": {"example": "matmul", "define": "TILE=2"}},
                   {"scene": {"example": "matmul", "define": "TILE=2"}},

@@ -74,7 +74,7 @@ TEST_CASE(
     "two modules on one device have their own variables and functions, and share its memory") {
   const Compiled& source = compiled("lasting.cu", Mode::written);
   sim::Device device;
-  const unsigned out = device.allocate("out", 3 * sizeof(int), sizeof(int));
+  const unsigned out = device.allocate("out", sizeof(int[3]), sizeof(int));
   const sim::Module &first = device.load(source.module), &second = device.load(source.module);
   const auto launch = [&](const sim::Module& module, const char* name, unsigned threads,
                           auto parameter) {

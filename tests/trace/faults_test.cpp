@@ -43,7 +43,7 @@ TEST_CASE("a mistake is reported once, at its line, with who made it") {
        "thread 31 of block 0 reads first[32], but first has 32 elements"},
       {"past_local", 1, 1, "n=400", "out-of-bounds", "writes outside its own local arrays"},
       {"after_free", 1, 1, "", "out-of-bounds", "has been freed"},
-      {"read_clock", 1, 32, "", "clock", "counts its block's warp instructions"},
+      {"read_clock", 1, 32, "", "clock", "counts the warp instructions"},
       {"null_row", 1, 32, "", "out-of-bounds", "null pointer"},
       {"stranded_shuffle", 1, 32, "", "divergent-barrier", "waits in a shuffle"}};
   for (const Mode mode : both_modes) {

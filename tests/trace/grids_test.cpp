@@ -81,7 +81,7 @@ TEST_CASE("mistakes with child grids are found") {
        {"illegal_child", 1, 1, "blocks=2000000000 threads=1 shared=0", "budget", "2^27 threads"},
        {"descend", 1, 1, "depth=0 deepest=2048", "", ""},
        {"descend", 1, 1, "depth=0 deepest=3000", "child-launch", "of child grid 2048 fails"},
-       {"many_children", 1, 1, "n=2049", "pending-launches", "2,048 others"},
+       {"many_children", 1, 1, "n=2049", "pending-launches", "already launched 2,048"},
        {"many_children", 1, 1, "n=70000", "budget pending-launches", "65,536 child grids"},
        {"local_argument", 1, 1, "", "child-launch", "local or shared memory"},
        {"reads_too_soon", 1, 1, "out=2", "race", "of child grid 1 writes out[0]"},

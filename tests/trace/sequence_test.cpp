@@ -85,7 +85,7 @@ TEST_CASE("a size makes a new buffer, and a wrong name lists the right ones") {
   CHECK(final_values(with("saxpy(n, 1, y, y)"), "y")[5] == 2 * (2 * 5 + 1));
   CHECK(final_values(with("saxpy(10, 1, x+7, y)"), "y")[5] == 12 + (2 * 5 + 1));
   CHECK_THROWS_WITH(with("saxpy(n, a, z, y)"), Contains("The buffers are x, y"));
-  CHECK_THROWS_WITH(with("saxpy(n, a, x, y, 1)"), Contains("too many"));
+  CHECK_THROWS_WITH(with("saxpy(n, a, x, y, 1)"), Contains("one argument more"));
   CHECK_THROWS_WITH(with("saxpi"), Contains("saxpy_chunks"));
 }
 

@@ -180,6 +180,9 @@ int main() {
   return source;
 }
 
+// ctest runs these in one process, so that the exercises are compiled once.
+TEST_SUITE_BEGIN("exercises");
+
 TEST_CASE("-D overrides the file's macros, and its launch follows them") {
   const Compiled& source = exercises();
   REQUIRE(source.macros.size() == 2);
@@ -248,6 +251,8 @@ TEST_CASE("a hurried trace samples only a launch that would take long") {
   options.hurry = true;
   CHECK(trace(exercises(), "slow", options).trace.blocks_run == 5);
 }
+
+TEST_SUITE_END();
 
 }  // namespace
 }  // namespace dim3viz::test

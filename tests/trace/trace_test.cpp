@@ -104,7 +104,7 @@ TEST_CASE("a bad argument is refused with its name and the fix") {
       {"in=0", "has a zero"},
       {"in=4:twos", "not a fill"},
       {"in=4:mod0", "not a fill"},
-      {"in=[1,2", "no end"},
+      {"in=[1,2", "no closing bracket"},
       {"in=[1e99]", "too large"},
       {"in=100000x100000", "4 GiB"},
       {"weights=6:ones", "the source declares 5"}};

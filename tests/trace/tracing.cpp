@@ -24,7 +24,7 @@ std::string crc(std::span<const std::byte> bytes) {
                      crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-Words words_of(std::string_view text) {
+Words split_at_spaces(std::string_view text) {
   Words words;
   for (const auto word : std::views::split(text, ' ')) words.emplace_back(word.begin(), word.end());
   return words;
@@ -90,7 +90,7 @@ Traced trace(const Compiled& source, std::string_view kernel, const LaunchReques
 }
 
 LaunchRequest launched(Dim3 grid, Dim3 block, std::string_view arguments) {
-  return {{.launch = {.grid = grid, .block = block}}, words_of(arguments)};
+  return {{.launch = {.grid = grid, .block = block}}, split_at_spaces(arguments)};
 }
 
 LaunchRequest launched(const std::map<std::string, std::string>& row) {
@@ -102,7 +102,7 @@ LaunchRequest launched(const std::map<std::string, std::string>& row) {
 
 std::string checksums(const Traced& traced, std::string_view like) {
   std::string text;
-  for (const std::string& word : words_of(like)) {
+  for (const std::string& word : split_at_spaces(like)) {
     const std::string name = word.substr(0, word.find('='));
     text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, crc(traced.bytes(name)));
   }

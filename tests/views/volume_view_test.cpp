@@ -120,8 +120,8 @@ TEST_CASE("a block's halo counts only the voxels that exist") {
         draw(showing(ball(Dim3(24), VoxelType::int8), {{"select", block}, {"stencil", "1"}}),
              {1280, 720}));
   };
-  CHECK(mentions(words("1,1,1"), "reads 1,000: 1.95 each"));
-  CHECK(mentions(words("0,0,2"), "reads 729: 1.42 each"));
+  CHECK(mentions(words("1,1,1"), "reads 1,000, or 1.95 for each"));
+  CHECK(mentions(words("0,0,2"), "reads 729, or 1.42 for each"));
 }
 
 TEST_CASE("a block is lifted with the voxels and the halo that its mapping gives it") {

@@ -179,7 +179,7 @@ TEST_CASE("VTK's scalars are found behind whatever comes first") {
   CHECK(pair("BINARY", "SCALARS b bit\nLOOKUP_TABLE default\n\x40") == std::vector<double>{0, 1});
   CHECK(pair("ASCII", "SCALARS f double\n+1e3 -inf") == std::vector<double>{1000, -INFINITY});
   CHECK_THROWS_WITH(pair("ASCII", "SCALARS c char\n1 200"),
-                    Contains("\"200\" as value 2, which is no int8"));
+                    Contains("\"200\" as value 2, which is not a valid int8"));
   CHECK_THROWS_WITH(pair("ASCII", "SCALARS c char\n1"), Contains("expected 2 numbers, found 1"));
 }
 

@@ -16,7 +16,7 @@ TEST_CASE("a raw file takes its size from the option or its name") {
                     Contains("take 64 bytes, but it has 12"));
   CHECK_THROWS_WITH(open(scratch / "a.bin", "2,2,2:uint8"),
                     Contains("take 8 bytes, but it has 12"));
-  CHECK_THROWS_WITH(parse_raw_format("32,32,32"), Contains("names no voxel type"));
+  CHECK_THROWS_WITH(parse_raw_format("32,32,32"), Contains("does not name a voxel type"));
 }
 
 TEST_CASE("any offset and pitches give the voxels that they place") {
@@ -58,8 +58,8 @@ TEST_CASE("a raw layout that cannot be right is explained") {
         "4,3,2:float16:big:pitch=512");
   CHECK_THROWS_WITH(parse_raw_format("4,3,2:int16:pitch=4"), Contains("A row takes 8 bytes"));
   CHECK_THROWS_WITH(parse_raw_format("4,3,2:int16:slice=23"), Contains("A slice takes 24 bytes"));
-  CHECK_THROWS_WITH(parse_raw_format("4,3,2:int16:offset=-1"), Contains("no number of bytes"));
-  CHECK_THROWS_WITH(parse_raw_format("4,3,2:int16:skip=1"), Contains("no raw option"));
+  CHECK_THROWS_WITH(parse_raw_format("4,3,2:int16:offset=-1"), Contains("not a number of bytes"));
+  CHECK_THROWS_WITH(parse_raw_format("4,3,2:int16:skip=1"), Contains("not an option of --raw"));
   const std::string path = scratch.write("a.bin", "header" + voxels(0, 24) + "end");
   CHECK_THROWS_WITH(open(path, "4,3,2:int16"), Contains(":offset=9"));
   CHECK(check_sample(path, 1, "4,3,2:int16:offset=6").note.c_str() == Contains("3 bytes after"));

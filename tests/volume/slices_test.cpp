@@ -181,7 +181,7 @@ TEST_CASE("DICOM's values are the stored bits with each slice's scale") {
   CHECK(open(mask.write("a", bytes)).at({0, 0, 0}) == -50);
   write_dicom(mask / "a", voxels(0, 24),
               {.syntax = "1.2.840.10008.1.2.2", .attributes = {"BitsAllocated=32"}});
-  CHECK_THROWS_WITH(open(mask / "a"), Contains("order in two ways"));
+  CHECK_THROWS_WITH(open(mask / "a"), Contains("in different orders"));
 
   const Volume bits = open(write_dicom(
       mask / "a", std::string("\x01\x20\x00\x00", 4),

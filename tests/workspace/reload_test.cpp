@@ -69,7 +69,7 @@ TEST_CASE("a saved source is run again, and a broken one leaves the last picture
   CHECK(workspace.subject().launch.block.x == 7);
 }
 
-TEST_CASE("a scene's source is not compiled without leave") {
+TEST_CASE("a scene's source is not compiled without permission") {
   const Scratch scratch;
   scratch.write("value.h", "");
   scratch.write("fill.cu", source("n", "n"));
@@ -88,7 +88,7 @@ TEST_CASE("a scene's source is not compiled without leave") {
   workspace.open(allowed);
   CHECK(comes_to_write(workspace, 32));
 
-  // The leave holds for other scenes of that file, but not for other code.
+  // The permission holds for other scenes of that file, but not for other code.
   const auto open = [&](const char* keys) {
     workspace.open(
         read_scene(scratch.write("b.json", fmt::format(R"({{"dim3viz": 3, {}}})", keys))));

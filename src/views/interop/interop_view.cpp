@@ -145,11 +145,13 @@ Viewport draw_interop(Page& page, const Subject& subject) {
   const Scene& scene = subject.scene;
   const FrameTimes& times = *subject.frame_times;
   if (scene.formulas) {
-    add_heading(page, "CUDA paints, OpenGL shows",
-                "One texture, which CUDA has at the green steps and OpenGL at the blue.");
+    add_heading(
+        page, "CUDA paints, OpenGL shows",
+        "There is one texture. CUDA owns it at the green steps, and OpenGL at the blue ones.");
   } else {
     add_heading(page, "Three ways to the screen",
-                "Kernels paint OpenGL's texture; or an array that is copied; or the CPU paints.");
+                "Kernels paint OpenGL's texture, or they paint an array that is copied, or the CPU "
+                "paints.");
   }
   // While the calls are played one by one, they have the page to themselves.
   const bool timed = times.failure.empty() && (!scene.formulas || scene.time >= 1);

@@ -226,10 +226,9 @@ void Tinter::add_keys(Legend& legend) const {
   }
   if (never) legend.add_swatch(never_colour, "never written");
   if (twice) legend.add_swatch(twice_colour, "written twice");
-  if (tone == Tone::automatic)
-    legend.add_note("of the last writer, or in an input the first reader");
+  if (tone == Tone::automatic) legend.add_note("that wrote it last, or else read it first");
   if (tone == Tone::writer || tone == Tone::reader)
-    legend.add_note(tone == Tone::writer ? "of the last writer" : "of the first reader");
+    legend.add_note(tone == Tone::writer ? "that wrote it last" : "that read it first");
 }
 
 }  // namespace dim3viz

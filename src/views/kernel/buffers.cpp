@@ -20,7 +20,7 @@ std::string step_words(const KernelRun& run, const Instant& instant, unsigned po
   std::string what = "before the launch";
   if (instant.whole) {
     what = pass.trace.timeline.cut_short
-               ? fmt::format("the end; {} ran on for longer than is recorded", block)
+               ? fmt::format("the end; the last steps of {} were not recorded", block)
                : "the launch has ended";
   } else if (const Moment* moment = instant.moment(run)) {
     what = fmt::format("{} of {} {} {}", counted(moment->threads(), "thread"), block,
@@ -211,7 +211,7 @@ void add_buffers(Page& page, const Subject& subject) {
   if (places.size() < snapshot->arrays.size())
     legend.add_warning(counted(snapshot->arrays.size() - places.size(), "array") + " left out");
   if (std::ranges::any_of(places | std::views::take(snapshot->arrays.size()), &PanelPlace::sampled))
-    legend.add_note("Sampled: zoom in for every element.");
+    legend.add_note("This is a sample. Zoom in to see every element.");
   tinter.add_keys(legend);
 }
 

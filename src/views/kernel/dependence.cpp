@@ -75,7 +75,7 @@ void add_dependence(Page& page, const Subject& subject) {
   if (!output) output = default_element(subject);
   if (!output || run.array(output->ref).shared) {
     add_kernel_heading(page, subject, std::nullopt, "Which inputs an output comes from");
-    return add_apology(page, "No element of a buffer that the kernel writes is chosen.");
+    return add_apology(page, "Choose an element of a buffer that the kernel writes.");
   }
   const auto snapshot =
       std::make_shared<const Snapshot>(Snapshot{subject.run, end, arrays_at(run, end)});
@@ -87,13 +87,13 @@ void add_dependence(Page& page, const Subject& subject) {
   add_kernel_heading(page, subject, std::nullopt, summary_of(run, *output, sources, buffers));
 
   Legend legend(page, 36);
-  if (run.flow.cut_short) legend.add_warning("Too long to follow to its end.");
+  if (run.flow.cut_short) legend.add_warning("The kernel is too long to follow to its end.");
   legend.add_swatch(output_colour, "the output");
   legend.add_swatch(input_colour, "its inputs");
   if (run.passes.size() > 1) legend.add_swatch(between_colour, "on the way");
   if (run.flow.has_fragments) legend.add_note("Fragments count as wholes.");
-  if (!run.followed_all) legend.add_note("Only its writer's block was followed.");
-  legend.add_note("Values are those at the end.");
+  if (!run.followed_all) legend.add_note("Only the block that wrote it was followed.");
+  legend.add_note("These are the final values.");
 
   std::vector<Panel> panels;
   for (const ArrayState* state : buffers) {

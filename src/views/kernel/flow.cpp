@@ -324,16 +324,17 @@ void add_flow(Page& page, const Subject& subject) {
   FlowPainter painter(page, subject, position);
   const bool whole = painter.paint();
   if (chart.cut_short || !whole)
-    legend.add_warning(whole ? "Only its start: use less data."
-                             : "A sample of the arrows: use less data.");
+    legend.add_warning(whole ? "Only the start is drawn. Use less data."
+                             : "Only some arrows are drawn. Use less data.");
   painter.colours().add_line_key(legend);
   if (!painter.has_all_bands())
-    legend.add_note(fmt::format("Some of {} rows: step to see the others.", chart.bands.size()));
+    legend.add_note(fmt::format("Step to see all {} rows.", chart.bands.size()));
   if (chart.has_fragments) legend.add_note("Fragments count as wholes.");
   const bool sorts =
       std::ranges::any_of(chart.bands, [](const Band& band) { return !band.comparators.empty(); });
-  legend.add_note(sorts ? "A comparison points to the larger; it is grey if it swapped nothing."
-                        : "Arrows: from what was read to what was written.");
+  legend.add_note(sorts
+                      ? "A comparison points to the larger value. It is grey if it swapped nothing."
+                      : "Arrows: from what was read to what was written.");
 }
 
 }  // namespace dim3viz

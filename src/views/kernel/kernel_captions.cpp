@@ -148,7 +148,7 @@ std::string duration_text(double milliseconds) {
 }
 
 std::string timing_caveat(const Scene& scene, double milliseconds) {
-  if (milliseconds < 0.02) return "So short that launching is most of it: use more data.";
+  if (milliseconds < 0.02) return "Most of this time is the cost of launching: use more data.";
   return scene.kernel.source.mode == Mode::optimised
              ? ""
              : "A debug build is slow: choose the optimised mode.";

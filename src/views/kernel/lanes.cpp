@@ -92,8 +92,9 @@ void add_lanes_over_time(Page& page, const Subject& subject) {
   legend.add_swatch(apart_colour, "diverged");
   legend.add_swatch(style.surface, "waiting or ended");
   if (stint.present != sim::all_lanes) legend.add_note("Blank lanes hold no thread.");
-  legend.add_note(pass.trace.timeline.cut_short ? "Time runs down; only its start is recorded."
-                                                : "Time runs down.");
+  legend.add_note(pass.trace.timeline.cut_short
+                      ? "Time runs downwards. Only the start was recorded."
+                      : "Time runs down.");
 
   Box area = page.remaining();
   area.min.y += 24;

@@ -167,8 +167,9 @@ void Listing::add_row(Page& page, const Row& row, const Box& box, Font font,
                     badge->bad ? ink_on(colour) : style.muted));
     x = pill.max.x + 4;
     if (badge->access == nullptr) continue;
-    Link::Target target{"The mean for one warp's request. Click to see one in the memory view.",
-                        open_in_memory_view(*badge->access, *pass_)};
+    Link::Target target{
+        "This is the mean for one request by a warp. Click to see one in the memory view.",
+        open_in_memory_view(*badge->access, *pass_)};
     page.add_link({pill, [target = std::move(target)](glm::vec2) { return target; }});
   }
 }

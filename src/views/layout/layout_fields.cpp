@@ -26,7 +26,8 @@ std::vector<Field> layout_fields() {
                                {"none", "None"}})},
       {"unused-lanes", "Show unused lanes", Section::view,
        "Draw the lanes that a partial warp leaves empty", Toggle{MEMBER(unused_lanes)}},
-      {"explode", "Explode", Section::view, "In 3D, part the blocks; above 0.5, the threads too",
+      {"explode", "Explode", Section::view,
+       "In 3D, move the blocks apart. Above 0.5, the threads move apart too",
        Range{MEMBER(explode)}, [](const Scene& s) { return s.solid; }},
 
   };

@@ -170,7 +170,7 @@ Viewport draw_mapping(Page& page, const Subject& subject) {
   if (sheet.extent().z > 1) legend.add_note("Each panel is a slice; z counts along the rows.");
   if (sheet.cropped()) legend.add_note("The grid goes on past the picture.");
   if (data.census && data.census->takers().empty())
-    legend.add_note("Too many elements to keep each one's thread.");
+    legend.add_note("There are too many elements to record each one's thread.");
   if (counts.split_warps > 0 && !data.census && window.shows_each_element())
     legend.add_swatch(territory.colour_of(Role::guarded_split), "idle lanes of split warps");
   legend.add_note(note);

@@ -57,7 +57,7 @@ std::vector<Field> memory_fields() {
        teaches<coalescing, structs, banks, pitch>},
       {"stride", "Stride", Section::view, "Elements from one lane's index to the next",
        Whole{OWN_MEMBER(MemorySettings, stride), 0, 4096}, has_stride},
-      {"offset", "Offset", Section::view, "Lane 0's index",
+      {"offset", "Offset", Section::view, "The index that lane 0 reads",
        Whole{OWN_MEMBER(MemorySettings, offset), 0, 128}, has_stride},
       {"lanes", "Indices", Section::custom,
        "Each lane's index, in place of the stride: 0,2,-,6; or none",

@@ -27,7 +27,8 @@ std::vector<std::string> remarks_on(const Subject& subject, const Bounds& block,
           ? fmt::format("{} of {} on the data", grouped(own), counted(threads, "thread"))
           : fmt::format("{} for {}", counted(own, "voxel"), counted(threads, "thread"))};
   if (own > 0 && with_halo.size() != block.size()) {
-    remarks.push_back(fmt::format("With the halo it reads {}: {:.2f} each", grouped(read),
+    remarks.push_back(fmt::format("With the halo it reads {}, or {:.2f} for each voxel",
+                                  grouped(read),
                                   static_cast<double>(read) / static_cast<double>(own)));
   }
   return remarks;

@@ -137,7 +137,7 @@ void fill_legend(Legend& legend, const Subject& subject, const VolumeLook& look)
     return;
   }
   if (!look.owners.known() && !needs_of(subject.scene).run)
-    legend.add_note("Too many voxels to show typed indices on");
+    legend.add_note("There are too many voxels to show typed indices");
   if (!look.all_reached) legend.add_stripes(look.unreached_colour, "no thread");
   if (lifts_block(subject, look) && halo_of(subject, look) != Dim3(0))
     legend.add_swatch(look.halo_colour, "halo");
