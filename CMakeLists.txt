@@ -44,6 +44,9 @@ endif()
 include(src/build_speed.cmake)
 include(src/layers.cmake)
 
+# How nvcc reads a user's kernels, and the built-in examples likewise.
+set(kernel_language_flags "-std=c++20 --expt-relaxed-constexpr --extended-lambda")
+
 add_subdirectory(assets)
 add_subdirectory(src)
 add_subdirectory(kernels)

@@ -34,6 +34,6 @@ function(compile_as heat batch target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch})
     # GCC then seldom stops to collect its garbage, which saves a tenth of its time.
     target_compile_options(${target} PRIVATE
-      $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
+      -pipe $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
   endif()
 endfunction()

@@ -5,7 +5,7 @@ foreach(file ${files})
   set(entry ${CMAKE_CURRENT_BINARY_DIR}/${name}.inc)
   add_custom_command(OUTPUT ${entry}
     COMMAND ${CMAKE_COMMAND} -Dnvcc=${CMAKE_CUDA_COMPILER} -Dhost_compiler=${CMAKE_CUDA_HOST_COMPILER}
-      -Dfile=${file} -Dentry=${entry} -P ${CMAKE_CURRENT_SOURCE_DIR}/compile.cmake
+      "-Dlanguage_flags=${kernel_language_flags}" -Dfile=${file} -Dentry=${entry} -P ${CMAKE_CURRENT_SOURCE_DIR}/compile.cmake
     DEPENDS ${file} compile.cmake
     COMMENT "Compiling the example ${name}" VERBATIM)
   list(APPEND entries ${entry})

@@ -5,6 +5,7 @@ cmake_path(GET file STEM name)
 cmake_path(REMOVE_EXTENSION entry LAST_ONLY OUTPUT_VARIABLE stem)
 file(READ ${file} source)
 file(WRITE ${stem}.cu "#line 1 \"${name}.cu\"\n${source}")
+separate_arguments(language_flags)
 if(host_compiler)
   list(APPEND nvcc -ccbin ${host_compiler})
 endif()
@@ -26,7 +27,7 @@ endfunction()
 
 # For the oldest GPUs that the toolkit supports, so that all can run it.
 function(make_ptx mode flag)
-  run_nvcc(-ptx -std=c++20 -arch=compute_75 ${flag} -Xcicc --orig_src_file_name,${name}.cu
+  run_nvcc(-ptx ${language_flags} -arch=compute_75 ${flag} -Xcicc --orig_src_file_name,${name}.cu
     -o ${stem}.${mode}.ptx ${stem}.cu)
   file(READ ${stem}.${mode}.ptx text)
   string(REGEX REPLACE "(\\.file[ \t]+[0-9]+ \")/*${name}\\.cu\"" "\\1${name}.cu\"" text "${text}")

@@ -70,10 +70,11 @@ class Translation {
  private:
   ChildResult run_nvcc(std::vector<std::string> arguments) const {
     // CUDA 13 starts at 7.5, and the interpreter has been compared with hardware up to 9.0.
-    arguments.insert(arguments.end(),
-                     {"-std=c++20", "--expt-relaxed-constexpr", "--extended-lambda", "-w",
-                      fmt::format("-arch=compute_{}", std::clamp(options_.capability, 75, 90)),
-                      options_.mode == Mode::written ? "-G" : "-lineinfo"});
+    arguments.insert(
+        arguments.end(),
+        {"-w", fmt::format("-arch=compute_{}", std::clamp(options_.capability, 75, 90)),
+         options_.mode == Mode::written ? "-G" : "-lineinfo"});
+    for (std::string& flag : words(DIM3VIZ_LANGUAGE_FLAGS)) arguments.push_back(std::move(flag));
     if (relocatable_) arguments.emplace_back("-rdc=true");
     return nvcc_.run(arguments);
   }

@@ -122,7 +122,7 @@ BankService serve_from_banks(const Request& request) {
   // A wide access also takes the banks after its first.
   const unsigned words = ceil_div(request.bytes, bank_bytes);
   for (unsigned bank = 0; words > 1 && bank < bank_count; ++bank)
-    service.ways[bank] = service.ways[bank / words * words];
+    service.ways[bank] = service.ways[bank - bank % words];
   return service;
 }
 

@@ -30,9 +30,9 @@ Words split_at_spaces(std::string_view text) {
   return words;
 }
 
-/// The compiler's version, and our own code that prepares a file for it.
+/// The compiler's version and flags, and our own code that prepares a file for it.
 std::string toolchain() {
-  std::string text = run(find_nvcc() + Words{"--version"}).out;
+  std::string text = run(find_nvcc() + Words{"--version"}).out + DIM3VIZ_LANGUAGE_FLAGS;
   for (const fs::path& file :
        std::set<fs::path>(fs::directory_iterator(checkout() / "src/compile"), {}))
     text += read_file(file);

@@ -25,7 +25,7 @@ void add_sweep(Page& page, const Subject& subject) {
   Legend legend(page, 36);
   legend.add_swatch(best_colour, "fastest");
   legend.add_note(timing_caveat(subject.scene, slowest));
-  legend.add_note("Each launch has the same arguments and about as many threads.");
+  legend.add_note("The arguments stay the same, and each grid covers the same range.");
 
   const Box names = page.take_bottom(46), area = page.remaining();
   const float pitch = area.size().x / static_cast<float>(timing.sweep.size()), most = pitch - 6;
