@@ -131,7 +131,13 @@ Module parse(std::string_view text, std::string_view file) {
   tokens.number();
   Module module;
   Places places;
-  while (!tokens.peek().empty()) read_directive(tokens, module, places);
+  std::set<std::string> defined;
+  while (!tokens.peek().empty()) {
+    read_directive(tokens, module, places);
+    if (module.functions.size() > defined.size() &&
+        !defined.insert(module.functions.back().name).second)
+      tokens.fail("The function that ends here has the name of an earlier one.");
+  }
   settle_lines(module, places, file);
   return module;
 }

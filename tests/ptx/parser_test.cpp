@@ -46,6 +46,11 @@ TEST_CASE("PTX written by hand runs, with its own line numbers, however it was s
   }
 }
 
+TEST_CASE("a kernel that is defined twice is refused") {
+  CHECK_THROWS_WITH_AS(read(by_hand + std::string(".entry k(.param .u32 a, .param .u32 b) {}")),
+                       doctest::Contains("name of an earlier one"), ptx::SyntaxError);
+}
+
 TEST_CASE("a modifier that is not understood is refused, not ignored") {
   std::string text = by_hand;
   text.replace(text.find("add.s32"), 3, "add.novel");
