@@ -19,11 +19,7 @@ list(FILTER sources EXCLUDE REGEX "/support/[^/]*$")
 add_executable(dim3viz_tests ${sources})
 target_link_libraries(dim3viz_tests PRIVATE test_kernels test_support)
 add_dependencies(dim3viz_tests dim3viz)
-doctest_discover_tests(dim3viz_tests TEST_SPEC --test-suite-exclude=exercises
-  PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 600)
-add_test(NAME "the tests of one file of exercises" COMMAND dim3viz_tests --test-suite=exercises)
-set_tests_properties("the tests of one file of exercises" PROPERTIES
-  FAIL_REGULAR_EXPRESSION "test cases: +0 " TIMEOUT 600)
+doctest_discover_tests(dim3viz_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 600)
 
 # A folder's own list adds what only its tests need.
 file(GLOB lists CONFIGURE_DEPENDS */needs.cmake)

@@ -180,79 +180,77 @@ int main() {
   return source;
 }
 
-// ctest runs these in one process, so that the exercises are compiled once.
-TEST_SUITE_BEGIN("exercises");
+// These are one test case, so that ctest has the exercises compiled only once.
+TEST_CASE("the kernels of a file of exercises get suitable launches, arguments and advice") {
+  SUBCASE("-D overrides the file's macros, and its launch follows them") {
+    const Compiled& source = exercises();
+    REQUIRE(source.macros.size() == 2);
+    CHECK(source.macros[0].value == 64);
+    const Traced traced = at_first_sight(source, "stencil");
+    CHECK(traced.codes() == "");
+    CHECK(traced.arguments[0].value == "68:iota+2");
+    CHECK(traced.bytes("weights").size() == 20);
+    CHECK(mentions(said(source.findings),
+                   "host-error: The host code does not compile (exercises.cu:35"));
+    CHECK(source.resources.size() == source.kernels.size());
+  }
 
-TEST_CASE("-D overrides the file's macros, and its launch follows them") {
-  const Compiled& source = exercises();
-  REQUIRE(source.macros.size() == 2);
-  CHECK(source.macros[0].value == 64);
-  const Traced traced = at_first_sight(source, "stencil");
-  CHECK(traced.codes() == "");
-  CHECK(traced.arguments[0].value == "68:iota+2");
-  CHECK(traced.bytes("weights").size() == 20);
-  CHECK(mentions(said(source.findings),
-                 "host-error: The host code does not compile (exercises.cu:35"));
-  CHECK(source.resources.size() == source.kernels.size());
+  SUBCASE("a constant that nobody set gets a warning") {
+    const auto warnings = [](const char* kernel, const char* arguments) {
+      return said(trace(exercises(), kernel, launched(Dim3(1), {32, 1, 1}, arguments))
+                      .trace.launch_findings);
+    };
+    CHECK(mentions(warnings("stencil", "in=+2"),
+                   "At exercises.cu:12, the kernel reads __constant__ weights"));
+    CHECK_FALSE(mentions(warnings("stencil", "in=+2"), "seen"));
+    CHECK(warnings("stencil", "weights=5:zeros") == "");
+    CHECK(warnings("shift", "in=33") == "");
+  }
+
+  SUBCASE("a negative index suggests the pointer offset that mends it") {
+    const auto stencil = [](const std::string& in) {
+      return trace(exercises(), "stencil", launched(Dim3(1), {32, 1, 1}, in + " weights=5:ones"));
+    };
+    CHECK(mentions(stencil("in=32:iota").trace.faults.at(0).finding.fix, "--arg in=36:iota+2."));
+    CHECK(mentions(stencil("in=36:iota+1").trace.faults.at(0).finding.fix, "+2."));
+    const Traced mended = stencil("in=36:iota+2");
+    CHECK(mended.codes() == "");
+    CHECK(mended.values<float>("out").at(0) == 0 + 1 + 2 + 3 + 4);
+    CHECK_THROWS_WITH(stencil("in=4+5"), doctest::Contains("past the end"));
+  }
+
+  SUBCASE("two parameters can be one buffer") {
+    const auto shift = [](const char* arguments) {
+      return trace(exercises(), "shift", launched(Dim3(1), {4, 1, 1}, arguments));
+    };
+    CHECK(shift("in=5:iota out=&in").codes() == "race");
+    const Traced apart = shift("out=9:iota in=&out+4");
+    CHECK(apart.codes() == "");
+    CHECK(apart.values<int>("out") == std::vector{5, 6, 7, 8, 4, 5, 6, 7, 8});
+    CHECK_THROWS_WITH(shift("out=&nothing"), doctest::Contains("Use one of &in"));
+    CHECK_THROWS_WITH(shift("out=&in in=&out"), doctest::Contains("no buffer of its own"));
+  }
+
+  SUBCASE("inputs that nobody mentions get telling values, unless those lead the kernel astray") {
+    const Traced moved = at_first_sight(exercises(), "move");
+    CHECK(moved.codes() == "");
+    CHECK(moved.values<float>("all").at(4 * 3 + 1) == 13 + 3);
+    CHECK(moved.values<float>("p.planes[0]").at(3) == 0);
+
+    const Traced looked = at_first_sight(exercises(), "look_up");
+    CHECK(looked.codes() == "");
+    CHECK(looked.values<int>("out").at(31) == 5);
+    CHECK(trace(exercises(), "shift", launched(Dim3(1), {4, 1, 1}, "in=5")).values<int>("out") ==
+          std::vector{0, 0, 0, 0});
+  }
+
+  SUBCASE("a hurried trace samples only a launch that would take long") {
+    CHECK(at_first_sight(exercises(), "slow").trace.complete);
+    LaunchRequest options = launched({64'000, 1, 1}, Dim3(1), "rounds=1000");
+    options.hurry = true;
+    CHECK(trace(exercises(), "slow", options).trace.blocks_run == 5);
+  }
 }
-
-TEST_CASE("a constant that nobody set gets a warning") {
-  const auto warnings = [](const char* kernel, const char* arguments) {
-    return said(
-        trace(exercises(), kernel, launched(Dim3(1), {32, 1, 1}, arguments)).trace.launch_findings);
-  };
-  CHECK(mentions(warnings("stencil", "in=+2"),
-                 "At exercises.cu:12, the kernel reads __constant__ weights"));
-  CHECK_FALSE(mentions(warnings("stencil", "in=+2"), "seen"));
-  CHECK(warnings("stencil", "weights=5:zeros") == "");
-  CHECK(warnings("shift", "in=33") == "");
-}
-
-TEST_CASE("a negative index suggests the pointer offset that mends it") {
-  const auto stencil = [](const std::string& in) {
-    return trace(exercises(), "stencil", launched(Dim3(1), {32, 1, 1}, in + " weights=5:ones"));
-  };
-  CHECK(mentions(stencil("in=32:iota").trace.faults.at(0).finding.fix, "--arg in=36:iota+2."));
-  CHECK(mentions(stencil("in=36:iota+1").trace.faults.at(0).finding.fix, "+2."));
-  const Traced mended = stencil("in=36:iota+2");
-  CHECK(mended.codes() == "");
-  CHECK(mended.values<float>("out").at(0) == 0 + 1 + 2 + 3 + 4);
-  CHECK_THROWS_WITH(stencil("in=4+5"), doctest::Contains("past the end"));
-}
-
-TEST_CASE("two parameters can be one buffer") {
-  const auto shift = [](const char* arguments) {
-    return trace(exercises(), "shift", launched(Dim3(1), {4, 1, 1}, arguments));
-  };
-  CHECK(shift("in=5:iota out=&in").codes() == "race");
-  const Traced apart = shift("out=9:iota in=&out+4");
-  CHECK(apart.codes() == "");
-  CHECK(apart.values<int>("out") == std::vector{5, 6, 7, 8, 4, 5, 6, 7, 8});
-  CHECK_THROWS_WITH(shift("out=&nothing"), doctest::Contains("Use one of &in"));
-  CHECK_THROWS_WITH(shift("out=&in in=&out"), doctest::Contains("no buffer of its own"));
-}
-
-TEST_CASE("inputs that nobody mentions get telling values, unless those lead the kernel astray") {
-  const Traced moved = at_first_sight(exercises(), "move");
-  CHECK(moved.codes() == "");
-  CHECK(moved.values<float>("all").at(4 * 3 + 1) == 13 + 3);
-  CHECK(moved.values<float>("p.planes[0]").at(3) == 0);
-
-  const Traced looked = at_first_sight(exercises(), "look_up");
-  CHECK(looked.codes() == "");
-  CHECK(looked.values<int>("out").at(31) == 5);
-  CHECK(trace(exercises(), "shift", launched(Dim3(1), {4, 1, 1}, "in=5")).values<int>("out") ==
-        std::vector{0, 0, 0, 0});
-}
-
-TEST_CASE("a hurried trace samples only a launch that would take long") {
-  CHECK(at_first_sight(exercises(), "slow").trace.complete);
-  LaunchRequest options = launched({64'000, 1, 1}, Dim3(1), "rounds=1000");
-  options.hurry = true;
-  CHECK(trace(exercises(), "slow", options).trace.blocks_run == 5);
-}
-
-TEST_SUITE_END();
 
 }  // namespace
 }  // namespace dim3viz::test
