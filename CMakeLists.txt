@@ -34,6 +34,9 @@ target_include_directories(options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOU
 # Designated initialisers leave out the fields whose defaults suit.
 target_compile_options(options INTERFACE
   $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -fno-math-errno>)
+# The layers are also linked into the runtime, which is a shared library.
+target_compile_options(options INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-fPIC -fno-semantic-interposition>)
 if(DIM3VIZ_SANITIZE)
   set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
   target_compile_options(options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-O1;-g1;-UNDEBUG>")

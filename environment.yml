@@ -13,6 +13,7 @@ dependencies:
   # Libraries
   - cairo=1.18
   - cli11=2.7
+  - cpptrace=1.0
   - dcmtk=3.7
   - fmt=12.2
   - freetype=2.14

@@ -90,6 +90,22 @@ std::string_view name_of(Code code) {
       return "bank-conflict";
     case Code::clock:
       return "clock";
+    case Code::api_error:
+      return "api-error";
+    case Code::host_pointer:
+      return "host-pointer";
+    case Code::device_pointer:
+      return "device-pointer";
+    case Code::stream_race:
+      return "stream-race";
+    case Code::pitch_padding:
+      return "pitch-padding";
+    case Code::lost_result:
+      return "lost-result";
+    case Code::leak:
+      return "leak";
+    case Code::crash:
+      return "crash";
     case Code::gpu_error:
       return "gpu-error";
     case Code::gpu_timeout:

@@ -57,6 +57,16 @@ enum class Code : std::uint8_t {
   bank_conflict,
   clock,
 
+  // A program's host code.
+  api_error,
+  host_pointer,
+  device_pointer,
+  stream_race,
+  pitch_padding,
+  lost_result,
+  leak,
+  crash,
+
   // The same kernel on a GPU.
   gpu_error,
   gpu_timeout,

@@ -49,6 +49,7 @@ bool learn_habit(Warp& warp, const Step& step, Mask lanes, unsigned size) {
     access.size = size;
     access.pattern = &pattern;
     access.regions.fill(window.region);
+    habit.keeper = access.kind == Access::load ? Overwritten::Keeper() : keeper_of(warp, window);
   }
   pattern.learn(bases.low, lanes, size,
                 access.kind != Access::atomic && window.space != Space::local);
@@ -78,11 +79,23 @@ Window window_at(Warp& warp, unsigned lane, std::uint64_t generic) {
     return {address::shared_window + address::of_shared(which), regions[index].size,
             block.shared.data() + regions[index].shared_offset, index, Space::shared};
   }
-  if (slot - address::first_region_slot >= regions.size()) return {};
-  const auto index = static_cast<unsigned>(slot - address::first_region_slot);
+  const auto found = block.memory.find(generic);
+  if (!found) return {};
+  const auto [index, start] = *found;
   if (regions[index].space == Space::shared) return {};
-  return {address::middle(slot), regions[index].size, block.memory.bytes(index).data(), index,
+  return {start, regions[index].size, block.memory.bytes(index).data(), index,
           regions[index].space};
+}
+
+Overwritten::Keeper keeper_of(Warp& warp, const Window& window) {
+  Overwritten* pages = warp.block.memory.overwritten();
+  if (pages == nullptr || window.space != Space::global) return {};
+  return pages->keeper(window.region, {window.bytes, window.size});
+}
+
+void Located::keep_each_lane(unsigned size) const {
+  for (const unsigned lane : Lanes{pattern().lanes})
+    habit_.keeper.keep(lowest_ + pattern().offsets[lane], size);
 }
 
 bool (*const Located::best_learner)(Warp&, const Step&, Mask, unsigned) = vectorised<learn_habit>();
@@ -115,6 +128,8 @@ void Request::locate(const Row& bases, std::uint64_t displacement, Space space,
   for (Mask rest = lanes_; rest != 0;) {
     const unsigned first = first_of(rest);
     const Window window = window_at(warp, first, address_of(first));
+    const Overwritten::Keeper keeper =
+        access_.kind == Access::load ? Overwritten::Keeper() : keeper_of(warp, window);
     Mask placed = 0;
     for (const unsigned lane : Lanes{window.permits(access_.kind) ? rest : 0}) {
       const std::uint64_t address = address_of(lane), offset = address - window.start;
@@ -125,6 +140,7 @@ void Request::locate(const Row& bases, std::uint64_t displacement, Space space,
       access_.regions[lane] = window.region;
       access_.offsets[lane] = static_cast<std::uint32_t>(offset);
       placed |= bit(lane);
+      if (keeper) keeper.keep(offset, size);
     }
     if (window.space == Space::global) global_ |= placed;
     if (window.space == Space::shared) shared_ |= placed;

@@ -16,6 +16,9 @@ constexpr std::uint64_t generic_address(Space space, std::uint64_t address) {
 
 Window window_at(Warp& warp, unsigned lane, std::uint64_t generic);
 
+/// What must be told before a kernel writes there, if anything.
+Overwritten::Keeper keeper_of(Warp& warp, const Window& window);
+
 template <class T>
 T read_at(const std::byte* place) {
   T value;
@@ -69,6 +72,10 @@ class Located {
     if ((lanes != habit_.lanes || !repeats(size)) && !learn(lanes, size)) return false;
     if (place != nullptr) *place = {habit_.version, lowest_};
     if (window().space != Space::global) return true;
+    if (habit_.keeper) {
+      pattern().span <= Overwritten::page_size ? habit_.keeper.keep(lowest_, pattern().span)
+                                               : keep_each_lane(size);
+    }
     // The next request most likely goes as far again.
     const std::uint32_t next = 2 * lowest_ - previous;
     if (next <= habit_.last_start) {
@@ -119,6 +126,8 @@ class Located {
 
  private:
   static bool (*const best_learner)(Warp&, const Step&, Mask, unsigned);
+
+  void keep_each_lane(unsigned size) const;
 
   bool learn(Mask lanes, unsigned size) {
     if (!best_learner(warp_, step_, lanes, size)) return false;

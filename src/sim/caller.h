@@ -36,7 +36,9 @@ class Caller {
   /// Null unless the kernel has that many bytes at this address.
   std::byte* place(std::uint64_t address, unsigned size) const {
     const Window window = window_at(warp, lane, address);
-    return window.holds(address, size) ? window.bytes + (address - window.start) : nullptr;
+    if (!window.holds(address, size)) return nullptr;
+    if (const auto keeper = keeper_of(warp, window)) keeper.keep(address - window.start, size);
+    return window.bytes + (address - window.start);
   }
 
   void report(Severity severity, const FaultLog::Key& key, std::string_view what,

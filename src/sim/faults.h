@@ -25,6 +25,7 @@ struct Fault {
   std::uint64_t reach = 0;  ///< The size that would have kept every occurrence inside `region`.
   std::uint64_t lead = 0;   ///< The most bytes by which one fell before it.
   std::uint64_t count = 0;  ///< Occurrences.
+  std::optional<std::uint64_t> address;  ///< Of an access that was refused.
 };
 
 /// Holds each kind of fault once, however many threads commit it.

@@ -128,6 +128,7 @@ void report_stray(Warp& warp, unsigned lane, const Access& access, std::uint64_t
     }
     Fault result = block.fault(Severity::error, warp.site(lane),
                                (loads ? "reads " : "writes ") + why.what, why.fix);
+    result.address = address;
     if (region != nullptr) {
       result.region = window.region;
       result.index = element_at(*region, offset, size);

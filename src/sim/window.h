@@ -29,6 +29,7 @@ struct Habit {
   std::uint32_t last_start = 0;  ///< The highest offset at which the pattern fits the window.
   std::uint64_t version = 0;     ///< Counts how often those have changed.
   Access access;
+  Overwritten::Keeper keeper;
 };
 
 }  // namespace dim3viz::sim

@@ -1,0 +1,13 @@
+# This layer is linked into users' programs in place of NVIDIA's runtime, and never into dim3viz.
+find_package(cpptrace REQUIRED)
+
+set(uses base launch ptx recording sim trace)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(runtime SHARED ${sources})
+target_link_libraries(runtime PRIVATE options ${uses} CUDA::toolkit cpptrace::cpptrace TBB::tbb)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+target_link_options(runtime PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+set_target_properties(runtime PROPERTIES OUTPUT_NAME dim3viz_runtime LINK_DEPENDS ${exports}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+limit_includes(runtime ${uses})
+compile_as(cold 8 runtime)
