@@ -16,7 +16,7 @@ using ptx::Input;
 bool apply_option(const std::string& word, sim::Image& image, ptx::Element& texel) {
   constexpr std::string_view edges[] = {"wrap", "clamp", "mirror", "border"};
   if (const auto* edge = std::ranges::find(edges, word); edge != std::end(edges)) {
-    image.edge = static_cast<sim::Image::Edge>(edge - edges);
+    image.edges.fill(static_cast<sim::Image::Edge>(edge - edges));
   } else if (word == "linear" || word == "point") {
     image.linear = word == "linear";
   } else if (word == "normalised" || word == "normalized") {
@@ -54,7 +54,7 @@ void require(bool holds, const std::string& otherwise) {
 /// `input` is as the kernel reads it.
 void check_options(const sim::Image& image, const Input& input, Input::Image::Kind kind) {
   require(kind == Input::Image::texture ||
-              !(image.linear || image.normalised || image.edge != sim::Image::clamp),
+              !(image.linear || image.normalised || image.edges[0] != sim::Image::clamp),
           fmt::format("{} has no filter, address mode or normalised coordinates. Leave them out.",
                       kind == Input::Image::surface ? "A surface" : "A texture for tex1Dfetch"));
   if (kind == Input::Image::surface) return;
@@ -66,7 +66,8 @@ void check_options(const sim::Image& image, const Input& input, Input::Image::Ki
           : "The kernel reads integers from it. Give it an integer type.");
   require(reads_floats || !image.linear,
           "Only floats can be interpolated. Leave out :linear, or have the kernel read floats.");
-  require(image.normalised || image.edge == sim::Image::clamp || image.edge == sim::Image::border,
+  require(image.normalised || image.edges[0] == sim::Image::clamp ||
+              image.edges[0] == sim::Image::border,
           "CUDA wraps and mirrors only normalised coordinates. Add :normalised.");
 }
 
@@ -92,7 +93,8 @@ void load_image(DeviceState& state, const Argument& argument,
   require(product(buffer.size) <= sim::nowhere, "It has too many texels. Give a smaller size.");
   for (int axis = 0; axis < 3; ++axis)
     image.size[std::min(axis, dimensions - 1)] *= static_cast<unsigned>(buffer.size[axis]);
-  state.device.memory.images[buffer.region] = image;
+  image.region = buffer.region;
+  state.device.memory.images[sim::address::of_region(buffer.region)] = image;
 }
 
 }  // namespace dim3viz

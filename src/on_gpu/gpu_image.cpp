@@ -42,7 +42,7 @@ Json describe_image(const sim::Image& image, Use use) {
           {"format", image.type.is_float() ? cudaChannelFormatKindFloat
                      : is_signed           ? cudaChannelFormatKindSigned
                                            : cudaChannelFormatKindUnsigned},
-          {"edge", image.edge},
+          {"edge", image.edges[0]},
           {"linear", image.linear},
           {"normalised", image.normalised},
           {"scaled", image.scaled}};

@@ -69,7 +69,9 @@ Json describe_launch(const fs::path& folder, std::size_t number, const KernelPas
       entry["file"] = send(std::to_string(region), bytes);
     if (input.kind == ptx::Input::variable)
       entry["symbol"] = pass.module->code().variables[input.index].name;
-    if (input.image) entry["image"] = describe_image(memory.images.at(region), *input.image);
+    if (input.image)
+      entry["image"] =
+          describe_image(memory.images.at(sim::address::of_region(region)), *input.image);
     job["buffers"].push_back(entry);
   }
   for (const auto& [input, region, start] : state.pointers) {

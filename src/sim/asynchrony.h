@@ -6,7 +6,7 @@
 #include <deque>
 #include <map>
 
-#include "sim/observer.h"
+#include "sim/paths.h"
 
 namespace dim3viz::sim {
 
@@ -24,7 +24,7 @@ struct Copies {
   std::array<unsigned, warp_size> committed{};  ///< Each lane's groups so far.
 };
 
-/// A block's `mbarrier` objects.
+/// A block's `mbarrier` objects, and its numbered barriers that count only some of its threads.
 struct Barriers {
   struct Barrier {
     std::int64_t expected = 0, missing = 0;  ///< Arrivals, in each phase and in this one.
@@ -33,6 +33,13 @@ struct Barriers {
     std::vector<Access> copying, copied;  ///< For this phase, and for those before it.
   };
 
+  struct Partial {
+    unsigned threads = 0;                            ///< That it waits for.
+    std::array<Mask, warp_size> arrived{};           ///< For each warp.
+    std::vector<std::pair<unsigned, Path>> waiting;  ///< With their warps.
+  };
+
+  std::map<unsigned, Partial> partial;  ///< By number, while any thread has arrived.
   std::map<std::uint32_t, Barrier> at;  ///< By address.
   unsigned failed_waits = 0;            ///< Since any of them changed.
 };

@@ -12,8 +12,6 @@
 
 namespace dim3viz::sim {
 
-struct Path;
-
 /// What `printf` wrote, up to the size of the GPU's own buffer for it.
 struct Printed {
   static constexpr std::size_t most = 1U << 20U;
@@ -106,6 +104,8 @@ class alignas(64) Block {
     check_progress(warp, lanes, line != 0 ? line : caller_line);
   }
 
+  void reach_partial_barrier(Warp& warp, const Path& path, const Step& step);
+
   void synchronised(const Synchronisation& event);
   void signalled(const Signal& signal);
   void landed(const Access& store, bool at_barrier);
@@ -158,6 +158,8 @@ class alignas(64) Block {
   bool all_at_one_barrier() const;
   void check_barrier(const Warp& first, const Path& leader);
   void tally(Tally kind);
+  bool open_partial_barrier(unsigned number);
+  bool pass_partial_barriers();
 
   std::uint32_t grid_arrivals() const;
   Count resident_blocks() const;

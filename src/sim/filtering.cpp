@@ -12,20 +12,22 @@ using Values = std::array<double, 8>;
 constexpr int one = 256;
 
 /// Without normalised coordinates there is no wrapping or mirroring.
-Image::Edge edge_of(const Image& image) {
-  return image.normalised || image.edge == Image::border ? image.edge : Image::clamp;
+Image::Edge edge_of(const Image& image, unsigned axis) {
+  const Image::Edge edge = image.edges[axis];
+  return image.normalised || edge == Image::border ? edge : Image::clamp;
 }
 
 /// In 256ths of a texel from the first one's centre.
-std::int64_t fixed_point(const Image& image, double x, std::int64_t size) {
+std::int64_t fixed_point(const Image& image, double x, unsigned axis) {
+  const std::int64_t size = image.size[axis];
   x = std::isnan(x) ? 0 : std::clamp(x, -0x1p24, 0x1p24);
   const double steps = size > 65536 ? 0x1p23 : size > 8192 ? 0x1p22 : 0x1p21;
   if (image.normalised) x = std::floor(x * steps) / steps * static_cast<double>(size);
   x = std::clamp(x, -0x1p52 / one, 0x1p52 / one);
   const auto place = static_cast<std::int64_t>(image.linear ? std::floor((x - 0.5) * one + 0.5)
                                                             : std::floor(x) * one);
-  return edge_of(image) == Image::clamp ? std::clamp<std::int64_t>(place, 0, (size - 1) * one)
-                                        : place;
+  return edge_of(image, axis) == Image::clamp ? std::clamp<std::int64_t>(place, 0, (size - 1) * one)
+                                              : place;
 }
 
 std::optional<std::int64_t> within(Image::Edge edge, std::int64_t index, std::int64_t size) {
@@ -88,7 +90,7 @@ Taps find_taps(const Image& image, const std::array<float, 3>& place, unsigned d
   std::array<unsigned, 3> fraction{};
   // A line is an image one texel high, sampled along its edge: a border shows in every result.
   for (unsigned axis = 0; axis < std::max(dimensions, 2U); ++axis) {
-    fixed[axis] = fixed_point(image, place[axis], image.size[axis]);
+    fixed[axis] = fixed_point(image, place[axis], axis);
     fraction[axis] = static_cast<unsigned>(fixed[axis] & (one - 1));
   }
   Taps taps;
@@ -96,8 +98,8 @@ Taps find_taps(const Image& image, const std::array<float, 3>& place, unsigned d
   for (unsigned corner = 0; corner < taps.size(); ++corner) {
     std::optional<std::uint64_t> texel = 0;
     for (int axis = 2; axis >= 0 && texel; --axis) {
-      const auto index =
-          within(edge_of(image), (fixed[axis] >> 8) + (corner >> axis & 1U), image.size[axis]);
+      const auto index = within(edge_of(image, axis), (fixed[axis] >> 8) + (corner >> axis & 1U),
+                                image.size[axis]);
       texel = index ? std::optional(*texel * image.size[axis] + *index) : std::nullopt;
     }
     if (taps[corner].weight != 0) taps[corner].texel = texel;

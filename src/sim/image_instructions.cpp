@@ -30,11 +30,9 @@ void for_each_image(Warp& warp, const Step& step, Mask lanes, const Use& use) {
     const Word handle = handles[first_of(rest)];
     const Mask same = alike(handles, rest, sizeof handle);
     rest &= ~same;
-    const auto region =
-        static_cast<unsigned>((handle >> address::slot_bits) - address::first_region_slot);
-    const auto found = block.memory.images.find(region);
-    if (found != block.memory.images.end() && handle == address::of_region(region)) {
-      use(Bound{found->second, region}, same);
+    const auto found = block.memory.images.find(handle);
+    if (found != block.memory.images.end()) {
+      use(Bound{found->second, found->second.region}, same);
       continue;
     }
     block.faults.add(

@@ -169,7 +169,7 @@ class Memory {
   /// Resizes the one among `shared_regions` that the launch gives its size.
   void set_dynamic_shared(const std::vector<unsigned>& shared_regions, unsigned size);
 
-  std::map<unsigned, Image> images;     ///< By region.
+  std::map<std::uint64_t, Image> images;  ///< By handle.
   std::map<std::string, Shape> shapes;  ///< By a region's name, for faults to index it as declared.
 
  private:

@@ -26,15 +26,16 @@ inline constexpr unsigned nowhere = ~0U;
 inline constexpr std::uint64_t largest_frame = 512U << 10U;
 
 enum class Flow : std::uint8_t {
-  next,        ///< `run` does it all.
-  branch,      ///< To `target`.
-  table,       ///< To entry `in[0]` of `Program::tables[target]`.
-  call,        ///< `Program::calls[target]`, of the function whose address is `in[0]`.
-  leave,       ///< Returns from a function.
-  exit,        ///< Ends the thread.
-  abort,       ///< `run` reports a fault, which ends the thread.
-  barrier,     ///< Waits for the block.
-  collective,  ///< Waits for the lanes that `in[3]` names; then `exchange` or `run`, if any.
+  next,             ///< `run` does it all.
+  branch,           ///< To `target`.
+  table,            ///< To entry `in[0]` of `Program::tables[target]`.
+  call,             ///< `Program::calls[target]`, of the function whose address is `in[0]`.
+  leave,            ///< Returns from a function.
+  exit,             ///< Ends the thread.
+  abort,            ///< `run` reports a fault, which ends the thread.
+  barrier,          ///< Waits for the block.
+  partial_barrier,  ///< Barrier `in[1]`, for `in[2]` threads. It waits unless `number` is 1.
+  collective,       ///< Waits for the lanes that `in[3]` names; then `exchange` or `run`, if any.
 };
 
 enum class Rounding : std::uint8_t { nearest, zero, down, up };
