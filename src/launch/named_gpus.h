@@ -18,6 +18,13 @@ struct Roof {
   bool borrowed = false;  ///< It stands in for that of a GPU whose own is not known.
 };
 
+/// A GPU's nominal figures. A real one keeps a little of its memory for itself.
+struct MemorySystem {
+  unsigned gibibytes = 0;
+  unsigned bus_bits = 0;
+  double l2_mebibytes = 0;
+};
+
 std::span<const GpuModel> named_gpus();
 
 /// The first named GPU of this architecture, or one with an assumed number of SMs.
@@ -26,5 +33,11 @@ GpuModel typical_gpu(const Arch& arch);
 /// The GPU's own roof. Failing that, it borrows one from the model that its name holds, or from the
 /// typical GPU of its architecture, or from the H100.
 Roof roof_for(const GpuModel& gpu);
+
+/// It is borrowed in the same way.
+MemorySystem memory_system_of(const GpuModel& gpu);
+
+/// In bytes.
+std::uint64_t memory_of(const GpuModel& gpu);
 
 }  // namespace dim3viz
