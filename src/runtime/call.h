@@ -28,6 +28,7 @@ struct Failure {
   Code code = Code::api_error;
   std::vector<Finding::Related> related;
   bool expected = false;  ///< It is an answer rather than a mistake, so it gets no finding.
+  std::optional<recorded::Event> event;  ///< What was tried, if more is known than the call.
 };
 
 /// Thrown for something that works on a GPU but that dim3viz lacks. It ends the program with

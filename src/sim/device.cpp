@@ -101,23 +101,30 @@ Outcome Device::launch(const Program& program, const Configuration& configuratio
     longest[which] = most;
   };
 
-  // The first block mostly shows whether a kernel ends and whether its blocks interact, so that one
-  // runs alone.
-  add_worker();
-  run(0, 0, 1);
-  const bool alone = program.allocates || program.grid_workspace || workers.front().interacts;
-  const std::uint64_t rest = count - 1, most = alone ? 1 : configuration.workers;
-  while (!stopped && workers.size() < std::min(most, rest)) {
+  const auto run_all = [&] {
+    // The first block mostly shows whether a kernel ends and whether its blocks interact, so that
+    // one runs alone.
     add_worker();
-    workers.back().deferred.emplace(most_deferred_atomics / most);
+    run(0, 0, 1);
+    const bool alone = program.allocates || program.grid_workspace || workers.front().interacts;
+    const std::uint64_t rest = count - 1, most = alone ? 1 : configuration.workers;
+    while (!stopped && workers.size() < std::min(most, rest)) {
+      add_worker();
+      workers.back().deferred.emplace(most_deferred_atomics / most);
+    }
+    for (Block& worker : workers) worker.beside_others = workers.size() > 1;
+    tbb::parallel_for(std::size_t{0}, workers.size(), [&](std::size_t i) {
+      run(i, 1 + rest * i / workers.size(), 1 + rest * (i + 1) / workers.size());
+    });
+    // Only a lone worker can have anything left to do.
+    return !stopped && (!configuration.finish || workers.front().finish_launch());
+  };
+  try {
+    outcome.finished = run_all();
+  } catch (const Cancelled&) {
+    if (!configuration.keeps_partial) throw;
+    outcome.cancelled = true;
   }
-  for (Block& worker : workers) worker.beside_others = workers.size() > 1;
-  tbb::parallel_for(std::size_t{0}, workers.size(), [&](std::size_t i) {
-    run(i, 1 + rest * i / workers.size(), 1 + rest * (i + 1) / workers.size());
-  });
-
-  // Only a lone worker can have anything left to do.
-  outcome.finished = !stopped && (!configuration.finish || workers.front().finish_launch());
   outcome.longest_block = std::ranges::max(longest);
   for (Block& worker : workers) {
     if (worker.deferred) worker.deferred->apply(memory);

@@ -23,6 +23,8 @@ struct Configuration {
   /// If false, each block runs only until it waits for others, and no child grid starts.
   bool finish = true;
   unsigned sms = 0;  ///< Of the GPU, or 0 for the typical one of its architecture.
+  /// Cancelling throws nothing, and the outcome has what had happened until then.
+  bool keeps_partial = false;
 };
 
 /// Adds observers to a worker, before it runs its first block.
@@ -31,6 +33,7 @@ using Observe = std::function<void(Block& worker)>;
 struct Outcome {
   std::deque<Block> workers;  ///< In the order of their blocks, with their faults and their output.
   bool finished = false;      ///< No fault stopped the launch, and it was not abandoned.
+  bool cancelled = false;
   std::uint64_t blocks_run = 0;     ///< To their end.
   std::uint64_t longest_block = 0;  ///< In warp instructions, up to its end or its first wait.
 };

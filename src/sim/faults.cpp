@@ -10,7 +10,9 @@ namespace dim3viz::sim {
 
 void FaultLog::append(const FaultLog& later) {
   for (const auto& [key, fault] : later.faults_) {
+    const bool is_known = places_.contains(key);
     Fault& kept = add(key, [&] { return fault; }, fault.count);
+    if (is_known) kept.complain(fault.complaint);
     kept.reach = std::max(kept.reach, fault.reach);
     kept.lead = std::max(kept.lead, fault.lead);
   }

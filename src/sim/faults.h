@@ -26,6 +26,11 @@ struct Fault {
   std::uint64_t lead = 0;   ///< The most bytes by which one fell before it.
   std::uint64_t count = 0;  ///< Occurrences.
   std::optional<std::uint64_t> address;  ///< Of an access that was refused.
+  std::string complaint;                 ///< The start of what a GPU prints for a failed `assert`.
+
+  void complain(std::string_view text) {
+    if (complaint.size() < 1U << 16U) complaint += text;
+  }
 };
 
 /// Holds each kind of fault once, however many threads commit it.

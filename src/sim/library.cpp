@@ -118,7 +118,7 @@ void release(Warp& warp, const Step& step, Mask lanes) {
 void fail_assertion(Warp& warp, const Step& step, Mask lanes) {
   const Caller caller(warp, step, first_of(lanes));
   const std::string condition = string_at(caller, caller.argument(0), 200);
-  warp.block.faults.add(
+  Fault& fault = warp.block.faults.add(
       {Code::assertion, warp.line},
       [&] {
         return warp.block.fault(Severity::error, warp.site(first_of(lanes)),
@@ -126,6 +126,15 @@ void fail_assertion(Warp& warp, const Step& step, Mask lanes) {
                                 "On a GPU that ends the launch with an error.");
       },
       std::popcount(lanes));
+  const std::string where =
+      fmt::format("{}:{}: {}", string_at(caller, caller.argument(1), 1000),
+                  caller.argument<unsigned>(2), string_at(caller, caller.argument(3), 1000));
+  for (const unsigned lane : Lanes{lanes}) {
+    const auto [block, thread] = warp.site(lane).thread;
+    fault.complain(fmt::format("{}: block: [{},{},{}], thread: [{},{},{}] Assertion `{}` failed.\n",
+                               where, block.x, block.y, block.z, thread.x, thread.y, thread.z,
+                               condition));
+  }
 }
 
 }  // namespace

@@ -156,7 +156,7 @@ std::uint64_t Memory::allocate(std::uint64_t size) {
     return 0;
   Heap& heap = changed_heap();
   heap.used += heap_cost(size);
-  const Region region{.name = "malloc'd", .role = Region::heap, .size = size};
+  const Region region{.name = std::string(heap_name), .role = Region::heap, .size = size};
   if (heap.freed.size() <= heap_quarantine) return address::of_region(add(region));
   const unsigned index = heap.freed.front();
   heap.freed.pop_front();

@@ -43,6 +43,9 @@ inline Region system_region(std::uint64_t size) {
   return {.name = "the runtime's memory", .space = Space::generic, .size = size};
 }
 
+/// What every allocation by a kernel is called.
+inline constexpr std::string_view heap_name = "malloc'd";
+
 /// That is also the limit for all the buffers of a device together.
 inline constexpr std::uint64_t largest_region = std::uint64_t{1} << 32U;
 

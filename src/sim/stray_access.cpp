@@ -24,8 +24,8 @@ Explanation explain_nowhere(std::uint64_t address, const Window& window) {
     return {"outside its own local arrays.", "Keep the index within the array's size."};
   if (address < address::middle(0) || address > 0 - address::middle(0))
     return {"through a null pointer.",
-            "Pointers inside buffers and variables start null, and malloc returns null when its 8 "
-            "MiB are used up."};
+            "Check that the pointer has been set. Pointers inside buffers and variables start "
+            "null, and malloc returns null when its heap is used up."};
   return {fmt::format("address {:#x}, which is in no buffer.", address),
           "Check how the pointer is worked out."};
 }
@@ -73,13 +73,18 @@ Explanation explain_bounds(const Array& array, std::int64_t offset, unsigned siz
 
 Explanation explain_region(const Memory& memory, const Region& region, std::int64_t offset,
                            unsigned size) {
-  if (region.role == Region::freed)
-    return {"memory that has been freed.", "Free it after its last use."};
+  if (region.role == Region::freed) {
+    return {region.name == heap_name ? "memory that has been freed."
+                                     : region.name + ", which has been freed.",
+            "Free it after its last use."};
+  }
   Explanation why =
       explain_bounds({region.name, region.size, shape_of(memory, region, size)}, offset, size);
   if (region.role == Region::dynamic_shared && offset >= 0) {
-    why.fix = fmt::format("The launch gives {} of dynamic shared memory: raise it (--shared).",
-                          counted(region.size, "byte"));
+    why.fix = fmt::format(
+        "The launch gives {} of dynamic shared memory: raise it (the third value in <<<>>>, or "
+        "--shared).",
+        counted(region.size, "byte"));
   }
   return why;
 }
@@ -104,8 +109,7 @@ void report_stray(Warp& warp, unsigned lane, const Access& access, std::uint64_t
   const Region* region =
       window.region == nowhere ? nullptr : &block.memory.regions()[window.region];
   // Each allocation is a region of its own, but a line that overruns them all has one fault.
-  const bool on_heap =
-      region != nullptr && (region->role == Region::heap || region->role == Region::freed);
+  const bool on_heap = region != nullptr && region->name == heap_name;
   const bool loads = access.kind == Access::load;
   const FaultLog::Key key{misaligned ? Code::misaligned : Code::out_of_bounds, warp.line,
                           (on_heap ? nowhere : window.region) | std::uint64_t{loads} << 40U};

@@ -3,21 +3,6 @@
 #include "compile/written_launch.h"
 
 namespace dim3viz {
-namespace {
-
-Finding with_places(const sim::Fault& fault, const sim::Program& program) {
-  Finding finding = fault.finding;
-  finding.file = program.file_of(fault.site.line);
-  finding.line = program.lines[fault.site.line].number;
-  if (const auto& other = fault.other) {
-    finding.related.push_back(
-        {program.file_of(other->line), program.lines[other->line].number,
-         finding.code == Code::divergent_barrier ? "the other barrier" : "the other access"});
-  }
-  return finding;
-}
-
-}  // namespace
 
 std::vector<KernelFinding> findings_of(const KernelPass& pass, const Compiled& source,
                                        std::span<const Finding> more) {
@@ -26,7 +11,7 @@ std::vector<KernelFinding> findings_of(const KernelPass& pass, const Compiled& s
       pass.launch_origin == Origin::read ? launch_of(source, *pass.kernel) : nullptr;
   for (const auto* faults : {&pass.trace.faults, &pass.remarks}) {
     for (const sim::Fault& fault : *faults) {
-      Finding finding = with_places(fault, *pass.program);
+      Finding finding = placed_finding(fault, *pass.program);
       if (written != nullptr)
         finding.related.push_back({written->file, written->line, "the launch"});
       all.push_back({std::move(finding), &fault});

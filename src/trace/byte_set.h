@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -47,6 +48,15 @@ class ByteSet {
 
   /// Likewise for the bytes that it lacks.
   void for_each_gap(Range within, const std::function<void(Range)>& visit) const;
+
+  /// Calls `use(word, mask)` for each word of bits that has some of a range.
+  template <class Use>
+  static void for_each_word(Range range, const Use& use) {
+    for (std::uint64_t at = range.start; at < range.end; at = (at / 64 + 1) * 64) {
+      const std::uint64_t count = std::min(64 - at % 64, range.end - at);
+      use(at / 64, ~std::uint64_t{0} >> (64 - count) << at % 64);
+    }
+  }
 
  private:
   Bits& own_page(std::uint64_t page);

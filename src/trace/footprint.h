@@ -25,7 +25,7 @@ struct RegionRules {
   std::uint64_t pitch = 0, row_bytes = 0;  ///< Touching the padding after a row is one too.
 };
 
-/// It adds `uninitialised` and `pitch-padding` faults to its worker's.
+/// It also finds `uninitialised` and `pitch-padding` faults.
 class FootprintRecorder : public sim::Observer {
  public:
   /// Any thread may call `rules`.
@@ -47,14 +47,15 @@ class FootprintRecorder : public sim::Observer {
   struct Watched {
     RegionRules rules;
     std::array<Pages, 4> pages;                   ///< In the order of `Touched`'s sets.
-    std::vector<const ByteSet::Bits*> set_pages;  ///< Those of `rules.set`, as they are needed.
+    std::vector<const ByteSet::Bits*> set_pages;  ///< Those of `rules.set`.
   };
 
   Watched& watched(unsigned region);
-  void touch(const sim::Access& access, Watched& region, unsigned lane, unsigned lanes,
-             std::uint32_t bytes);
-  bool is_set(Watched& region, std::uint32_t offset, std::uint32_t bytes, bool wholly);
-  void check_lanes(const sim::Access& access, Watched& region, unsigned first, unsigned lanes);
+  void touch(const sim::Access& access, Watched& region, unsigned first, unsigned last,
+             std::uint64_t bytes);
+  static std::uint64_t set_bits(const Watched& region, std::uint64_t word);
+  void check_lane(const sim::Access& access, const Watched& region, unsigned lane);
+  void report(const sim::Access& access, unsigned lane, Code code, const RegionRules& rules);
 
   std::function<RegionRules(unsigned)> rules_;
   const sim::Block* block_ = nullptr;

@@ -16,13 +16,16 @@ bool is_exact(const Scrutiny& scrutiny) { return scrutiny.level == Scrutiny::exa
 /// Those of one worker. They fill whole cache lines, so that workers do not slow each other.
 struct alignas(64) Observers {
   Observers(sim::Block& block, const TraceOptions& options, const DeviceState& state,
-            const std::vector<Scrutiny>& scrutiny)
+            const std::vector<Scrutiny>& scrutiny, bool has_company)
       : block(block),
         traffic(block.memory, block.program.lines.size()),
         screen(block, scrutiny),
         recorder(options.selected.value_or(Thread{}).block) {
-    block.observers = {&traffic, &screen};
-    if (block.program.allocates || std::ranges::any_of(scrutiny, is_exact))
+    block.observers = {&traffic};
+    // The screen also tells whether atomics can be put off.
+    if (options.finds_races || (has_company && block.program.has_atomics))
+      block.observers.push_back(&screen);
+    if (options.finds_races && (block.program.allocates || std::ranges::any_of(scrutiny, is_exact)))
       block.observers.push_back(&races.emplace(block, scrutiny));
     if (options.selected) block.observers.push_back(&recorder);
     for (const auto& make : options.recorders)
@@ -105,11 +108,18 @@ bool run_observed(const sim::Program& program, sim::Configuration configuration,
   std::deque<Observers> team;
   const sim::Outcome outcome = state.device.launch(
       program, configuration, state.parameters,
-      [&](sim::Block& worker) { team.emplace_back(worker, options, state, scrutiny); }, progress);
+      [&](sim::Block& worker) {
+        team.emplace_back(worker, options, state, scrutiny, configuration.workers > 1);
+      },
+      progress);
   for (std::size_t i = 1; i < team.size(); ++i) team.front().screen.absorb(team[i].screen);
   for (const Observers& worker : team) worker.screen.demand(precautions.scrutiny);
-  if (precautions.scrutiny != scrutiny) return false;
-  if (team.size() > 1 && !outcome.finished) {
+  trace.cancelled = outcome.cancelled;
+  if (!trace.cancelled && precautions.scrutiny != scrutiny) {
+    precautions.alone |= !options.finds_races;
+    return false;
+  }
+  if (!trace.cancelled && team.size() > 1 && !outcome.finished) {
     precautions.alone = true;
     return false;
   }

@@ -7,6 +7,20 @@
 #include "trace/run.h"
 
 namespace dim3viz {
+namespace {
+
+sim::Configuration configure(const TraceOptions& options, Trace& trace) {
+  const Launch& launch = options.launch;
+  sim::Configuration configuration{launch, options.arch, options.budget, options.sample};
+  trace.blocks_chosen =
+      options.sample.empty() ? static_cast<std::uint64_t>(launch.blocks()) : options.sample.size();
+  if (Count{trace.blocks_chosen} * launch.warps_per_block() >= 64)
+    configuration.workers = tbb::this_task_arena::max_concurrency();
+  configuration.sms = options.sms;
+  return configuration;
+}
+
+}  // namespace
 
 Traffic Trace::total() const {
   Traffic sum;
@@ -34,18 +48,36 @@ Trace trace_launch(const sim::Program& program, const std::function<DeviceState(
     return trace;
   }
 
-  sim::Configuration configuration{launch, options.arch, options.budget, options.sample};
-  const std::vector<Dim3>& sample = configuration.only;
-  trace.blocks_chosen =
-      sample.empty() ? static_cast<std::uint64_t>(launch.blocks()) : sample.size();
-  if (trace.blocks_chosen * launch.warps_per_block() >= 64)
-    configuration.workers = tbb::this_task_arena::max_concurrency();
-  configuration.sms = options.sms;
+  const sim::Configuration configuration = configure(options, trace);
   for (Precautions precautions;;) {
     trace.state = {};  // So that two states never take room at once.
     trace.state = set_up();
     if (run_observed(program, configuration, options, precautions, trace, progress)) return trace;
   }
+}
+
+void trace_in_place(const sim::Program& program, const TraceOptions& options,
+                    Precautions& precautions, Trace& trace, Progress& progress) {
+  sim::Configuration configuration = configure(options, trace);
+  configuration.keeps_partial = true;
+  precautions.runs = 0;
+  sim::Memory& memory = trace.state.device.memory;
+  memory.set_checkpoint();
+  while (!run_observed(program, configuration, options, precautions, trace, progress))
+    memory.roll_back();
+}
+
+Finding placed_finding(const sim::Fault& fault, const sim::Program& program) {
+  Finding finding = fault.finding;
+  finding.file = program.file_of(fault.site.line);
+  finding.line = program.lines[fault.site.line].number;
+  if (const auto& other = fault.other) {
+    finding.related.push_back({program.file_of(other->line), program.lines[other->line].number,
+                               finding.code == Code::divergent_barrier ? "the other barrier"
+                               : finding.code == Code::shuffle         ? "the shuffle"
+                                                                       : "the other access"});
+  }
+  return finding;
 }
 
 std::vector<unsigned> lines_run(const Trace& trace, const sim::Program& program) {

@@ -17,6 +17,7 @@ struct TraceOptions {
   std::vector<Dim3> sample;  ///< The blocks to run, in the grid's order. Empty for all of them.
   std::optional<Thread> selected;  ///< Its block's timeline is kept.
   std::uint64_t budget = sim::Configuration{}.budget;
+  bool finds_races = true;  ///< And reads of unset shared memory.
   /// Each makes a further observer. Every worker has its own, and they end up in the trace.
   std::vector<std::function<std::shared_ptr<sim::Observer>(const DeviceState&)>> recorders;
 };
@@ -38,6 +39,7 @@ struct Trace {
   std::uint64_t blocks_chosen = 0;
   std::uint64_t blocks_run = 0;  ///< To their end.
   bool complete = false;         ///< All of them were.
+  bool cancelled = false;        ///< Only `trace_in_place` gives such a trace.
   bool cooperative = false;      ///< It synchronised its whole grid.
 
   std::vector<Traffic> lines;   ///< For each of `Program::lines`.
@@ -68,6 +70,17 @@ bool can_launch(const sim::Program& program, const TraceOptions& options);
 /// sim::Unsupported and Cancelled.
 Trace trace_launch(const sim::Program& program, const std::function<DeviceState()>& set_up,
                    const TraceOptions& options, Progress& progress);
+
+struct Precautions;
+
+/// Runs a legal launch on `trace.state` as it is. Its memory's checkpoint is the
+/// state before. A kernel's `precautions` may be kept, so that its next launch need not start
+/// again. If it is cancelled, the trace has what was found until then.
+void trace_in_place(const sim::Program& program, const TraceOptions& options,
+                    Precautions& precautions, Trace& trace, Progress& progress);
+
+/// With its file and line, and the other access as a related place.
+Finding placed_finding(const sim::Fault& fault, const sim::Program& program);
 
 /// Those on which anything ran, in the order of their files.
 std::vector<unsigned> lines_run(const Trace& trace, const sim::Program& program);
