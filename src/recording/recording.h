@@ -36,6 +36,7 @@ struct Buffer {
   std::uint64_t bytes = 0;
   std::uint64_t pitch = 0, row_bytes = 0;  ///< Both are 0 unless its rows are padded.
   ptx::Element element;  ///< It has no name until a kernel or a copy has shown the type.
+  std::optional<unsigned> region;  ///< As snapshots number it. Pageable memory has none.
 };
 
 /// The bytes of a buffer that an event read or wrote.
