@@ -1,0 +1,154 @@
+#include "runtime/pools.h"
+
+#include <fmt/format.h>
+
+#include "runtime/capture.h"
+#include "runtime/context.h"
+#include "runtime/handles.h"
+#include "runtime/pool_table.h"
+
+namespace dim3viz::runtime {
+namespace {
+
+std::shared_ptr<Pooled> allocate_pooled(Context& context, std::uint64_t bytes, cudaMemPool_t pool) {
+  Allocation& allocation = context.allocations.add({.bytes = bytes});
+  allocation.may_leak = pool != nullptr;
+  return context.part<PoolTable>().memory[allocation.address] =
+             std::make_shared<Pooled>(Pooled{allocation.address, bytes, pool});
+}
+
+Allocation* allocation_of(Context& context, const Pooled& memory) {
+  Allocation* allocation = context.allocations.find(memory.address);
+  return allocation == nullptr || allocation->freed ? nullptr : allocation;
+}
+
+/// As if it wrote every byte, so that it conflicts with any use that it is not ordered with.
+void claim_all(Context& context, const Allocation& allocation, const Site& site, const Turn& turn) {
+  Footprint footprint;
+  footprint[allocation.region].written.add({0, allocation.buffer.bytes});
+  context.hazards.add(turn, site, site.call, footprint);
+}
+
+cudaError_t allocate_in_stream(const char* call, void** pointer, std::size_t bytes,
+                               std::optional<cudaMemPool_t> from, cudaStream_t handle) {
+  return answer(call, [&](Context& context) {
+    void*& result = target_of(pointer, "devPtr");
+    auto& table = context.part<PoolTable>();
+    auto* const pool = from.value_or(table.current);
+    table.find(pool);
+    const Stream& stream = stream_of(context, handle);
+    check_apart_from_captures(context, stream);
+    result = nullptr;
+    if (bytes == 0) return;
+    auto memory = allocate_pooled(context, bytes, stream.frontier.capture ? nullptr : pool);
+    result = pointer_to(memory->address);
+    enqueue(context, handle, {task::Allocate{std::move(memory)}, context.site});
+  });
+}
+
+}  // namespace
+
+std::shared_ptr<Pooled> allocate_for_graph(Context& context, std::uint64_t bytes) {
+  if (bytes != 0) return allocate_pooled(context, bytes, nullptr);
+  throw Failure{cudaErrorInvalidValue, "its bytesize is 0.", "Ask for at least one byte."};
+}
+
+std::shared_ptr<Pooled> graph_memory_at(Context& context, const void* pointer) {
+  const auto& all = context.part<PoolTable>().memory;
+  const auto found = all.find(address_of(pointer));
+  if (found == all.end() || found->second->pool != nullptr) {
+    throw Failure{cudaErrorInvalidValue, "a graph can free only what a graph has allocated.",
+                  "Free this memory outside the graph."};
+  }
+  return found->second;
+}
+
+void begin_use(Context& context, Pooled& memory) {
+  if (!std::exchange(memory.in_use, true))
+    context.part<PoolTable>().usage_of(memory.pool).take(memory.bytes);
+}
+
+void end_use(Context& context, Pooled& memory) {
+  if (std::exchange(memory.in_use, false))
+    context.part<PoolTable>().usage_of(memory.pool).give_back(memory.bytes);
+}
+
+void allocate_in_turn(Context& context, const Pooled& memory, const Site& site, const Turn& turn) {
+  Allocation* allocation = allocation_of(context, memory);
+  if (allocation == nullptr) return;
+  allocation->set.emplace();
+  claim_all(context, *allocation, site, turn);
+}
+
+void free_in_turn(Context& context, const Pooled& memory, const Site& site, const Turn& turn) {
+  Allocation* allocation = allocation_of(context, memory);
+  if (allocation == nullptr) return;
+  context.hazards.check_free(turn, site, *allocation);
+  if (memory.pool == nullptr) {
+    allocation->set.emplace();
+    return;
+  }
+  const Site answered = std::exchange(context.site, site);
+  context.allocations.remove(*allocation);
+  context.site = answered;
+}
+
+bool return_to_pool(Context& context, const Allocation& allocation) {
+  auto& all = context.part<PoolTable>().memory;
+  const auto found = all.find(allocation.address);
+  if (found == all.end()) return false;
+  end_use(context, *found->second);
+  if (found->second->pool == nullptr && found->second.use_count() > 1) return true;
+  all.erase(found);
+  return false;
+}
+
+void collect_graph_memory(Context& context) {
+  std::erase_if(context.part<PoolTable>().memory, [&](const auto& entry) {
+    if (entry.second->in_use || entry.second.use_count() > 1) return false;
+    if (Allocation* allocation = allocation_of(context, *entry.second))
+      context.allocations.remove(*allocation);
+    return true;
+  });
+}
+
+extern "C" {
+
+cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stream) {
+  return allocate_in_stream(__func__, pointer, bytes, std::nullopt, stream);
+}
+
+cudaError_t cudaMallocFromPoolAsync(void** pointer, std::size_t bytes, cudaMemPool_t pool,
+                                    cudaStream_t stream) {
+  return allocate_in_stream(__func__, pointer, bytes, pool, stream);
+}
+
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
+  return answer(__func__, [&](Context& context) {
+    const Stream& stream = stream_of(context, handle);
+    if (pointer == nullptr) return;
+    if (stream.frontier.capture)
+      return enqueue(context, handle, {task::Free{graph_memory_at(context, pointer)}, context.site});
+    check_apart_from_captures(context, stream);
+    const Allocation& allocation = context.allocations.to_free(pointer);
+    if (allocation.buffer.kind != recorded::Buffer::device) {
+      throw Failure{.error = cudaErrorNotSupported,
+                    .cause = fmt::format("{} is not plain device memory.", allocation.buffer.name),
+                    .fix = "Free managed memory with cudaFree, and pinned memory with cudaFreeHost.",
+                    .related = history_of(allocation)};
+    }
+    // What cudaMalloc gave is freed as if it came from the default pool.
+    auto& table = context.part<PoolTable>();
+    auto memory = std::make_shared<Pooled>(Pooled{allocation.address, 0, table.standard});
+    if (const auto found = table.memory.find(allocation.address); found != table.memory.end()) {
+      memory = found->second;
+      if (memory->pool != nullptr) table.memory.erase(found);
+    }
+    const bool is_of_graph = memory->pool == nullptr;
+    enqueue(context, handle, {task::Free{std::move(memory)}, context.site});
+    if (is_of_graph) collect_graph_memory(context);
+  });
+}
+
+}  // extern "C"
+}  // namespace dim3viz::runtime

@@ -1,0 +1,66 @@
+#include "runtime/streams.h"
+
+#include "runtime/capture.h"
+#include "runtime/context.h"
+#include "runtime/pool_table.h"
+#include "runtime/tasks.h"
+
+namespace dim3viz::runtime {
+
+Stream& stream_of(Context& context, cudaStream_t handle) {
+  return context.part<StreamTable>().find(handle, context.settings.per_thread_streams);
+}
+
+void continue_stream(Context& context, cudaStream_t handle,
+                     const std::function<void(Position&)>& step) {
+  const Stream& stream = stream_of(context, handle);
+  check_apart_from_captures(context, stream);
+  handle = stream.handle;
+  Position position = context.part<StreamTable>().position_of(stream);
+  step(position);
+  auto& table = context.part<StreamTable>();
+  if (Stream* still = table.find_again(handle))
+    table.advance(*still, position.after, context.part<Order>());
+}
+
+void enqueue(Context& context, cudaStream_t handle, Node node) {
+  if (Stream& stream = stream_of(context, handle); stream.frontier.capture)
+    return capture_node(context, stream, std::move(node));
+  continue_stream(context, handle, [&](Position& position) { run_node(context, node, position); });
+}
+
+void submit(Context& context, cudaStream_t stream, Work work) {
+  enqueue(context, stream, {std::move(work), context.site});
+}
+
+Clock work_of_stream(Context& context, cudaStream_t handle) {
+  const Stream& stream = stream_of(context, handle);
+  if (stream.frontier.capture) refuse_in_capture(*stream.frontier.capture);
+  check_apart_from_captures(context, stream);
+  return context.part<StreamTable>().position_of(stream).after;
+}
+
+void wait_for(Context& context, const Clock& work) {
+  await_backlog(context, work);
+  context.part<Order>().note_waited(work);
+  context.part<PoolTable>().release_spare();
+  context.host_waited(work);
+}
+
+bool poll(Context& context, const Clock& work) {
+  if (is_backlogged(work)) return false;
+  wait_for(context, work);
+  return true;
+}
+
+void wait_for_stream(Context& context, cudaStream_t stream) {
+  wait_for(context, work_of_stream(context, stream));
+}
+
+void wait_for_device(Context& context) { wait_for(context, context.part<Order>().everything()); }
+
+void record_wait(Context& context, unsigned stream) {
+  context.log.add(event_at(recorded::Event::wait, context.site, stream));
+}
+
+}  // namespace dim3viz::runtime

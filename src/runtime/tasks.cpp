@@ -1,0 +1,120 @@
+#include "runtime/tasks.h"
+
+#include <cstring>
+
+#include "runtime/context.h"
+#include "runtime/events.h"
+#include "runtime/pools.h"
+
+namespace dim3viz::runtime {
+namespace {
+
+bool uses_pageable_memory(Context& context, const Work& work) {
+  const auto* copy = std::get_if<CopyWork>(&work.job);
+  return copy != nullptr && (context.allocations.find(copy->to.address) == nullptr ||
+                             context.allocations.find(copy->from.address) == nullptr);
+}
+
+struct TaskRunner {
+  Context& context;
+  const Node& node;
+  Position& position;
+
+  void operator()(task::Nothing /*nothing*/) const {}
+
+  void operator()(const Work& work) const {
+    // The program may reuse pageable memory as soon as the call returns.
+    if (!position.in_graph && uses_pageable_memory(context, work))
+      await_backlog(context, position.after);
+    in_turn([work](Context& now, const Turn& turn) { perform(now, work, turn); });
+  }
+
+  void operator()(const task::CallHost& host) const {
+    call_host(context, node.site, position, [call = host.call](cudaError_t fault) {
+      if (fault == cudaSuccess) call.fn(call.userData);
+    });
+  }
+
+  void operator()(task::RecordEvent record) const { record_event(context, record.event, position); }
+
+  void operator()(task::AwaitEvent await) const { await_event(context, await.event, position); }
+
+  void operator()(const task::Allocate& allocate) const {
+    begin_use(context, *allocate.memory);
+    in_turn([memory = allocate.memory, site = node.site](Context& now, const Turn& turn) {
+      allocate_in_turn(now, *memory, site, turn);
+    });
+  }
+
+  void operator()(const task::Free& free) const {
+    end_use(context, *free.memory);
+    in_turn([memory = free.memory, site = node.site](Context& now, const Turn& turn) {
+      free_in_turn(now, *memory, site, turn);
+    });
+  }
+
+  void operator()(task::RunChild /*child*/) const {
+    run_graph(context, node.bodies.front(), position);
+  }
+
+  void operator()(task::Choose choose) const {
+    if (choose.type == cudaGraphCondTypeWhile) {
+      while (value_of(choose) != 0 && context.fault == cudaSuccess)
+        run_graph(context, node.bodies.front(), position);
+      return;
+    }
+    const unsigned value = value_of(choose);
+    const unsigned chosen = choose.type == cudaGraphCondTypeIf ? unsigned{value == 0} : value;
+    if (chosen < node.bodies.size()) run_graph(context, node.bodies[chosen], position);
+  }
+
+  void in_turn(Action action) const {
+    give_backlog_time(context, position.after);
+    act(context, position, std::move(action));
+  }
+
+  unsigned value_of(task::Choose choose) const {
+    await_backlog(context, position.after);
+    const sim::Memory& memory = context.device.memory;
+    unsigned value = 0;
+    std::memcpy(&value, memory.bytes(memory.find(choose.condition)->region).data(), sizeof value);
+    return value;
+  }
+};
+
+}  // namespace
+
+void run_node(Context& context, const Node& node, Position& position) {
+  if (node.enabled) std::visit(TaskRunner{context, node, position}, node.task);
+}
+
+void run_graph(Context& context, const Graph& graph, Position& position) {
+  for (const auto& [handle, condition] : graph.conditions) {
+    if (!condition.initial) continue;
+    await_backlog(context, position.after);
+    std::memcpy(context.device.memory.bytes(condition.region).data(), &*condition.initial,
+                sizeof(unsigned));
+  }
+  const Clock start = position.after;
+  std::map<cudaGraphNode_t, Clock> ends;
+  for (cudaGraphNode_t handle : in_order(graph)) {
+    const Node& node = graph.nodes.at(handle);
+    Position own{node.after.empty() ? start : Clock{}, position.stream, true};
+    for (cudaGraphNode_t earlier : node.after) own.after.add(ends[earlier]);
+    run_node(context, node, own);
+    position.after.add(own.after);
+    ends[handle] = std::move(own.after);
+  }
+}
+
+void call_host(Context& context, const Site& site, Position& position, HostFunction function) {
+  context.log.add(event_at(recorded::Event::host_function, site, position.stream));
+  start_host_function(context.part<Order>().take_turn(position), std::move(function));
+}
+
+void check_host_function(bool is_given) {
+  if (is_given) return;
+  throw Failure{cudaErrorInvalidValue, "its function is a null pointer.", "Give it a function."};
+}
+
+}  // namespace dim3viz::runtime
