@@ -31,9 +31,11 @@ void exit_if_cancelled() {
 /// A name that is mistyped is refused on the terminal, which takes no time.
 void require_files(const Scene& scene) {
   const Needs needs = needs_of(scene);
-  for (const auto& [needed, file] : {std::pair{needs.volume && !needs.run, scene.source.file},
-                                     {needs.photo, scene.picture},
-                                     {needs.code, scene.kernel.source.file}}) {
+  for (const auto& [needed, file] :
+       {std::pair{needs.volume && !needs.run, scene.source.file},
+        {needs.photo, scene.picture},
+        {needs.recording || needs.code, scene.program.source.recording},
+        {needs.code, scene.kernel.source.file}}) {
     std::error_code error;
     if (!needed || file.empty() || exists(status(file, error))) continue;
     throw std::invalid_argument(
@@ -95,7 +97,7 @@ int run_command_line(int argc, char** argv) {
       "export", "Write the figure, an animation of it, or its scene. This needs no display");
   CLI::App& check_command = *app.add_subcommand(
       "check", "Say whether a launch is legal, what it covers and how it occupies the GPU");
-  CLI::App& info_command = *app.add_subcommand("info", "Describe a volume");
+  CLI::App& info_command = *app.add_subcommand("info", "Describe a volume or a recording");
   CLI::App& trace_command = *app.add_subcommand(
       "trace", "Run a kernel on the CPU, and report its memory traffic and its faults");
   CLI::App& gpu_child = *app.add_subcommand(gpu_child_command)->group("");

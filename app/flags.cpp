@@ -117,7 +117,7 @@ void add_trace_options(CLI::App& command, TraceFlags& flags) {
 }
 
 void add_info_options(CLI::App& command, InfoOptions& options) {
-  command.add_option("FILE", options.file, "A volume, or a folder of slices")
+  command.add_option("FILE", options.file, "A volume, a folder of slices, or a recording")
       ->required()
       ->type_name("");
   add_parsed(command, "--raw", options.raw, parse_raw_format, std::string(field_named("raw").help))

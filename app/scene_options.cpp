@@ -27,6 +27,8 @@ Scene base_scene(const SceneOptions& options) {
   if (has_file && (options.has("source") || options.has("example")))
     throw std::invalid_argument(
         "Both a file and --source or --example are named. Give one of them.");
+  if (has_file && names_program(options.values))
+    throw std::invalid_argument("Both a file and an option name the code. Give one of them.");
   if (has_file) scene = scene_for_file(scene, options.files.front());
   if (!options.has("arch")) scene.gpu = present_gpu();
   if (scene.gpu) scene.arch = scene.gpu->arch;
@@ -77,6 +79,12 @@ void refuse_contradictions(const SceneOptions& options, const Scene& scene) {
         "The volume or picture is the data, so its size cannot be set. Leave out --data.");
   if (options.has("source") && options.has("example"))
     throw std::invalid_argument("Both --source and --example name a kernel. Give one of them.");
+  require_one_code(options.values, "--");
+  for (const char* name : {"launch", "event", "program-arg"}) {
+    if (options.has(name) && !has_program(scene))
+      throw std::invalid_argument(fmt::format(
+          "--{} is about a whole program, but none is named. Give a recording too.", name));
+  }
   const bool follows = scene.camera.focus == Focus::block || scene.camera.focus == Focus::thread;
   if (options.has("focus") && follows && !scene.selected && !needs_of(scene).element)
     throw std::invalid_argument(
@@ -91,7 +99,12 @@ Scene make_scene(const SceneOptions& options) {
   note_inputs(scene);
   FieldValues values = overrides(options);
   if (options.files.empty()) imply_view(values);
-  const bool names_code = needs_of(scene).run || options.has("source") || options.has("example");
+  const bool by_option = options.has("source") || options.has("example") || names_program(values);
+  const bool names_code = needs_of(scene).run || has_program(scene) || by_option;
+  // Options that only the kernel view reads open a program's launch in it.
+  if ((has_program(scene) || names_program(values)) && !needs_of(scene).code &&
+      (options.has("launch") || options.has("trace")))
+    values.try_emplace("view", "kernel");
   if (names_code && values.contains("view") && folded(values["view"]) == "volume" &&
       !options.has("volume")) {
     scene.source = {.from_kernel = true};
@@ -107,7 +120,7 @@ Scene make_scene(const SceneOptions& options) {
   // What the user names needs no permission.
   const bool from_scene = !options.files.empty() && is_scene_file(options.files.front());
   if ((needs_of(scene).code || has_kernel(scene) || names_code) &&
-      (options.has("source") || options.has("example") || (!from_scene && !options.lesson_page)))
+      (by_option || (!from_scene && !options.lesson_page)))
     scene.kernel.trusted = true;
   if (options.trust) trust(scene);
   return scene;

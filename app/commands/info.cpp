@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include "app/commands/commands.h"
+#include "app/commands/recording_info.h"
 #include "app/commands/report.h"
 #include "base/numbers.h"
 #include "launch/notation.h"
+#include "recording/file.h"
 #include "volume/open.h"
 
 namespace dim3viz {
@@ -25,6 +27,12 @@ std::string axes_in_words(const glm::dmat3& directions) {
 }  // namespace
 
 int run_info(const InfoOptions& options, bool json) {
+  if (!options.raw && is_recording_file(options.file)) {
+    if (options.probe || options.frame != 0)
+      throw std::invalid_argument("--probe and --frame are for a volume. Leave them out.");
+    print_recording_info(load_recording(options.file), json);
+    return 0;
+  }
   Progress progress;
   const Volume volume = open_volume(options.file, options.raw, progress, options.frame);
   const double probed = options.probe ? volume.at(*options.probe) : 0;

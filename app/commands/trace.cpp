@@ -117,7 +117,7 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
   const KernelSettings& settings = scene.kernel;
   if (settings.on_gpu) {
     require_gpu();
-    require_trust_for_gpu(settings);
+    require_trust_for_gpu(scene);
   }
 
   Progress progress;

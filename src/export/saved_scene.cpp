@@ -9,6 +9,7 @@
 #include "export/format.h"
 #include "export/png_file.h"
 #include "export/svg_file.h"
+#include "recording/file.h"
 #include "scene/permission.h"
 #include "scene/scene_json.h"
 
@@ -58,6 +59,9 @@ Scene scene_for_file(Scene current, const fs::path& path) {
   const std::string extension = folded(path.extension().string());
   if (extension == ".jpg" || extension == ".jpeg" || (extension == ".png" && !scene_in(path))) {
     show_picture(current, path);
+  } else if (is_recording_file(path)) {
+    show_program(current, {.recording = path});
+    current.kernel.trusted = true;
   } else if (is_kernel_file(path)) {
     show_kernel(current, {.file = path});
     current.kernel.trusted = true;
@@ -75,8 +79,10 @@ void write_scene(const Scene& scene, OutputFile& file) {
 }
 
 void note_inputs(const Scene& scene) {
-  for (const fs::path& file : {scene.source.file, scene.picture, scene.kernel.source.file})
+  for (const fs::path& file :
+       {scene.source.file, scene.picture, scene.kernel.source.file, scene.program.source.recording})
     note_input(file);
+  for (const std::string& file : scene.program.source.files) note_input(file);
   for (const std::string_view argument : scene.kernel.call.arguments) {
     if (const std::size_t at = argument.find('@'); at != std::string_view::npos)
       note_input(trimmed(argument.substr(at + 1)));

@@ -35,7 +35,7 @@ struct Buffer {
   std::string name;  ///< As the host code writes it.
   std::uint64_t bytes = 0;
   std::uint64_t pitch = 0, row_bytes = 0;  ///< Both are 0 unless its rows are padded.
-  ptx::Element element;  ///< It has no name until a kernel or a copy has shown the type.
+  ptx::Element element;            ///< It has no name until a kernel or a copy has shown the type.
   std::optional<unsigned> region;  ///< As snapshots number it. Pageable memory has none.
 };
 
@@ -137,6 +137,7 @@ struct Recording {
   recorded::Ending ending = recorded::Ending::exited;
   int exit_status = 0;
   std::string refusal;
+  bool has_run = true;  ///< If not, it has only its files, their sources and its arguments.
 };
 
 }  // namespace dim3viz

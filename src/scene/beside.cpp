@@ -12,8 +12,9 @@ namespace {
 /// Returns the field, and for a switch the value that its flag stands for.
 std::pair<const Field*, std::string> flag_named(const std::string& flag) {
   // The two figures share one page, one clock and one file.
-  constexpr std::array shared{"volume", "raw",     "frame",   "picture", "theme", "time",
-                              "title",  "caption", "callout", "beside",  "source"};
+  constexpr std::array shared{"volume", "raw",     "frame",     "picture",         "theme",
+                              "time",   "title",   "caption",   "callout",         "beside",
+                              "source", "program", "recording", "example-program", "program-arg"};
   for (const Field& field : fields()) {
     const bool toggle = std::holds_alternative<Toggle>(field.kind);
     const bool off = toggle && flag == fmt::format("--no-{}", field.name);

@@ -45,6 +45,8 @@ Typed sentence(Member member, std::size_t most_bytes) {
 std::vector<Field> source_fields();
 /// The same for a kernel.
 std::vector<Field> code_fields();
+/// And for a whole program.
+std::vector<Field> program_fields();
 
 /// How that kernel is compiled and called.
 std::vector<Field> call_fields();

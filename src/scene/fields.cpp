@@ -37,7 +37,7 @@ Choice view_choice() {
 }
 
 void parse_grid(Scene& s, std::string_view text) {
-  s.kernel.own_launch = false;
+  s.kernel.own_launch = s.program.open.grid = false;
   s.auto_grid = folded(text) == "auto";
   if (!s.auto_grid) s.launch.grid = parse_dim3(text);
 }
@@ -77,7 +77,7 @@ std::vector<Field> describe() {
        Typed{"D",
              [](Scene& s, Text t) {
                s.launch.block = parse_block(t);
-               s.kernel.own_launch = false;
+               s.kernel.own_launch = s.program.open.block = false;
              },
              [](const Scene& s) { return join(s.launch.block, 3, ","); }}},
       {"arch", "GPU", Section::custom,
@@ -87,6 +87,7 @@ std::vector<Field> describe() {
              [](Scene& s, Text t) {
                s.arch = parse_arch(t);
                s.gpu.reset();
+               s.program.open.gpu = false;
              },
              [](const Scene& s) { return s.arch.name(); }}},
       {"gpu", "GPU", Section::custom,
@@ -96,6 +97,7 @@ std::vector<Field> describe() {
              [](Scene& s, Text t) {
                s.gpu = folded(t) == "auto" ? std::nullopt : std::optional(parse_gpu(t, s.arch));
                s.arch = s.gpu ? s.gpu->arch : arch_for(s.arch.capability);
+               s.program.open.gpu = false;
              },
              [](const Scene& s) { return s.gpu ? print_gpu(*s.gpu) : "auto"; }}},
       {"data", "Data size", Section::data, "Size of the data, x first, or none",
@@ -170,8 +172,8 @@ std::vector<Field> describe() {
 std::span<const Field> fields() {
   static const std::vector<Field> all = [] {
     std::vector<Field> list;
-    for (const auto& part :
-         {source_fields(), code_fields(), describe(), call_fields(), data_fields()})
+    for (const auto& part : {source_fields(), code_fields(), program_fields(), describe(),
+                             call_fields(), data_fields()})
       list.insert(list.end(), part.begin(), part.end());
     for (const View* view : views()) {
       if (view->fields == nullptr) continue;

@@ -81,6 +81,12 @@ std::string value_text(const Field& field, Scene scene);
 /// Sets them in the fields' order. A complaint starts with `prefix` and the field's name.
 void assign_all(Scene& scene, const FieldValues& values, std::string_view prefix);
 
+/// Throws std::invalid_argument if they name a program and also another program or a kernel.
+void require_one_code(const FieldValues& values, std::string_view prefix);
+
+/// Whether they name a program.
+bool names_program(const FieldValues& values);
+
 /// Runs `action`, and puts the option's name in front of any complaint about its value.
 template <class Action>
 void for_option(const std::string& name, const Action& action) {

@@ -8,6 +8,8 @@ namespace dim3viz {
 
 void mark_as_foreign(Scene& scene, const std::filesystem::path& folder) {
   if (!scene.source.file.empty()) scene.source.scene_folder = folder;
+  if (has_program(scene) && scene.program.source.example.empty())
+    scene.program.source.scene_folder = folder;
   std::vector<std::string> arguments = scene.kernel.call.arguments;
   if (scene.beside.contains("arg"))
     std::ranges::copy(beside_scene(scene).kernel.call.arguments, back_inserter(arguments));
@@ -21,6 +23,7 @@ void trust(Scene& scene) {
   scene.kernel.trusted = true;
   scene.kernel.call.foreign = {};
   scene.source.scene_folder.clear();
+  scene.program.source.scene_folder.clear();
 }
 
 void share_permission(const Scene& allowed, Scene& other) {
@@ -28,6 +31,9 @@ void share_permission(const Scene& allowed, Scene& other) {
   if (kernel.trusted && kernel.source == other.kernel.source) other.kernel.trusted = true;
   if (allowed.source.scene_folder.empty() && allowed.source.file == other.source.file)
     other.source.scene_folder.clear();
+  ProgramSource program = other.program.source;
+  program.scene_folder.clear();
+  if (program == allowed.program.source) other.program.source = program;
   std::erase_if(other.kernel.call.foreign.arguments, [&](const std::string& argument) {
     return std::ranges::count(kernel.call.arguments, argument) > 0 &&
            std::ranges::count(kernel.call.foreign.arguments, argument) == 0;

@@ -13,7 +13,8 @@ void mark_as_foreign(Scene& scene, const std::filesystem::path& folder);
 /// The user trusts the scene's author, so it may compile code and read any file.
 void trust(Scene& scene);
 
-/// Allows `other` what `allowed` may do, where both name the same source, volume or argument.
+/// Allows `other` what `allowed` may do, where both name the same source, program, volume or
+/// argument.
 void share_permission(const Scene& allowed, Scene& other);
 
 }  // namespace dim3viz

@@ -9,6 +9,7 @@
 #include "launch/launch.h"
 #include "launch/quantity.h"
 #include "scene/kernel_settings.h"
+#include "scene/program_settings.h"
 #include "scene/view.h"
 #include "scene/view_settings.h"
 #include "scene/volume_settings.h"
@@ -78,6 +79,7 @@ struct Scene {
   ViewSettings own;
 
   KernelSettings kernel;
+  ProgramSettings program;
 
   Annotations words;
   FieldValues beside;  ///< How a second figure differs from this one; empty if there is none.
@@ -113,6 +115,16 @@ void use_sample_launch(Scene& scene);
 
 /// Switches to the kernel view of `source`, with nothing kept of another file's settings.
 void show_kernel(Scene& scene, CompileOptions source);
+
+/// Switches to the program view of `source`, unless that is empty. Until a program's files have
+/// run, the views of a kernel show the first of them as they show any file.
+void show_program(Scene& scene, ProgramSource source);
+
+/// Sets the program's launch that the views of a kernel replay, with nothing kept of the last one's
+/// settings. The view stays.
+void choose_launch(Scene& scene, unsigned number);
+
+inline bool has_program(const Scene& scene) { return !scene.program.source.empty(); }
 
 /// Switches to the volume view of one of the kernel's buffers.
 void show_buffer(Scene& scene, const std::string& name);

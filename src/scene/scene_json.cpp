@@ -45,6 +45,32 @@ void change_kernel_paths(KernelSettings& kernel, const Change& change) {
   }
 }
 
+template <class Change>
+void change_program_paths(ProgramSource& source, const Change& change) {
+  for (std::string& file : source.files) file = change(file);
+  if (!source.recording.empty()) source.recording = change(source.recording);
+}
+
+/// Leaves only the key that names the scene's code, and none for what a recording is yet to settle.
+void erase_unstated(Json& object, const Scene& scene) {
+  const auto erase_if = [&](bool unstated, std::initializer_list<const char*> keys) {
+    for (const char* key : keys) {
+      if (unstated) object.erase(key);
+    }
+  };
+  const auto& [source, step, launch, open] = scene.program;
+  erase_if(has_program(scene) || scene.kernel.source.file.empty(), {"source"});
+  erase_if(has_program(scene) || !scene.kernel.source.file.empty(), {"example"});
+  erase_if(source.files.empty(), {"program"});
+  erase_if(source.arguments.empty(), {"program-arg"});
+  erase_if(source.recording.empty(), {"recording"});
+  erase_if(source.example.empty(), {"example-program"});
+  erase_if(!has_program(scene), {"event", "launch"});
+  erase_if(open.grid, {"grid"});
+  erase_if(open.block, {"block"});
+  erase_if(open.gpu, {"arch", "gpu"});
+}
+
 /// As it would be typed after the flag.
 std::string text_of(const std::string& key, const Json& value) {
   if (value.is_string()) return value;
@@ -74,8 +100,9 @@ std::string scene_to_json(Scene scene, const std::filesystem::path& folder) {
   };
   if (from_file) object[file_key] = relative(scene.source.file);
   change_kernel_paths(scene.kernel, relative);
+  change_program_paths(scene.program.source, relative);
   for (const Field& field : fields()) object[field.name] = value_of(field, scene);
-  object.erase(scene.kernel.source.file.empty() ? "source" : "example");
+  erase_unstated(object, scene);
   object[picture_key] = needs_of(scene).photo ? relative(scene.picture) : "";
   if (!shows_volume || from_file) object.erase("volume");
   if (!from_file || !scene.source.raw) object.erase("raw");
@@ -105,9 +132,11 @@ Scene scene_from_json(std::string_view text, const std::filesystem::path& folder
   }
   if (object.contains("source") && object.contains("example"))
     throw std::invalid_argument(R"(both "source" and "example" name a kernel. Keep one of them.)");
+  require_one_code(values, "");
   assign_all(scene, values, "");
-  change_kernel_paths(scene.kernel,
-                      [&](const std::filesystem::path& path) { return (folder / path).string(); });
+  const auto within = [&](const std::filesystem::path& path) { return (folder / path).string(); };
+  change_kernel_paths(scene.kernel, within);
+  change_program_paths(scene.program.source, within);
   if (!scene.picture.empty()) scene.picture = folder / scene.picture;
   return scene;
 }

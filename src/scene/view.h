@@ -32,6 +32,8 @@ struct Needs {
   bool photo = false;
   bool volume = false;  ///< From `Scene::source` or, with `run`, from one of the kernel's buffers.
 
+  bool recording = false;  ///< If the scene names no program, it has no files and has not run.
+
   bool code = false;       ///< The kernel's file, compiled. The next six need this too.
   bool resources = false;  ///< The launch takes the kernel's registers and shared memory.
   bool run = false;

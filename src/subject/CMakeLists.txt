@@ -3,5 +3,5 @@ find_library(EXIF_LIBRARY exif REQUIRED)
 
 layer(subject cold 16
   HOT buffer_volume.cpp histogram.cpp loaded_volume.cpp photo.cpp record.cpp texture_format.cpp
-  USES base compile figure guess launch scene trace volume
+  USES assets base compile figure guess launch ptx recording scene sim trace volume
   PRIVATE nlohmann_json::nlohmann_json ${EXIF_LIBRARY} libjpeg-turbo::turbojpeg PNG::PNG TBB::tbb)

@@ -55,8 +55,14 @@ std::string LoadedCode::line_text(const ptx::SourceLine& line) const {
   return text.erase(text.find_last_not_of(' ') + 1);
 }
 
-void require_trust_for_gpu(const KernelSettings& kernel) {
+void require_trust_for_gpu(const Scene& scene) {
+  const KernelSettings& kernel = scene.kernel;
   const CompileOptions& source = kernel.source;
+  if (const ProgramSource& program = scene.program.source;
+      !program.recording.empty() && (!kernel.trusted || !program.scene_folder.empty())) {
+    throw Untrusted(fmt::format("This scene would run code from {} on your GPU.",
+                                weakly_canonical(program.recording).string()));
+  }
   if (!kernel.trusted && !source.file.empty())
     throw Untrusted(fmt::format("This scene would run {} on your GPU.",
                                 weakly_canonical(source.file).string()));

@@ -37,7 +37,7 @@ struct Untrusted : std::runtime_error {
 };
 
 /// Throws that for a file that the user has not allowed.
-void require_trust_for_gpu(const KernelSettings& kernel);
+void require_trust_for_gpu(const Scene& scene);
 
 CodeQuestion code_question(const Scene& scene);
 

@@ -85,4 +85,18 @@ void require_permitted_ptx(const std::filesystem::path& file,
                   real.string()));
 }
 
+void require_permitted_source(const std::filesystem::path& file,
+                              const std::filesystem::path& scene_folder) {
+  constexpr std::array endings{".cu", ".cpp", ".cc", ".c"};
+  std::error_code missing;
+  const std::filesystem::path real = canonical(file, missing);
+  if (scene_folder.empty() || missing ||
+      (lies_in(real, scene_folder) &&
+       std::ranges::count(endings, folded(real.extension().string())) > 0))
+    return;
+  throw Untrusted(
+      fmt::format("This scene would show {}, which is not a source file in the scene's own folder.",
+                  real.string()));
+}
+
 }  // namespace dim3viz

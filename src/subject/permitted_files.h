@@ -19,4 +19,8 @@ void require_permitted_arguments(const KernelCall& call, Progress& progress);
 void require_permitted_ptx(const std::filesystem::path& file,
                            const std::filesystem::path& scene_folder);
 
+/// So must a program's source file.
+void require_permitted_source(const std::filesystem::path& file,
+                              const std::filesystem::path& scene_folder);
+
 }  // namespace dim3viz

@@ -13,6 +13,7 @@ struct KernelStart;
 struct Resources;
 struct KernelRun;
 struct KernelTiming;
+struct Recording;
 
 struct CodeQuestion {
   CompileOptions options;

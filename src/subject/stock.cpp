@@ -4,6 +4,7 @@
 #include "subject/buffer_volume.h"
 #include "subject/frame_times.h"
 #include "subject/kernel_run.h"
+#include "subject/program.h"
 
 namespace dim3viz {
 namespace {
@@ -73,6 +74,8 @@ struct Fetcher {
   Supply operator()(const BufferQuestion& question) const {
     return load_buffer_volume(question, *progress);
   }
+
+  Supply operator()(const ProgramSource& source) const { return load_program(source); }
 };
 
 }  // namespace

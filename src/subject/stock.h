@@ -31,12 +31,12 @@ struct FrameTimes;
 /// The first four are a volume, a picture, a census, and a launch to measure.
 using Need = std::variant<Source, std::filesystem::path, Census::Question, Launch, PitchQuestion,
                           FrameQuestion, CodeQuestion, StartQuestion, ResourcesQuestion,
-                          RunQuestion, TimingQuestion, BufferQuestion>;
+                          RunQuestion, TimingQuestion, BufferQuestion, ProgramSource>;
 
 template <class... Kinds>
 using OneOf = std::variant<std::shared_ptr<const Kinds>...>;
 using Supply = OneOf<LoadedVolume, Photo, Census, Timeline, AllocatedPitch, FrameTimes, LoadedCode,
-                     KernelStart, Resources, KernelRun, KernelTiming>;
+                     KernelStart, Resources, KernelRun, KernelTiming, Recording>;
 
 using Stock = std::vector<std::pair<Need, Supply>>;
 

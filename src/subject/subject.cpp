@@ -45,7 +45,9 @@ class Examiner {
   /// What the launch and the data depend on.
   bool take_inputs() {
     const Scene& scene = subject_.scene;
-    return (!needs_.code || take_code()) &&
+    const bool of_program = needs_.recording || (needs_.code && has_program(scene));
+    return (!of_program || take(scene.program.source, subject_.recording)) &&
+           (!needs_.code || take_code()) &&
            (!needs_.volume || needs_.run || take(scene.source, subject_.volume)) &&
            (!needs_.photo || take(scene.picture, subject_.photo)) &&
            (!needs_.frame_times || take(FrameQuestion{}, subject_.frame_times));
@@ -162,7 +164,7 @@ class Examiner {
     if (!subject_.run->records.empty() && (scene.element || !kernel.buffer.empty()))
       subject_.run->find_array(kernel.buffer);
     if (!kernel.on_gpu && !needs_.sweep) return true;
-    require_trust_for_gpu(kernel);
+    require_trust_for_gpu(scene);
     return take(TimingQuestion{subject_.run, needs_.sweep}, subject_.timing);
   }
 

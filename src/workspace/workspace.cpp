@@ -233,9 +233,11 @@ void Workspace::adopt(Subject subject) {
   jumped_ = outdated_ = false;
   subject_ = std::move(subject);
   scene_ = subject_.scene;
-  // The volume and the code stay while another view is on show, so that coming back is instant.
+  // The volume, the program and the code stay while another view is on show, so that coming back
+  // is instant.
   std::erase_if(stock_, [&](const auto& item) {
-    return item.first != Need(scene_.source) && item.first != Need(code_question(scene_)) &&
+    return item.first != Need(scene_.source) && item.first != Need(scene_.program.source) &&
+           item.first != Need(code_question(scene_)) &&
            std::ranges::count(subject_.stock, item.first, &Stock::value_type::first) == 0;
   });
 }
