@@ -14,7 +14,10 @@ struct Allocation {
   unsigned region = 0;
   std::uint64_t address = 0;
   Site made;
+  std::optional<unsigned> event;  ///< That made it.
   std::optional<Site> freed;
+  std::optional<recorded::Place> last_launch;  ///< That wrote to it.
+  bool is_variable = false;
   unsigned flags = 0;          ///< As the call gave them.
   bool registered = false;     ///< By `cudaHostRegister`.
   bool may_leak = true;        ///< False if the program need not free it.
@@ -49,6 +52,9 @@ class Allocations {
   /// Null for memory that only kernels know, such as their heap.
   Allocation* of_region(unsigned region);
 
+  /// Likewise, but it never adds a variable, so any thread may call it during a launch.
+  const Allocation* known(unsigned region) const;
+
   /// The one that starts at this address and is in use. Throws Failure, with the advice for a call
   /// that frees it.
   Allocation& to_free(const void* pointer);
@@ -77,12 +83,14 @@ class Allocations {
   };
 
   Allocation& enter(unsigned region, recorded::Buffer buffer, Site made);
-  Allocation& add_region(recorded::Buffer buffer, std::byte* host_bytes);
+  Allocation& add_region(recorded::Buffer buffer);
+  std::optional<unsigned> record(recorded::Event::Kind kind, const Allocation& allocation);
   void map_to_host(Allocation& allocation);
 
   Context& context_;
   std::map<unsigned, Allocation> by_region_;
   std::map<std::uint64_t, Pageable> pageable_;  ///< By address.
+  std::map<std::string, unsigned> namesakes_;   ///< The second of a name is `name#2`.
   unsigned buffers_ = 0, mappings_ = 0;
   std::uint64_t device_bytes_ = 0;
 };

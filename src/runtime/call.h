@@ -7,6 +7,7 @@
 #include <functional>
 
 #include "recording/recording.h"
+#include "sim/memory.h"
 
 namespace dim3viz::runtime {
 
@@ -44,6 +45,10 @@ enum class AfterFault : std::uint8_t { fails, works };
 cudaError_t answer(const char* name, const std::function<void(Context&)>& body,
                    AfterFault after_fault = AfterFault::fails);
 
+/// The same for a call whose site is known already.
+cudaError_t answer_at(Site site, const std::function<void(Context&)>& body,
+                      AfterFault after_fault = AfterFault::fails);
+
 /// Throws a Failure for a null pointer, which is the parameter `name`. Otherwise gives its target.
 template <class T>
 T& target_of(T* pointer, std::string_view name) {
@@ -54,6 +59,11 @@ T& target_of(T* pointer, std::string_view name) {
 
 inline std::uint64_t address_of(const void* pointer) {
   return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
+/// Whether only a kernel could use it.
+inline bool is_device_address(std::uint64_t address) {
+  return address >> sim::address::slot_bits >= sim::address::first_region_slot;
 }
 
 template <class Pointer = void*>

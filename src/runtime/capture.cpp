@@ -62,9 +62,13 @@ void begin_capture(Context& context, cudaStream_t handle, cudaStreamCaptureMode 
   const bool makes_graph = graph == nullptr;
   if (makes_graph) graph = context.part<Graphs>().add({fresh_handle<cudaGraph_t>()}).handle;
   auto& captures = context.part<Captures>();
-  captures.active.push_back(
-      std::make_shared<Capture>(Capture{++captures.begun, graph, makes_graph, mode,
-                                        std::this_thread::get_id(), context.site, {stream.handle}}));
+  captures.active.push_back(std::make_shared<Capture>(Capture{++captures.begun,
+                                                              graph,
+                                                              makes_graph,
+                                                              mode,
+                                                              std::this_thread::get_id(),
+                                                              context.site,
+                                                              {stream.handle}}));
   stream.frontier = {captures.active.back()};
   add_each_once(stream.frontier.nodes, after);
 }
@@ -155,9 +159,9 @@ void abandon_capture(Context& context, const Stream& stream) {
 
 void check_capture_is_valid(const Capture& capture) {
   if (!capture.spoilt) return;
-  Failure failure = capture_failure(capture, cudaErrorStreamCaptureInvalidated,
-                                    "an earlier call has spoilt the capture.",
-                                    "Correct that call.");
+  Failure failure =
+      capture_failure(capture, cudaErrorStreamCaptureInvalidated,
+                      "an earlier call has spoilt the capture.", "Correct that call.");
   failure.related.push_back(related(capture.spoilt->place, "the call that spoilt it"));
   throw Failure(std::move(failure));
 }

@@ -18,6 +18,7 @@ class Context {
  public:
   /// Makes it if need be.
   static Context& get();
+  static bool exists();
 
   const RunSettings settings;
   const GpuModel gpu;
@@ -48,7 +49,9 @@ class Context {
   /// Frees all, as `cudaDeviceReset` does.
   void reset();
 
-  std::string unprinted;  ///< From kernels that the host has not waited for.
+  /// For stdout and stderr, from kernels that the host has not waited for.
+  std::string unprinted, complaints;
+  recorded::Place printer;  ///< The last launch that added to `unprinted`.
   void print();
 
   std::recursive_mutex mutex;  ///< Held by whoever uses the context.

@@ -99,7 +99,8 @@ void record_event(Context& context, cudaEvent_t handle, Position& position) {
   if (found == all.end()) return;
   const auto time = std::make_shared<Moment>(std::chrono::steady_clock::now());
   if (is_backlogged(position.after))
-    act(context, position, [time](Context&, const Turn&) { *time = std::chrono::steady_clock::now(); });
+    act(context, position,
+        [time](Context&, const Turn&) { *time = std::chrono::steady_clock::now(); });
   found->second = {found->second.flags, position, time, context.site};
 }
 
@@ -168,7 +169,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
   bool done = true;
   const cudaError_t result = answer(__func__, [&](Context& context) {
     float& elapsed = target_of(milliseconds, "ms");
-    const StreamEvent &first = uncaptured_event(context, start), &last = uncaptured_event(context, end);
+    const StreamEvent &first = uncaptured_event(context, start),
+                      &last = uncaptured_event(context, end);
     check_timed(first);
     check_timed(last);
     for (const StreamEvent* event : {&last, &first}) {

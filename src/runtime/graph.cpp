@@ -38,8 +38,9 @@ std::vector<cudaGraphNode_t> in_order(const Graph& graph) {
 }
 
 Graph clone_of(const Graph& graph) {
-  Graph clone{
-      .handle = fresh_handle<cudaGraph_t>(), .conditions = graph.conditions, .objects = graph.objects};
+  Graph clone{.handle = fresh_handle<cudaGraph_t>(),
+              .conditions = graph.conditions,
+              .objects = graph.objects};
   std::map<cudaGraphNode_t, cudaGraphNode_t> twins;
   for (const auto& [handle, node] : graph.nodes) twins[handle] = fresh_handle<cudaGraphNode_t>();
   for (const auto& [handle, node] : graph.nodes) {

@@ -2,14 +2,11 @@
 
 // Finds work that nothing orders: between streams, or between the host and the device.
 
-#include <set>
-
+#include "runtime/guard.h"
 #include "runtime/work.h"
 #include "trace/footprint.h"
 
 namespace dim3viz::runtime {
-
-struct Allocation;
 
 class Hazards {
  public:
@@ -46,21 +43,17 @@ class Hazards {
     Touched touched;
   };
 
-  struct Guard {
-    std::uint64_t address = 0;
-    /// For each page of the host's: whether it may be read and written, as `mprotect` has it.
-    std::vector<std::uint8_t> pages;
-  };
-
-  void compare(const Turn& turn, const Pending& later, const Allocation& allocation);
-  Guard guard_for(const Allocation& allocation) const;
+  void compare(const Turn& turn, const Pending& later, const Allocation& allocation, bool frees);
+  void report_host(const Allocation& allocation, std::uint64_t offset, const Pending& work,
+                   bool device_writes, const recorded::Place& place);
+  void guard(const Allocation& allocation, const Touched& touched);
+  void drop_guard(unsigned region);
 
   Context& context_;
   /// By region and lane, oldest first.
   std::map<unsigned, std::map<unsigned, std::vector<Pending>>> pending_;
   std::map<unsigned, Guard> guards_;  ///< By region.
-  std::set<unsigned> stale_;          ///< Regions whose guards must be worked out again.
-  bool exposed_ = false;
+  unsigned exposures_ = 0;
 };
 
 }  // namespace dim3viz::runtime

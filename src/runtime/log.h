@@ -48,6 +48,9 @@ recorded::Event event_at(recorded::Event::Kind kind, const Site& site, unsigned 
 
 Finding::Related related(const recorded::Place& place, std::string what);
 
+/// "saxpy.cu:12"
+std::string short_name(const recorded::Place& place);
+
 /// "line 12", or "util.cu:12" if that is not the file of `from`.
 std::string name_of(const recorded::Place& place, const recorded::Place& from);
 

@@ -32,8 +32,6 @@ class Order {
   /// All the work so far.
   Clock everything() const;
 
-  
-
  private:
   unsigned lane_after(const Clock& clock);
 

@@ -190,7 +190,8 @@ cudaError_t cudaDeviceSetGraphMemAttribute(int device, cudaGraphMemAttributeType
                                            void* value) {
   return answer(__func__, [&](Context& context) {
     check_device_number(device);
-    if ((attribute != cudaGraphMemAttrUsedMemHigh && attribute != cudaGraphMemAttrReservedMemHigh) ||
+    if ((attribute != cudaGraphMemAttrUsedMemHigh &&
+         attribute != cudaGraphMemAttrReservedMemHigh) ||
         amount_at(value) != 0)
       throw no_such_pool_attribute();
     PoolUsage& usage = context.part<PoolTable>().of_graphs;

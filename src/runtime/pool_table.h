@@ -37,7 +37,9 @@ struct PoolTable {
   /// Throws Failure.
   Pool& find(cudaMemPool_t handle);
 
-  PoolUsage& usage_of(cudaMemPool_t pool) { return pool == nullptr ? of_graphs : pools[pool].usage; }
+  PoolUsage& usage_of(cudaMemPool_t pool) {
+    return pool == nullptr ? of_graphs : pools[pool].usage;
+  }
 
   /// What pools do whenever the host has waited.
   void release_spare();

@@ -128,14 +128,16 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
     const Stream& stream = stream_of(context, handle);
     if (pointer == nullptr) return;
     if (stream.frontier.capture)
-      return enqueue(context, handle, {task::Free{graph_memory_at(context, pointer)}, context.site});
+      return enqueue(context, handle,
+                     {task::Free{graph_memory_at(context, pointer)}, context.site});
     check_apart_from_captures(context, stream);
     const Allocation& allocation = context.allocations.to_free(pointer);
     if (allocation.buffer.kind != recorded::Buffer::device) {
-      throw Failure{.error = cudaErrorNotSupported,
-                    .cause = fmt::format("{} is not plain device memory.", allocation.buffer.name),
-                    .fix = "Free managed memory with cudaFree, and pinned memory with cudaFreeHost.",
-                    .related = history_of(allocation)};
+      throw Failure{
+          .error = cudaErrorNotSupported,
+          .cause = fmt::format("{} is not plain device memory.", allocation.buffer.name),
+          .fix = "Free managed memory with cudaFree, and pinned memory with cudaFreeHost.",
+          .related = history_of(allocation)};
     }
     // What cudaMalloc gave is freed as if it came from the default pool.
     auto& table = context.part<PoolTable>();
