@@ -30,7 +30,8 @@ ChildResult run_child(const std::vector<std::string>& command, const TemporaryFo
                       std::chrono::seconds limit, Progress& progress) {
   // reproc would add a second TMPDIR after the user's, and nvcc takes the first.
   std::vector<std::string> words = with_time_limit(command, limit);
-  words.insert(words.begin(), {"env", "TMPDIR=" + folder.path().string()});
+  // Its messages are read, so they must be in English.
+  words.insert(words.begin(), {"env", "LANGUAGE=en", "TMPDIR=" + folder.path().string()});
   reproc::options options;
   options.redirect.in.type = reproc::redirect::discard;
   options.redirect.err.type = reproc::redirect::stdout_;

@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <future>
 #include <ranges>
 
+#include "base/errand.h"
 #include "base/text.h"
 #include "compile/assembly.h"
 #include "compile/examples.h"
@@ -21,29 +21,8 @@ namespace dim3viz {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace std::chrono_literals;
 
 bool is_ptx(const fs::path& file) { return source_kind(file) == SourceKind::ptx; }
-
-/// Work on another thread, which is cancelled once nobody wants it.
-template <class Result>
-class Errand {
- public:
-  template <class Work>
-  explicit Errand(Work work) : result_(std::async(std::launch::async, work, std::ref(progress_))) {}
-  Errand(const Errand&) = delete;
-  Errand& operator=(const Errand&) = delete;
-  ~Errand() { progress_.cancel(); }
-
-  Result get(Progress& progress) {
-    while (result_.wait_for(20ms) != std::future_status::ready) progress.check();
-    return result_.get();
-  }
-
- private:
-  Progress progress_;
-  std::future<Result> result_;
-};
 
 Compiled read_ptx(const CompileOptions& options, Progress& progress) {
   Compiled compiled{.text = cu::read_text(options.file)};

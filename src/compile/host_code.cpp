@@ -321,7 +321,7 @@ void HostCode::check_commas(Tokens expression) {
       fmt::format("At {}, {} is C++'s comma operator, which keeps only the last number: the size "
                   "is {} × 1 × 1.",
                   outline_.place_of(expression[0]), spelled(expression), spelled(items.back())),
-      fmt::format("Write dim3{}.", spelled(expression))};
+      fmt::format("Write dim3{}.", spelled(expression)), outline_.file_of(expression[0]), expression[0].line};
 }
 
 std::vector<Finding> HostCode::findings() const {

@@ -18,7 +18,7 @@ inline constexpr int oldest_target = 75;
 class Nvcc {
  public:
   /// `subject` names what is compiled, for messages.
-  Nvcc(std::string subject, Progress& progress);
+  Nvcc(std::string subject, Progress& progress, std::chrono::seconds limit = std::chrono::seconds(60));
 
   const std::filesystem::path& folder() const { return folder_.path(); }
   const std::string& program() const { return command_.front(); }
@@ -30,6 +30,7 @@ class Nvcc {
  private:
   std::string subject_;
   Progress& progress_;
+  std::chrono::seconds limit_;
   std::vector<std::string> command_ = find_nvcc();
   TemporaryFolder folder_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "ptx/parser.h"
+
 namespace dim3viz::cu {
 namespace {
 
@@ -16,7 +18,7 @@ struct WarningKind {
 
 constexpr unsigned never_referenced = 177, never_used = 550;
 
-WarningKind kind_of_warning(unsigned number) {
+WarningKind kind_of_warning(unsigned number, Severity otherwise) {
   constexpr const char* remove = "Use it or remove it.";
   constexpr const char* harmless = "If that is what you mean, it does no harm.";
   static constexpr WarningKind kinds[] = {
@@ -37,10 +39,41 @@ WarningKind kind_of_warning(unsigned number) {
       {20054, Severity::note, "Its constructor does not run, so set it in the kernel."},
       {20208, Severity::note, harmless}};  // `long double` is `double`.
   const auto* found = std::ranges::find(kinds, number, &WarningKind::number);
-  return found != std::end(kinds) ? *found : WarningKind{number};
+  return found != std::end(kinds) ? *found : WarningKind{number, otherwise};
+}
+
+void add_warning(const NvccError& warning, std::vector<Finding>& findings, Severity otherwise = Severity::warning) {
+  const NvccError::Place& place = warning.places[0];
+  const WarningKind kind = kind_of_warning(warning.number, otherwise);
+  Finding finding{
+      kind.severity,
+      Code::compiler,
+      fmt::format("At {}:{}, nvcc warns: {}.",
+                  std::filesystem::path(place.file).filename().string(), place.line,
+                  warning.message.substr(0, warning.message.find_last_not_of('.') + 1)),
+      kind.fix,
+      place.file,
+      place.line};
+  // Each instance of a template repeats it.
+  if (std::ranges::count(findings, finding.cause, &Finding::cause) == 0)
+    findings.push_back(std::move(finding));
 }
 
 }  // namespace
+
+std::vector<Finding> program_warning_findings(const std::vector<NvccError>& warnings, const Outline* outline) {
+  std::vector<Finding> findings;
+  for (const NvccError& warning : warnings) {
+    const NvccError::Place& place = warning.places[0];
+    if (ptx::is_library_file(place.file)) continue;
+    const auto holds_it = [&](const Declaration& each) {
+      return each.side != Declaration::host && !each.is_class && outline->covers(each.tokens, place.file, place.line);
+    };
+    const bool on_device = outline != nullptr && std::ranges::any_of(outline->declarations(), holds_it);
+    add_warning(warning, findings, on_device ? Severity::warning : Severity::note);
+  }
+  return findings;
+}
 
 std::vector<Finding> warning_findings(const std::vector<NvccError>& warnings,
                                       const Outline& outline, const Pruning& pruning) {
@@ -56,19 +89,7 @@ std::vector<Finding> warning_findings(const std::vector<NvccError>& warnings,
              !(is_unused && warning.message.starts_with("function "));
     };
     if (std::ranges::none_of(outline.declarations(), holds_it)) continue;
-    const WarningKind kind = kind_of_warning(warning.number);
-    Finding finding{
-        kind.severity,
-        Code::compiler,
-        fmt::format("At {}:{}, nvcc warns: {}.",
-                    std::filesystem::path(place.file).filename().string(), place.line,
-                    warning.message.substr(0, warning.message.find_last_not_of('.') + 1)),
-        kind.fix,
-        place.file,
-        place.line};
-    // Each instance of a template repeats it.
-    if (std::ranges::count(findings, finding.cause, &Finding::cause) == 0)
-      findings.push_back(std::move(finding));
+    add_warning(warning, findings);
   }
   return findings;
 }

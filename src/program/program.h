@@ -2,6 +2,8 @@
 
 // Builds a whole program against dim3viz's runtime, and runs it as a child process.
 
+#include <functional>
+
 #include "compile/compile.h"
 #include "recording/recording.h"
 #include "recording/run_settings.h"
@@ -13,11 +15,15 @@ struct ProgramRequest {
   std::vector<std::string> nvcc_flags;  ///< As they are typed for nvcc.
   Mode mode = Mode::optimised;
   std::vector<std::string> arguments;
-  RunSettings settings;  ///< Its `journal` and `per_thread_streams` are filled in.
+  RunSettings settings;  ///< Its files and `per_thread_streams` are filled in.
 
   /// The program shares this one's input, output and Ctrl+C. Otherwise its input is empty, all that
   /// it prints goes to `Recording::output`, and it has a process group of its own.
   bool on_terminal = false;
+  bool keeps_output = true;  ///< If false, a program on the terminal writes to it directly.
+
+  /// Once this gives true, the program is stopped as by Ctrl+C, and the run so far is returned.
+  std::function<bool()> interrupted;
 };
 
 struct ProgramRun {

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "base/numbers.h"
+
 namespace dim3viz::ptx {
 namespace {
 
@@ -52,6 +54,12 @@ std::string comparable(std::string_view name) {
 }  // namespace
 
 std::string demangled(const std::string& symbol) {
+  // With -rdc, a static name comes after this, the length of its file's identifier, and that.
+  if (constexpr std::string_view mark = "__nv_static_"; symbol.starts_with(mark)) {
+    const std::size_t end = std::min(symbol.find('_', mark.size()), symbol.size());
+    const auto length = to_number<unsigned>(symbol.substr(mark.size(), end - mark.size()));
+    if (length && end + *length + 2 < symbol.size()) return demangled(symbol.substr(end + *length + 2));
+  }
   if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, void (*)(void*)> text(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);

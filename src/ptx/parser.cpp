@@ -47,9 +47,7 @@ void read_variables(Tokens& tokens, Module& module, bool external) {
   tokens.expect(";");
 }
 
-void read_directive(Tokens& tokens, Module& module, Places& places) {
-  const bool external = tokens.accept(".extern");
-  for (const char* linkage : {".visible", ".weak", ".common"}) tokens.accept(linkage);
+void read_directive(Tokens& tokens, Module& module, Places& places, bool external) {
   const unsigned line = tokens.line();
   if (tokens.accept(".target")) {
     do {
@@ -73,6 +71,18 @@ void read_directive(Tokens& tokens, Module& module, Places& places) {
   } else {
     read_variables(tokens, module, external);
   }
+}
+
+void read_with_linkage(Tokens& tokens, Unit& unit, Places& places) {
+  const bool external = tokens.accept(".extern");
+  const bool visible = tokens.accept(".visible");
+  const bool weak = tokens.accept(".weak") || tokens.accept(".common");
+  Module& module = unit.module;
+  std::size_t variable = module.variables.size(), function = module.functions.size();
+  read_directive(tokens, module, places, external);
+  if (!external && !visible && !weak) return;
+  while (variable < module.variables.size()) unit.shared_names[module.variables[variable++].name] = visible;
+  if (function < module.functions.size()) unit.shared_names[module.functions[function].name] = visible;
 }
 
 /// For each location, counted from 1, the innermost line of it that is the user's own.
@@ -125,21 +135,24 @@ void settle_lines(Module& module, const Places& places, std::string_view file) {
 
 }  // namespace
 
-Module parse(std::string_view text, std::string_view file) {
+Module parse(std::string_view text, std::string_view file) { return parse_unit(text, file).module; }
+
+Unit parse_unit(std::string_view text, std::string_view file) {
   Tokens tokens(text, file);
   tokens.expect(".version");
   tokens.number();
-  Module module;
+  Unit unit;
+  Module& module = unit.module;
   Places places;
   std::set<std::string> defined;
   while (!tokens.peek().empty()) {
-    read_directive(tokens, module, places);
-    if (module.functions.size() > defined.size() &&
+    read_with_linkage(tokens, unit, places);
+ if (module.functions.size() > defined.size() &&
         !defined.insert(module.functions.back().name).second)
       tokens.fail("The function that ends here has the name of an earlier one.");
   }
   settle_lines(module, places, file);
-  return module;
+  return unit;
 }
 
 bool is_library_file(std::string_view path) {

@@ -15,7 +15,15 @@ struct RunSettings {
   bool per_thread_streams = false;       ///< nvcc's `--default-stream per-thread`
   std::uint64_t budget = 2'000'000'000;  ///< Warp instructions for each block.
   std::filesystem::path journal;         ///< Where the runtime writes its `Journal`.
+  std::filesystem::path code;            ///< Where it finds the `BuiltCode`.
+  bool prints_by_line = false;  ///< Its output goes to a pipe, but somebody is waiting for it.
 };
+
+/// `NAME=VALUE`, for the program's environment.
+std::string as_environment_entry(const RunSettings& settings);
+
+/// Whether this process belongs to a run.
+bool has_run_settings();
 
 /// Those of the run that this process belongs to. Throws std::runtime_error if there is none.
 RunSettings current_run_settings();
