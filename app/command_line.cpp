@@ -83,6 +83,7 @@ int run_command_line(int argc, char** argv) {
   ExportOptions picture;
   InfoOptions info;
   TraceFlags tracing;
+  RunOptions running;
   LessonOptions lesson;
   std::string gpu_job;
   std::string frame_answer;
@@ -93,6 +94,7 @@ int run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", "dim3viz " DIM3VIZ_VERSION);
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.require_subcommand(0, 1);
+  CLI::App& run_command = *app.add_subcommand("run", "Build and run a whole program with no GPU, and report its mistakes");
   CLI::App& export_command = *app.add_subcommand(
       "export", "Write the figure, an animation of it, or its scene. This needs no display");
   CLI::App& check_command = *app.add_subcommand(
@@ -116,6 +118,7 @@ int run_command_line(int argc, char** argv) {
       ->type_name("DIR");
   add_export_options(export_command, picture);
   add_info_options(info_command, info);
+  add_run_options(run_command, running);
   for (CLI::App* command : {&app, &export_command, &check_command, &doctor_command}) {
     add_parsed(*command, "--renderer", renderer, parse_render_path, "How pixels are made")
         ->type_name("auto|interop|copy|cpu");
@@ -133,7 +136,7 @@ int run_command_line(int argc, char** argv) {
   gpu_child.add_option("FOLDER", gpu_job)->required();
 
   try {
-    parse_arguments(app, argc, argv);
+    parse_arguments(app, argc, argv, running.request);
   } catch (const CLI::Success& done) {
     return app.exit(done);
   } catch (const CLI::ParseError& error) {
@@ -145,7 +148,8 @@ int run_command_line(int argc, char** argv) {
     return 0;
   }
   if (frame_child) return run_frame_timer(frame_answer);
-  if (export_command || trace_command) protect_inputs();
+  if (export_command || trace_command || run_command) protect_inputs();
+  if (run_command) return run_whole_program(running);
   std::optional<AtShutdown> last_action;
   if (export_command) last_action.emplace(exit_if_cancelled);
   if (lessons_command) return run_lessons(json);

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "launch/gpu_model.h"
 #include "launch/notation.h"
+#include "program/nvcc_flags.h"
 #include "scene/field_parts.h"
 
 namespace dim3viz {
@@ -42,6 +44,19 @@ void add_field(CLI::App& command, const Field& field, SceneOptions& options) {
       ->group("Scene");
 }
 
+/// Leaves the words that are for `run` itself.
+std::vector<std::string> take_program_words(std::span<const std::string> words, ProgramRequest& request) {
+  const auto end = std::ranges::find(words, "--");
+  if (end != words.end()) request.arguments.assign(end + 1, words.end());
+  std::vector<std::string> left;
+  for (auto word = words.begin(); word != end;) {
+    const std::size_t length = nvcc_flag_length({word, end});
+    if (length == 0) left.push_back(*word++);
+    for (std::size_t i = 0; i < length; ++i) request.nvcc_flags.push_back(*word++);
+  }
+  return left;
+}
+
 }  // namespace
 
 void add_scene_options(CLI::App& command, SceneOptions& options) {
@@ -58,17 +73,18 @@ void add_scene_options(CLI::App& command, SceneOptions& options) {
       ->group("Scene");
 }
 
-void parse_arguments(CLI::App& app, int argc, char** argv) {
+void parse_arguments(CLI::App& app, int argc, char** argv, ProgramRequest& request) {
   constexpr std::pair<std::string_view, std::string_view> spellings[] = {
       {"-std", "--std"}, {"-arch", "--compile-for"}};
-  std::vector<std::string> last_first;
-  for (int i = argc - 1; i > 0; --i) {
-    std::string& word = last_first.emplace_back(argv[i]);
+  std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
+  if (!words.empty() && words[0] == "run") words = take_program_words(words, request);
+  for (std::string& word : words) {
     for (const auto& [nvccs, ours] : spellings) {
       if (word.substr(0, word.find('=')) == nvccs) word.replace(0, nvccs.size(), ours);
     }
   }
-  app.parse(last_first);
+  std::ranges::reverse(words);
+  app.parse(words);
 }
 
 void add_lesson_options(CLI::App& command, LessonOptions& options) {
@@ -114,6 +130,32 @@ void add_trace_options(CLI::App& command, TraceFlags& flags) {
                    "Accept a sample of the blocks, in place of a launch that would take long");
   command.add_option("--dump", flags.dump, "Write each buffer's final bytes to DIR/NAME.bin")
       ->type_name("DIR");
+}
+
+void add_run_options(CLI::App& command, RunOptions& options) {
+  ProgramRequest& request = options.request;
+  command.add_option("FILE", request.files, "The program's .cu, .cpp and .c files")
+      ->required()
+      ->type_name("")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  command.add_option("--report", options.report, "Also write the report as JSON")->type_name("FILE");
+  command.add_option("--record", options.record, "Write a recording, which the window opens")->type_name("FILE");
+  add_parsed(command, "--gpu", request.settings.gpu,
+      [](const std::string& text) { return print_gpu(parse_gpu(text, arch_for(90))); },
+      "The GPU that is modelled (default: H100)")->type_name("NAME");
+  command.add_flag("--fast{false}", request.settings.checks_races, "Leave out the checks for races");
+  add_parsed(command, "--mode", request.mode,
+      [](const std::string& text) {
+        Scene scene;
+        assign(scene, field_named("mode"), text);
+        return scene.kernel.source.mode;
+      },
+      "Build device code for speed (the default), or as it is written")->type_name("optimised|written");
+  add_parsed(command, "--budget", request.settings.budget,
+      [](const std::string& text) { return static_cast<std::uint64_t>(parse_real(text, 1, 1e18)); },
+      std::string(field_named("budget").help))->type_name("N");
+  command.add_flag("--on-gpu", options.on_gpu, "Also run it on the real GPU, and compare its output and exit status");
+  command.footer("nvcc's options are typed as for nvcc: -I, -D, -O, -std=, -arch=, -rdc=true, -l, -Xcompiler and others.\nThe program's own arguments follow --.");
 }
 
 void add_info_options(CLI::App& command, InfoOptions& options) {

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/commands.h"
+#include "app/commands/run.h"
 #include "app/commands/trace.h"
 #include "app/scene_options.h"
 
@@ -20,13 +21,15 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, T& value, Pa
       help);
 }
 
-/// As `app.parse`, but it also takes nvcc's `-std=` and `-arch=`, which have only one dash.
-void parse_arguments(CLI::App& app, int argc, char** argv);
+/// As `app.parse`, but it also takes nvcc's `-std=` and `-arch=`, which have only one dash. For
+/// `run`, all of nvcc's options and the program's own arguments go to `request`.
+void parse_arguments(CLI::App& app, int argc, char** argv, ProgramRequest& request);
 
 void add_scene_options(CLI::App& command, SceneOptions& options);
 void add_lesson_options(CLI::App& command, LessonOptions& options);
 void add_export_options(CLI::App& command, ExportOptions& options);
 void add_trace_options(CLI::App& command, TraceFlags& flags);
+void add_run_options(CLI::App& command, RunOptions& options);
 void add_info_options(CLI::App& command, InfoOptions& options);
 
 }  // namespace dim3viz

@@ -97,7 +97,7 @@ std::vector<char*> c_strings(std::vector<std::string>& texts) {
 class UserProcess {
  public:
   UserProcess(const std::filesystem::path& executable, const ProgramRequest& request,
-              const std::string& environment_entry, int output)
+              const std::string& environment_entry, int output, Errors errors)
       : has_group_(!request.on_terminal) {
     std::vector<std::string> arguments = request.arguments, entries;
     arguments.insert(arguments.begin(), "./" + std::filesystem::path(request.files.at(0)).stem().string());
@@ -108,8 +108,8 @@ class UserProcess {
     posix_spawn_file_actions_init(&files);
     if (has_group_ || request.keeps_output) posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
     if (has_group_) {
-      posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
-      posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+      posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDWR, 0);
+      posix_spawn_file_actions_adddup2(&files, errors == Errors::kept ? output : STDIN_FILENO, STDERR_FILENO);
     }
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -157,7 +157,7 @@ class UserProcess {
 }  // namespace
 
 ProcessEnd run_process(const std::filesystem::path& executable, const ProgramRequest& request,
-                       const std::string& environment_entry, Progress& progress) {
+                       const std::string& environment_entry, Progress& progress, Errors errors) {
   std::optional<SignalOverride> on_interrupt, on_broken_pipe;
   if (request.on_terminal) {
     interrupt_came = false;
@@ -168,7 +168,7 @@ ProcessEnd run_process(const std::filesystem::path& executable, const ProgramReq
     return (request.on_terminal && interrupt_came) || (request.interrupted && request.interrupted());
   };
   OutputPipe pipe;
-  UserProcess process(executable, request, environment_entry, pipe.inlet());
+  UserProcess process(executable, request, environment_entry, pipe.inlet(), errors);
   pipe.close_inlet();
 
   ProcessEnd end;

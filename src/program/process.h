@@ -9,6 +9,9 @@ namespace dim3viz {
 /// More of a program's output is passed on, but not kept.
 inline constexpr std::size_t most_kept_output = std::size_t{1} << 20U;
 
+/// What becomes of the standard error of a program that is not on the terminal.
+enum class Errors : std::uint8_t { kept, dropped };
+
 struct ProcessEnd {
   std::string output;
   recorded::Ending ending = recorded::Ending::exited;
@@ -18,6 +21,6 @@ struct ProcessEnd {
 /// Runs it as `request` says, with one more entry in its environment unless that is empty. Throws
 /// std::system_error if it cannot start, and Cancelled.
 ProcessEnd run_process(const std::filesystem::path& executable, const ProgramRequest& request,
-                       const std::string& environment_entry, Progress& progress);
+                       const std::string& environment_entry, Progress& progress, Errors errors = Errors::kept);
 
 }  // namespace dim3viz

@@ -57,10 +57,9 @@ class Compilation {
  public:
   Compilation(const std::string& file, Arguments arguments, Progress& progress)
       : nvcc_(file, progress, build_time_limit) {
-    create_directory(nvcc_.folder() / "include");
-    nvcc_.write("include/cuda_profiler_api.h", profiler_header);
+    
     arguments.insert(arguments.end(),
-                     {"-isystem", nvcc_.folder() / "include", "--keep", "--keep-dir", nvcc_.folder(),
+                     {"-isystem", write_fallback_headers(nvcc_), "--keep", "--keep-dir", nvcc_.folder(),
                       "-MD", "-MT", "unit", "-MF", nvcc_.folder() / "rule", "-o", nvcc_.folder() / "product",
                       file.starts_with('-') ? "./" + file : file});
     result = nvcc_.run(arguments);
@@ -115,6 +114,11 @@ std::vector<Finding> source_findings(const Compilation& compilation, const Compi
 }
 
 }  // namespace
+
+fs::path write_fallback_headers(const Nvcc& nvcc) {
+  create_directory(nvcc.folder() / "include");
+  return nvcc.write("include/cuda_profiler_api.h", profiler_header).parent_path();
+}
 
 std::vector<std::string> own_files(const std::vector<std::string>& inputs) {
   std::vector<std::string> own;

@@ -2,7 +2,7 @@
 
 // One source file of a program, compiled.
 
-#include "compile/compile.h"
+#include "compile/nvcc.h"
 #include "program/nvcc_flags.h"
 
 namespace dim3viz {
@@ -23,6 +23,9 @@ struct CompiledUnit {
 
 /// Takes it from the cache if nothing has changed. Throws as `run_program` does.
 CompiledUnit compile_unit(const std::string& file, const BuildFlags& flags, Progress& progress);
+
+/// Returns their folder, which is to be searched after the toolkit's own.
+std::filesystem::path write_fallback_headers(const Nvcc& nvcc);
 
 /// Those of a unit's `inputs` that are not a library's.
 std::vector<std::string> own_files(const std::vector<std::string>& inputs);

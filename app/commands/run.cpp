@@ -1,0 +1,73 @@
+#include "app/commands/run.h"
+
+#include <fmt/format.h>
+
+#include "app/commands/run_report.h"
+#include "base/inputs.h"
+#include "base/output_file.h"
+#include "program/real_gpu.h"
+#include "recording/file.h"
+
+namespace dim3viz {
+namespace {
+
+void write_run_report(const std::string& path, const Json& report) {
+  if (path.empty()) return;
+  OutputFile file(path);
+  file.write(report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+  file.commit();
+}
+
+/// A long run must not end in a name that cannot be written.
+void check_run_outputs(const RunOptions& options) {
+  namespace fs = std::filesystem;
+  for (const std::string& file : options.request.files) note_input(file);
+  for (const std::string& path : {options.report, options.record}) {
+    if (path.empty()) continue;
+    const fs::path extension = fs::path(path).extension();
+    if (std::ranges::count(std::array{".cu", ".cuh", ".cpp", ".c", ".h"}, extension) > 0) {
+      throw std::invalid_argument(fmt::format("{} is named as a source file, and would be written over. Give --report or --record a name of its own.", path));
+    }
+    const OutputFile trial(path);
+  }
+  if (!options.report.empty() && !options.record.empty() && fs::weakly_canonical(fs::absolute(options.report)) == fs::weakly_canonical(fs::absolute(options.record)))
+    throw std::invalid_argument("--report and --record name the same file. Give each its own.");
+}
+
+/// An earlier run's report must not pass for this one's.
+Recording record_run(const RunOptions& options, Progress& progress) {
+  try {
+    return run_program(options.request, progress).recording;
+  } catch (const std::exception& error) {
+    const ProgramRequest& request = options.request;
+    write_run_report(options.report, json_run_report({.files = request.files, .arguments = request.arguments, .gpu = request.settings.gpu,
+        .races_checked = request.settings.checks_races, .ending = recorded::Ending::refused, .refusal = error.what()}));
+    throw;
+  }
+}
+
+}  // namespace
+
+int run_whole_program(RunOptions options) {
+  check_run_outputs(options);
+  ProgramRequest& request = options.request;
+  request.on_terminal = true;
+  request.settings.keeps_launches = !options.record.empty();
+  request.keeps_output = request.settings.keeps_launches || options.on_gpu;
+  Progress progress;
+  Recording recording = record_run(options, progress);
+
+  std::optional<RealRun> real;
+  if (options.on_gpu) real = compare_with_real_gpu(request, recording, progress);
+  print_run_report(recording, real ? real->summary : "");
+  Json report = json_run_report(recording);
+  if (real) {
+    report["on_gpu"] = {{"ran", real->ran}, {"summary", real->summary}};
+    if (real->ran) report["on_gpu"].update({{"exit_status", real->exit_status}, {"same_output", real->same_output}});
+  }
+  write_run_report(options.report, report);
+  if (!options.record.empty()) save_recording(recording, options.record);
+  return real && real->failed ? 2 : run_status(recording);
+}
+
+}  // namespace dim3viz
