@@ -9,6 +9,7 @@
 #include "export/saved_scene.h"
 #include "gpu/devices.h"
 #include "raster/painter.h"
+#include "recording/file.h"
 #include "subject/kernel_run.h"
 
 namespace dim3viz {
@@ -24,13 +25,13 @@ void require_gpu() {
   }
 }
 
-/// Any FILE but a scene is source code, whatever its name.
+/// Any FILE but a scene or a recording is source code, whatever its name.
 void name_the_source(SceneOptions& options) {
   if (options.files.empty()) {
-    if (options.has("example") || options.has("source")) return;
+    if (options.has("example") || options.has("source") || names_program(options.values)) return;
     throw std::invalid_argument("trace needs a FILE. Name a .cu or .ptx file, or give --example.");
   }
-  if (is_scene_file(options.files.front()) || options.has("source") || options.has("example"))
+  if (is_scene_file(options.files.front()) || is_recording_file(options.files.front()) || options.has("source") || options.has("example"))
     return;
   options.values["source"] = options.files.front();
   options.files.clear();
@@ -40,6 +41,17 @@ Subject examine_kernel(Scene scene, const std::shared_ptr<const LoadedCode>& cod
                        const ptx::Kernel& kernel, Progress& progress) {
   scene.kernel.call.name = code->unique_name(kernel);
   return examine_launch(scene, {{code_question(scene), code}}, progress);
+}
+
+Subject examine_source(const Scene& scene, bool from_scene, Progress& progress) {
+  const auto code = load_code(code_question(scene), progress);
+  const KernelCall& call = scene.kernel.call;
+  const ptx::Kernel& kernel = scene.kernel.source.file.empty()
+                                  ? code->kernel(call.name)
+                                  : find_kernel(code->compiled, call.name);
+  // A scene may hold arguments for the file's other kernels, but a typed one must be this kernel's.
+  if (!from_scene) choose_arguments(kernel, call.arguments, Size3(1));
+  return examine_kernel(scene, code, kernel, progress);
 }
 
 /// Unlike a figure, a report is about the launch as it was asked for, legal or not.
@@ -112,7 +124,7 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
   if (flags.list && options.files.empty() && options.values.empty()) return list_examples(json);
   name_the_source(options);
   const Scene scene = make_scene(options);
-  if (!needs_of(scene).run && !has_kernel(scene) && !options.has("example"))
+  if (!needs_of(scene).run && !has_kernel(scene) && !has_program(scene) && !options.has("example"))
     throw std::invalid_argument("This scene has no kernel. Name a .cu or .ptx file.");
   const KernelSettings& settings = scene.kernel;
   if (settings.on_gpu) {
@@ -121,15 +133,12 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
   }
 
   Progress progress;
-  const auto code = load_code(code_question(scene), progress);
-  if (flags.list) return list_kernels(scene, code, json, progress);
-  const Compiled& compiled = code->compiled;
-  const ptx::Kernel& kernel = settings.source.file.empty()
-                                  ? code->kernel(settings.call.name)
-                                  : find_kernel(compiled, settings.call.name);
-  // A scene may hold arguments for the file's other kernels, but a typed one must be this kernel's.
-  if (!from_scene) choose_arguments(kernel, settings.call.arguments, Size3(1));
-  const Subject subject = examine_kernel(scene, code, kernel, progress);
+  if (flags.list && has_program(scene))
+    throw std::invalid_argument("--list is for a source file. For a recording, use `dim3viz info`.");
+  if (flags.list) return list_kernels(scene, load_code(code_question(scene), progress), json, progress);
+  const Subject subject = has_program(scene) ? examine_launch(scene, {}, progress)
+                                             : examine_source(scene, from_scene, progress);
+  const Compiled& compiled = subject.code->compiled;
   require_selection(options, subject);
   std::vector<std::string> typed;
   if (!from_scene) typed = settings.call.arguments;
@@ -150,7 +159,7 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
     const GpuRun* gpu = i < on_gpu.size() ? &on_gpu[i] : nullptr;
     failed |= pass.trace.has_error() || (gpu != nullptr && !gpu->milliseconds);
     in_doubt |= needs_a_size(pass) || (pass.shortfall && !flags.sample);
-    reports.push_back({pass, compiled, gpu});
+    reports.push_back({pass, compiled, gpu, subject.code->replay != nullptr});
   }
   if (!flags.dump.empty()) dump(flags.dump, passes, on_gpu);
   if (json) {

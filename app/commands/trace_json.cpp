@@ -47,8 +47,8 @@ Json json_arguments(const std::vector<Argument>& arguments) {
   for (const Argument& argument : arguments) {
     // A variable with no value keeps the one that the source, or an earlier launch, gives it.
     Origin origin = argument.origin;
-    if (argument.value.empty() && argument.input.kind == ptx::Input::variable)
-      origin = argument.held ? Origin::earlier : Origin::read;
+    if (argument.value.empty() && argument.input.kind == ptx::Input::variable && origin != Origin::recorded)
+ origin = argument.held ? Origin::earlier : Origin::read;
     const bool given = argument.origin == Origin::given || argument.origin == Origin::earlier;
     list.push_back({{"name", argument.input.name},
                     {"kind", std::array{"value", "buffer", "variable"}[argument.input.kind]},

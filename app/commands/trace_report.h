@@ -10,6 +10,7 @@ struct TraceReport {
   const KernelPass& pass;
   const Compiled& source;
   const GpuRun* gpu = nullptr;
+  bool is_replay = false;
   const ptx::Kernel& kernel = *pass.kernel;
   const sim::Program& program = *pass.program;
   const TraceOptions& options = pass.options;

@@ -28,7 +28,7 @@ std::string cell(const Requests& requests) {
 }
 
 const char* origin_words(Origin origin) {
-  return std::array{"given", "from the file", "from an earlier launch", "guessed"}.at(
+  return std::array{"given", "from the file", "from an earlier launch", "guessed", "recorded"}.at(
       static_cast<std::size_t>(origin));
 }
 
@@ -67,8 +67,7 @@ void print_traffic(const TraceReport& r) {
 void print_heading(const TraceReport& r) {
   const Launch& launch = r.options.launch;
   const Mode mode = r.source.mode();
-  print_row("Kernel", fmt::format("{}, {}{}; main did not run", r.kernel.name,
-                                  mode == Mode::written ? "as " : "", name_of(mode)));
+  print_row("Kernel", fmt::format("{}, {}{}; {}", r.kernel.name, mode == Mode::written ? "as " : "", name_of(mode), r.is_replay ? "replayed from a recording" : "main did not run"));
   print_row("Launch", fmt::format("grid {}, block {} ({}): {} {} ran", tuple(launch.grid),
                                   tuple(launch.block), origin_words(r.pass.launch_origin),
                                   r.trace.complete ? "all" : grouped(r.trace.blocks_run) + " of",

@@ -62,7 +62,7 @@ void suggest_offsets(const Plan& plan, Trace& trace) {
       lead = std::max(lead, fault.lead);
       reach = std::max(reach, fault.reach);
     }
-    if (buffer.input.kind != ptx::Input::buffer || buffer.input.image || lead == 0 ||
+    if (buffer.input.kind != ptx::Input::buffer || buffer.input.image || lead == 0 || argument_of(plan, buffer).origin == Origin::recorded ||
         lead + reach > sim::largest_region)
       continue;
     const std::uint64_t size = buffer.input.element.size, more = ceil_div(lead, size);
@@ -98,7 +98,7 @@ void suggest_sizeof(const Plan& plan, Trace& trace) {
           "{} * sizeof({}), which is --shared {}.",
           region.size, element.name, region.size * element.size);
     } else if (buffer != trace.state.buffers.end() && buffer->input.kind == ptx::Input::buffer &&
-               argument_of(plan, *buffer).size_origin() == Origin::read &&
+               argument_of(plan, *buffer).is_from_host() && !argument_of(plan, *buffer).grows &&
                is_count_for_bytes(plan, fault, region.size, buffer->input.element.size)) {
       fault.finding.fix = fmt::format(
           "A sizeof is missing: cudaMalloc takes bytes, not elements. Multiply the size of {} by "
@@ -109,6 +109,7 @@ void suggest_sizeof(const Plan& plan, Trace& trace) {
 }
 
 void warn_of_unset_variables(const Plan& plan, Trace& trace) {
+  if (plan.real != nullptr) return;
   const sim::Program& program = *plan.program;
   for (std::size_t i = 0; i < trace.state.buffers.size(); ++i) {
     const Buffer& buffer = trace.state.buffers[i];

@@ -11,6 +11,7 @@ struct Held {
   /// The argument cannot be that memory itself, so it gets its bytes, as if the host had copied
   /// them.
   bool copied = false;
+  std::uint64_t start = 0;  ///< The byte of it that a recorded pointer points to.
 };
 
 /// Where a value comes from.
@@ -18,10 +19,11 @@ enum class Origin : std::uint8_t {
   given,    ///< By the user.
   read,     ///< From the source file.
   earlier,  ///< From an earlier launch.
-  guessed
+  guessed,
+  recorded  ///< The program's own host code has set it.
 };
 
-/// "user", "file", "earlier" or "guess".
+/// "user", "file", "earlier", "guess" or "recording".
 std::string_view name_of(Origin origin);
 
 /// An input of the kernel, and what it is set to.
@@ -35,6 +37,9 @@ struct Argument {
 
   Origin size_origin() const { return grows ? Origin::guessed : origin; }
   Origin fill_origin() const { return lacks_fill ? Origin::guessed : origin; }
+
+  /// Whether the host code states it, in the source or as it ran.
+  bool is_from_host() const { return origin == Origin::read || origin == Origin::recorded; }
 
   /// Its value, if it is an integer that could be the size of a buffer.
   std::optional<std::uint64_t> as_size() const;

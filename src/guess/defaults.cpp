@@ -19,9 +19,9 @@ bool resize(Argument& argument, Size3 size) {
   return std::exchange(argument.value, value.text()) != value.text();
 }
 
-/// Of a buffer whose size is one number in the source.
+/// Of a buffer whose size is one number in the source or in a recording.
 std::optional<std::uint64_t> count_read(const Argument& argument) {
-  if (argument.origin != Origin::read || argument.input.kind != ptx::Input::buffer ||
+  if (!argument.is_from_host() || argument.input.kind != ptx::Input::buffer ||
       argument.input.image)
     return std::nullopt;
   return to_number<std::uint64_t>(PointerValue(argument.value).size());

@@ -88,6 +88,24 @@ void load_buffer(DeviceState& state, const Argument& argument, Progress& progres
       progress);
 }
 
+/// The parameter keeps its bytes. An index into a buffer that it points inside is not the kernel's,
+/// so that buffer keeps the host's name for it.
+void note_real_pointer(DeviceState& state, const Argument& argument) {
+  if (!argument.held) return;
+  const Input& input = argument.input;
+  const auto [region, copied, start] = *argument.held;
+  state.pointers.push_back({input, region, start});
+  const PointerValue value(argument.value);
+  if (value.is_alias()) {
+    std::ranges::find(state.buffers, region, &Buffer::region)->input.read_only &= input.read_only;
+    return;
+  }
+  sim::Memory& memory = state.device.memory;
+  memory.rename(region, start == 0 ? input.name : memory.regions()[region].name,
+                input.element.size);
+  state.buffers.push_back({input, parse_size(value.buffer), region});
+}
+
 void load_in_place(const Argument& argument, std::span<std::byte> room, Progress& progress) {
   const Input& input = argument.input;
   if (argument.value.empty() || argument.held) return;
@@ -150,7 +168,7 @@ void require_room(const std::vector<Argument>& arguments) {
   sim::Device empty;
   for_each_argument(arguments, [&](const Argument& argument) {
     const Input& input = argument.input;
-    if (input.kind != Input::buffer || input.image || argument.held) return;
+    if (input.kind != Input::buffer || input.image || argument.held || argument.origin == Origin::recorded) return;
     const std::string buffer = PointerValue(argument.value).buffer;
     if (buffer.find_first_of("&@") != std::string::npos || parse_list(buffer)) return;
     empty.allocate(input.name,
@@ -164,7 +182,7 @@ DeviceState load_arguments(const Plan& plan, Progress& progress) {
   const sim::Kernel& kernel = plan.program->kernels.at(0);
   const std::vector<Argument>& arguments = plan.arguments;
   DeviceState state{plan.earlier != nullptr ? plan.earlier->copy() : sim::Device(plan.module),
-                    std::vector<std::byte>(kernel.parameter_bytes)};
+                    plan.real != nullptr ? plan.real->parameters : std::vector<std::byte>(kernel.parameter_bytes)};
   sim::Memory& memory = state.device.memory;
   require_room(arguments);
   memory.shapes.clear();
@@ -184,8 +202,10 @@ DeviceState load_arguments(const Plan& plan, Progress& progress) {
   };
   for_each_argument(arguments, [&](const Argument& argument) {
     const Input& input = argument.input;
-    if (input.image) {
-      load_image(state, argument,
+    if (argument.origin == Origin::recorded) {
+ note_real_pointer(state, argument);
+ } else if (input.image) {
+ load_image(state, argument,
                  [&](const Argument& plain) { load_buffer(state, plain, progress); });
     } else if (input.kind == Input::buffer) {
       load_buffer(state, argument, progress);
@@ -201,8 +221,8 @@ DeviceState load_arguments(const Plan& plan, Progress& progress) {
     }
   });
   for_each_argument(arguments, [&](const Argument& argument) {
-    if (argument.input.kind == Input::buffer)
-      aim_pointer(state, argument, room_of(argument.input).data());
+    if (argument.input.kind == Input::buffer && argument.origin != Origin::recorded)
+ aim_pointer(state, argument, room_of(argument.input).data());
   });
   return state;
 }

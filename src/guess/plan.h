@@ -1,6 +1,6 @@
 #pragma once
 
-#include "guess/arguments.h"
+#include "guess/real_launch.h"
 #include "trace/trace.h"
 
 namespace dim3viz {
@@ -15,6 +15,7 @@ struct Plan {
   TraceOptions options;
   std::vector<Argument> arguments;
   Origin launch_origin = Origin::given;
+  const RealLaunch* real = nullptr;  ///< If it replays one, whose device is then `earlier`.
 };
 
 /// The state just before the launch. Throws std::invalid_argument, naming the argument at fault.

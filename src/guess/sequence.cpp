@@ -214,7 +214,12 @@ std::vector<KernelPass> trace_sequence(std::shared_ptr<const sim::Module> module
   request.effort.all_blocks |= !later.empty();
   KernelPass& first =
       passes.emplace_back(run_pass(std::move(module), kernel, std::move(request), equip, progress));
-  for (const Buffer& buffer : first.trace.state.buffers) first.names.push_back(buffer.input.name);
+  for (const Buffer& buffer : first.trace.state.buffers) {
+    const auto& held = argument_named(first.arguments, buffer.input.name).held;
+    first.names.push_back(held && held->start != 0
+                              ? first.trace.state.device.memory.regions()[buffer.region].name
+                              : buffer.input.name);
+  }
   for (const Call& call : later) {
     if (!passes.back().trace.complete) break;
     passes.push_back(

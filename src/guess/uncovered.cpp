@@ -24,7 +24,7 @@ bool is_integer(const Argument& argument) {
 bool can_be_judged(const Plan& plan) {
   return plan.options.data || std::ranges::none_of(plan.arguments, [](const Argument& argument) {
            const std::string& name = argument.input.name;
-           const bool stated = argument.origin == Origin::given || argument.origin == Origin::read;
+           const bool stated = argument.origin == Origin::given || argument.is_from_host();
            return is_integer(argument) &&
                   ((names_a_size(name) && !stated) ||
                    (role_of(name) == IntegerRole::origin && !name_has(name, {"seed", "shift"})));

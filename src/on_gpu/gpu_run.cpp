@@ -12,6 +12,7 @@
 #include "compile/nvcc.h"
 #include "on_gpu/gpu_image.h"
 #include "on_gpu/job_files.h"
+#include "on_gpu/portable.h"
 #include "trace/values.h"
 
 namespace dim3viz {
@@ -44,6 +45,7 @@ Json describe_launch(const fs::path& folder, std::size_t number, const KernelPas
                      const sim::Memory& previous, Progress& progress) {
   const Launch& launch = pass.options.launch;
   const DeviceState state = load_arguments(pass, progress);
+  require_portable(pass, state);
   const sim::Memory& memory = state.device.memory;
   const auto send = [&](const std::string& name, std::span<const std::byte> bytes) {
     const std::string file = fmt::format("in-{}-{}", number, name);
@@ -149,9 +151,13 @@ Difference compare(const ptx::Element& element, std::span<std::byte> a, std::spa
 std::vector<GpuRun> run_on_gpu(const Compiled& compiled, std::span<const KernelPass> passes,
                                Progress& progress) {
   if (passes.empty()) return {};
+  if (compiled.text.empty())
+    throw std::runtime_error("a recorded launch of separately compiled code cannot run on a GPU");
   const TemporaryFolder folder;
   write_code(compiled.text, folder, progress);
-  const sim::Device fresh(passes.front().module);
+  // A recording's module may follow others, and then all its variables are sent.
+  const auto& module = passes.front().module;
+  const sim::Device fresh = module->origin().region == 0 ? sim::Device(module) : sim::Device();
   Json launches = Json::array();
   for (std::size_t i = 0; i < passes.size(); ++i) {
     const sim::Device& previous = i == 0 ? fresh : passes[i - 1].trace.state.device;

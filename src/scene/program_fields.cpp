@@ -63,7 +63,9 @@ void show_program(Scene& scene, ProgramSource source) {
 
 void choose_launch(Scene& scene, unsigned number) {
   scene.program.launch = number;
-  scene.program.open.grid = scene.program.open.block = scene.kernel.own_launch = true;
+  scene.program.open = {.grid = true, .block = true, .shared = true, .gpu = scene.program.open.gpu};
+  scene.kernel.own_launch = true;
+  scene.launch.opt_in = false;
   scene.launch.shared = scene.launch.regs = 0;
   scene.kernel.call = {.foreign = scene.kernel.call.foreign};
   scene.kernel.step.reset();

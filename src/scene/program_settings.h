@@ -26,7 +26,7 @@ struct ProgramSource {
 struct ProgramSettings {
   /// What the scene has yet to take from the recording, since nothing else has stated it.
   struct Open {
-    bool grid = false, block = false, gpu = false;
+    bool grid = false, block = false, shared = false, gpu = false;
 
     bool operator==(const Open&) const = default;
   };

@@ -66,8 +66,11 @@ void erase_unstated(Json& object, const Scene& scene) {
   erase_if(source.recording.empty(), {"recording"});
   erase_if(source.example.empty(), {"example-program"});
   erase_if(!has_program(scene), {"event", "launch"});
-  erase_if(open.grid, {"grid"});
-  erase_if(open.block, {"block"});
+  // Until a program has run, its file may have given the launch.
+  const bool from_file = !source.files.empty() && needs_of(scene).code && !scene.kernel.own_launch;
+  erase_if(open.grid && !from_file, {"grid"});
+  erase_if(open.block && !from_file, {"block"});
+  erase_if(open.shared && !from_file, {"shared"});
   erase_if(open.gpu, {"arch", "gpu"});
 }
 

@@ -8,6 +8,7 @@
 #include "guess/starting_launch.h"
 #include "launch/check.h"
 #include "subject/permitted_files.h"
+#include "subject/replay.h"
 
 namespace dim3viz {
 namespace {
@@ -33,6 +34,8 @@ void explain_tiny_allocations(KernelPass& pass) {
 
 const ptx::Kernel& LoadedCode::kernel(const std::string& name) const {
   if (name.empty() && !compiled.kernels.empty()) return compiled.kernels.front();
+  // Files that are linked may each have a kernel of this name.
+  if (replay && name == unique_name(compiled.kernels.front())) return compiled.kernels.front();
   return find_kernel(compiled, name);
 }
 
@@ -142,6 +145,7 @@ Launch as_compiled(Launch launch, const LoadedCode& code, const KernelCall& call
   if (const auto found = compiled.resources.find(first.symbol);
       launch.regs == 0 && found != compiled.resources.end())
     launch.regs = found->second.registers;
+  if (code.replay) launch.opt_in |= code.replay->launched().launch.opt_in;
   if (compiled.opt_ins.empty()) return launch;
   launch.opt_in |= opt_in_of(compiled, first) != nullptr;
   // Later launches take this from the first.
@@ -175,7 +179,7 @@ void add_source_findings(KernelPass& pass, const LoadedCode& code) {
   Launch launch = pass.options.launch;
   // Only a sequence's first launch has its registers already.
   if (const auto found = code.compiled.resources.find(pass.kernel->symbol);
-      pass.earlier != nullptr && found != code.compiled.resources.end()) {
+      pass.earlier != nullptr && pass.real == nullptr && found != code.compiled.resources.end()) {
     launch.regs = found->second.registers;
     std::ranges::copy_if(check(launch, pass.options.arch, std::nullopt),
                          std::back_inserter(findings),

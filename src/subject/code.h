@@ -1,6 +1,6 @@
 #pragma once
 
-// A kernel file, compiled.
+// Device code: a kernel file, compiled, or a module of a recording.
 
 #include "compile/compile.h"
 #include "guess/sequence.h"
@@ -8,11 +8,17 @@
 
 namespace dim3viz {
 
+struct Replay;
+
 struct LoadedCode {
   explicit LoadedCode(Compiled from) : compiled(std::move(from)) {}
+  LoadedCode(Compiled from, std::shared_ptr<const sim::Module> loaded,
+             std::shared_ptr<const Replay> of)
+      : compiled(std::move(from)), module(std::move(loaded)), replay(std::move(of)) {}
 
   Compiled compiled;
   std::shared_ptr<const sim::Module> module = std::make_shared<const sim::Module>(compiled.module);
+  std::shared_ptr<const Replay> replay;  ///< If the code is that of a recorded launch.
 
   /// The file's first if `name` is empty. Throws std::invalid_argument.
   const ptx::Kernel& kernel(const std::string& name) const;

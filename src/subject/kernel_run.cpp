@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "subject/permitted_files.h"
+#include "subject/replay.h"
 
 namespace dim3viz {
 namespace {
@@ -76,6 +77,10 @@ LaunchRequest first_request(const RunQuestion& question) {
                          .budget = question.call.budget},
                         question.call.arguments};
   request.effort = {question.call.all_blocks, question.hurry, question.for_figures};
+  if (const auto& replay = question.code->replay) {
+    start_from(*replay, request);
+    return request;
+  }
   take_from_file(request, question, kernel);
   std::erase_if(request.arguments, [&](const std::string& argument) {
     return !takes_argument(kernel, argument) &&
@@ -99,6 +104,7 @@ void run_passes(KernelRun& run, const LaunchRequest& request, Progress& progress
                                 equipment(question, run.followed_all), progress);
   });
   for (KernelPass& pass : run.passes) add_source_findings(pass, code);
+  if (code.replay) add_recorded_findings(run.passes.front(), *code.replay);
   run.records.clear();
   for (const KernelPass& pass : run.passes) {
     if (pass.ran() && question.for_figures)

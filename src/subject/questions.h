@@ -23,6 +23,14 @@ struct CodeQuestion {
   bool operator==(const CodeQuestion&) const = default;
 };
 
+/// The code and the memory of one of a program's launches.
+struct ReplayQuestion {
+  std::shared_ptr<const Recording> recording;
+  unsigned launch = 1;
+
+  bool operator==(const ReplayQuestion&) const = default;
+};
+
 /// The launch and the arguments that a kernel starts with.
 struct StartQuestion {
   std::shared_ptr<const LoadedCode> code;

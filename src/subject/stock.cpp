@@ -5,6 +5,7 @@
 #include "subject/frame_times.h"
 #include "subject/kernel_run.h"
 #include "subject/program.h"
+#include "subject/replay.h"
 
 namespace dim3viz {
 namespace {
@@ -76,6 +77,8 @@ struct Fetcher {
   }
 
   Supply operator()(const ProgramSource& source) const { return load_program(source); }
+
+  Supply operator()(const ReplayQuestion& question) const { return load_replay(question, *progress); }
 };
 
 }  // namespace

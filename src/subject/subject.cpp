@@ -7,6 +7,7 @@
 #include "launch/correction.h"
 #include "launch/notation.h"
 #include "scene/beside.h"
+#include "subject/replay.h"
 #include "subject/verdict.h"
 
 namespace dim3viz {
@@ -46,16 +47,47 @@ class Examiner {
   bool take_inputs() {
     const Scene& scene = subject_.scene;
     const bool of_program = needs_.recording || (needs_.code && has_program(scene));
-    return (!of_program || take(scene.program.source, subject_.recording)) &&
+    return (!of_program || take_recording()) &&
            (!needs_.code || take_code()) &&
            (!needs_.volume || needs_.run || take(scene.source, subject_.volume)) &&
            (!needs_.photo || take(scene.picture, subject_.photo)) &&
            (!needs_.frame_times || take(FrameQuestion{}, subject_.frame_times));
   }
 
-  /// Also settles what the scene leaves to the source: which kernel, and its launch.
+  bool take_recording() {
+    if (!take(subject_.scene.program.source, subject_.recording)) return false;
+    take_recorded_gpu(subject_.scene, *subject_.recording);
+    return true;
+  }
+
   bool take_code() {
+    const bool replays = subject_.recording && subject_.recording->has_run;
+    if (!(replays ? take_replay() : take_source())) return false;
+    return !needs_.resources ||
+           take(ResourcesQuestion{subject_.code, subject_.scene.kernel.call.name}, resources_);
+  }
+
+  bool take_replay() {
     Scene& scene = subject_.scene;
+    if (scene.program.launch == 0) {
+      // What was read from a program's file before it ran is no longer wanted.
+      if (!scene.program.source.files.empty()) dim3viz::choose_launch(scene, 0);
+      scene.program.launch = first_replayable(*subject_.recording, scene.kernel.call.name);
+    }
+    if (!take(ReplayQuestion{subject_.recording, scene.program.launch}, subject_.code))
+      return false;
+    take_recorded_launch(scene, *subject_.code);
+    return true;
+  }
+
+  /// Also settles what the scene leaves to the source: which kernel, and its launch.
+  bool take_source() {
+    Scene& scene = subject_.scene;
+    if (scene.program.launch > 0) {
+      throw std::invalid_argument(
+          "A launch can be replayed only after its program has run, and a scene never runs one. "
+          "Run it in the program view, or record it with `dim3viz run --record`.");
+    }
     if (!take(code_question(scene), subject_.code)) return false;
     std::string& name = scene.kernel.call.name;
     const ptx::Kernel& kernel = subject_.code->kernel(name);
@@ -68,7 +100,7 @@ class Examiner {
     subject_.launch_is_guess = start && (written == nullptr || !written->whole) && !scene.data &&
                                start->launch.grid == scene.launch.grid &&
                                start->launch.block == scene.launch.block;
-    return !needs_.resources || take(ResourcesQuestion{subject_.code, name}, resources_);
+    return true;
   }
 
   void choose_data() {

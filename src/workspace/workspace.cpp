@@ -112,7 +112,7 @@ void Workspace::give_up(const Need* need, const std::exception& error) {
 
 void Workspace::receive(const Need& need, Supply supply) {
   if (const auto* code = std::get_if<std::shared_ptr<const LoadedCode>>(&supply)) {
-    sources_.watch((*code)->compiled.read);
+    if (!(*code)->replay) sources_.watch((*code)->compiled.read);
     obstacle_.reset();
     if (std::exchange(reloading_, false)) forget_what_is_gone(scene_.kernel.call, **code);
   }

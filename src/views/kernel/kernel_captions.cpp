@@ -50,7 +50,7 @@ void add_kernel_heading(Page& page, const Subject& subject, std::optional<unsign
   add_heading(page, title + stand_in_note(subject),
               fmt::format("{} · {}{}{}", about, written ? "as written" : "optimised",
                           coverage_text(pass), gpu_text(subject, index)),
-              origins_text(page, pass));
+              origins_text(page, run, pass));
   add_sample_warning(page, run);
   std::vector<Finding> findings = subject.findings;
   std::erase_if(findings,

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "subject/replay.h"
 #include "views/parts/paragraph.h"
 
 namespace dim3viz {
 namespace {
 
-std::string list_origins(const KernelPass& pass, std::size_t most_names) {
+std::string list_origins(const KernelPass& pass, const Replay* replay, std::size_t most_names) {
   std::map<Origin, std::vector<std::string>> names{{pass.launch_origin, {"launch"}}};
   for (const Argument& argument : pass.arguments) {
     if (argument.value.empty()) continue;
@@ -18,12 +19,12 @@ std::string list_origins(const KernelPass& pass, std::size_t most_names) {
       names[size].push_back("size of " + name);
       names[fill].push_back("values of " + name);
     } else {
-      // No other part of the figure shows a number that was guessed.
-      const bool shown = size == Origin::guessed && argument.input.kind == ptx::Input::value;
-      names[size].push_back(shown ? fmt::format("{}={}", name, argument.value) : name);
+      // No other part of the figure shows a number that was guessed or recorded.
+      const bool shown = (size == Origin::guessed || size == Origin::recorded) && argument.input.kind == ptx::Input::value;
+      names[size].push_back(shown ? fmt::format("{}={:.24}", name, argument.value) : name);
     }
   }
-  constexpr std::array labels{"Given", "From the file", "From earlier launches", "Guessed"};
+  constexpr std::array labels{"Given", "From the file", "From earlier launches", "Guessed", "Recorded"};
   std::string text;
   for (auto& [origin, list] : names) {
     if (const std::size_t count = list.size(); count > most_names) {
@@ -33,15 +34,15 @@ std::string list_origins(const KernelPass& pass, std::size_t most_names) {
     text += fmt::format("{}: {} · ", labels.at(static_cast<std::size_t>(origin)),
                         fmt::join(list, ", "));
   }
-  return text + "main did not run";
+  return text + (replay != nullptr ? launch_name(*replay) : "main did not run");
 }
 
 }  // namespace
 
-std::string origins_text(const Page& page, const KernelPass& pass) {
+std::string origins_text(const Page& page, const KernelRun& run, const KernelPass& pass) {
   const std::size_t most_lines = page.narrow() ? 2 : 1;
   for (std::size_t most_names = 12;; --most_names) {
-    std::string text = list_origins(pass, most_names);
+    std::string text = list_origins(pass, run.question.code->replay.get(), most_names);
     if (most_names == 2 ||
         wrapped(text, {smallest_text}, page.remaining().size().x).size() <= most_lines)
       return text;
