@@ -13,6 +13,8 @@ add_executable(dim3viz ${sources})
 target_compile_definitions(dim3viz PRIVATE DIM3VIZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dim3viz PRIVATE commands window CLI11::CLI11)
 
+add_dependencies(dim3viz runtime)
+
 compile_as(cold 16 window)
 compile_as(cold 16 commands)
 compile_as(cold 16 dim3viz)

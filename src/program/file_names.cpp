@@ -18,7 +18,8 @@ class OwnNames {
     if (path.empty()) return;
     const auto [entry, is_new] = known_.try_emplace(path, path);
     if (is_new) {
-      if (const auto own = by_real_path_.find(real_path(path)); own != by_real_path_.end()) entry->second = own->second;
+      if (const auto own = by_real_path_.find(real_path(path)); own != by_real_path_.end())
+        entry->second = own->second;
     }
     path = entry->second;
   }
@@ -58,14 +59,6 @@ void use_own_names(const std::vector<std::string>& names, Recording& recording) 
   for (recorded::Remark& remark : recording.remarks) {
     own.apply(remark.finding.file);
     for (Finding::Related& related : remark.finding.related) own.apply(related.file);
-  }
-  // It starts with "FILE:LINE: ".
-  if (const std::size_t end = recording.refusal.find(": "); end != std::string::npos) {
-    const std::size_t length = recording.refusal.rfind(':', end - 1);
-    if (length == std::string::npos) return;
-    std::string file = recording.refusal.substr(0, length);
-    own.apply(file);
-    recording.refusal.replace(0, length, file);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -23,17 +24,19 @@ fs::path runtime_library() {
   for (const fs::path& folder : {installed_folder(), program_path().parent_path()}) {
     if (exists(folder / name)) return folder / name;
   }
-  throw std::runtime_error(fmt::format("{} is missing. Install dim3viz again.", (installed_folder() / name).string()));
+  throw std::runtime_error(
+      fmt::format("{} is missing. Install dim3viz again.", (installed_folder() / name).string()));
 }
 
 /// The runtime needs a C++ library as new as this program's, whichever compiler built the user's.
 fs::path own_cpp_library_folder() {
   Dl_info library{};
   dladdr(dlsym(RTLD_NEXT, "__cxa_demangle"), &library);
-  return fs::absolute(library.dli_fname != nullptr ? library.dli_fname : runtime_library()).parent_path();
+  return fs::absolute(library.dli_fname != nullptr ? library.dli_fname : runtime_library())
+      .parent_path();
 }
 
-/// As a word in a linker's file of options.
+/// As a word in a compiler's file of options.
 std::string linker_word(const fs::path& path) {
   std::string word;
   for (const char c : path.string()) word += {'\\', c};
@@ -41,7 +44,8 @@ std::string linker_word(const fs::path& path) {
 }
 
 /// From what `ptxas -v` or `nvlink -v` prints.
-void add_resources(std::string_view output, int capability, std::map<std::string, KernelResources>& all) {
+void add_resources(std::string_view output, int capability,
+                   std::map<std::string, KernelResources>& all) {
   static const Pattern registers(R"([Uu]sed (\d+) register)"), shared(R"((\d+) bytes smem)"),
       stack(R"((\d+) (?:bytes cumulative )?stack)");
   std::string symbol;
@@ -52,11 +56,13 @@ void add_resources(std::string_view output, int capability, std::map<std::string
     };
     if (const std::size_t quote = line.find('\''); quote != std::string_view::npos) {
       symbol = line.substr(quote + 1, line.find('\'', quote + 1) - quote - 1);
-    } else if (line.find("sed ") != std::string_view::npos && line.size() < 300 && number(registers) != 0) {
+    } else if (line.find("sed ") != std::string_view::npos && line.size() < 300 &&
+               number(registers) != 0) {
       KernelResources& kernel = all[symbol] = {number(registers), number(shared), number(stack)};
       // From sm_90 on, nvlink counts the memory that the system keeps for itself.
       if (line.starts_with("nvlink") && capability >= 90)
-        kernel.static_shared -= std::min(kernel.static_shared, arch_for(capability).shared_reserved());
+        kernel.static_shared -=
+            std::min(kernel.static_shared, arch_for(capability).shared_reserved());
     }
   }
 }
@@ -68,7 +74,8 @@ std::set<std::string> undefined_c_functions(std::string_view output) {
   for (const std::string_view line : lines_of(output)) {
     const std::size_t start = line.rfind(mark);
     if (start == std::string_view::npos) continue;
-    if (const auto match = undefined.first_in(std::string(line.substr(start + mark.size(), 200)))) names.insert((*match)[1]);
+    if (const auto match = undefined.first_in(std::string(line.substr(start + mark.size(), 200))))
+      names.insert((*match)[1]);
   }
   return names;
 }
@@ -78,8 +85,9 @@ class Glue {
  public:
   void add_registration(const std::string& function, std::size_t module, bool relocatable) {
     text_ += fmt::format(
-        fmt::runtime(relocatable ? "void {}(void (*announce)(void**)) {{ announce(__dim3vizModule({})); }}\n"
-                                 : "void** {}(void) {{ return __dim3vizModule({}); }}\n"),
+        fmt::runtime(
+            relocatable ? "void {}(void (*announce)(void**)) {{ announce(__dim3vizModule({})); }}\n"
+                        : "void** {}(void) {{ return __dim3vizModule({}); }}\n"),
         function, module);
   }
 
@@ -91,13 +99,16 @@ class Glue {
     if (is_runtimes && (function.ends_with("_ptsz") || function.ends_with("_ptds"))) {
       // The same function, in a program whose threads each have a default stream.
       per_thread_streams = true;
-      text_ += fmt::format("void {1}(void);\nstatic Function find_{0}(void) {{ return {1}; }}\n"
-                           "void {0}(void) __attribute__((ifunc(\"find_{0}\")));\n",
-                           function, function.substr(0, function.size() - 5));
+      text_ += fmt::format(
+          "void {1}(void);\nstatic Function find_{0}(void) {{ return {1}; }}\n"
+          "void {0}(void) __attribute__((ifunc(\"find_{0}\")));\n",
+          function, function.substr(0, function.size() - 5));
       return true;
     }
-    const std::string written = function.substr(0, std::min(function.rfind("_v"), function.rfind("_pt")));
-    text_ += fmt::format("void {}(void) {{ __dim3vizLacks(\"{}\", \"{}\"); }}\n", function, written, library != nullptr ? library->name : "");
+    const std::string written =
+        function.substr(0, std::min(function.rfind("_v"), function.rfind("_pt")));
+    text_ += fmt::format("void {}(void) {{ __dim3vizLacks(\"{}\", \"{}\"); }}\n", function, written,
+                         library != nullptr ? library->name : "");
     return true;
   }
 
@@ -106,7 +117,9 @@ class Glue {
   bool per_thread_streams = false;
 
  private:
-  std::string text_ = "typedef void (*Function)(void);\nvoid** __dim3vizModule(unsigned);\nvoid __dim3vizLacks(const char*, const char*);\n";
+  std::string text_ =
+      "typedef void (*Function)(void);\nvoid** __dim3vizModule(unsigned);\nvoid "
+      "__dim3vizLacks(const char*, const char*);\n";
   std::set<std::string> defined_;
 };
 
@@ -124,7 +137,8 @@ LinkedProgram link_program(const std::vector<std::string>& files, std::vector<Co
     if (unit.ptx.empty()) continue;
     if (modules.empty() || !flags.relocatable) modules.emplace_back();
     modules.back().module.ptx.push_back(std::move(unit.ptx));
-    if (!unit.described.empty()) modules.back().module.described.push_back(std::move(unit.described));
+    if (!unit.described.empty())
+      modules.back().module.described.push_back(std::move(unit.described));
     add_resources(unit.assembly, capability, modules.back().resources);
     glue.add_registration(unit.registration, modules.size() - 1, flags.relocatable);
   }
@@ -134,27 +148,38 @@ LinkedProgram link_program(const std::vector<std::string>& files, std::vector<Co
   // NVIDIA's linker of device code gives its errors, and what each kernel needs with its callees.
   if (flags.relocatable && !modules.empty()) {
     std::vector<std::string> device = arguments;
-    device.insert(device.end(), {"-dlink", "-cubin", "-Xnvlink", "-v", "-o", nvcc.folder() / "linked.cubin"});
+    device.insert(device.end(),
+                  {"-dlink", "-cubin", "-Xnvlink", "-v", "-o", nvcc.folder() / "linked.cubin"});
     const ChildResult result = nvcc.run(device);
     if (result.status != 0) refuse_link(result.output, nvcc.folder(), files);
     add_resources(result.output, capability, modules[0].resources);
   }
 
   const fs::path runtime = runtime_library();
-  const fs::path options = nvcc.write("link-options", fmt::format("{} -rpath {} -rpath {} --disable-new-dtags --allow-shlib-undefined -z now",
-      linker_word(runtime), linker_word(runtime.parent_path()), linker_word(own_cpp_library_folder())));
-  arguments.insert(arguments.end(), {nvcc.folder() / "glue.c", "-cudart", "none", "-nodlink", "-o", linked.executable});
+  // nvcc would cut these paths at spaces and commas, so the host compiler reads them from a file.
+  const std::string for_linker[] = {linker_word(runtime),
+                                    "-rpath=" + linker_word(runtime.parent_path()),
+                                    "-rpath=" + linker_word(own_cpp_library_folder()),
+                                    "--disable-new-dtags",
+                                    "--allow-shlib-undefined",
+                                    "-znow"};
+  const fs::path options =
+      nvcc.write("link-options", fmt::format("{}", fmt::join(for_linker, " -Xlinker ")));
+  arguments.insert(arguments.end(), {nvcc.folder() / "glue.c", "-cudart", "none", "-nodlink", "-o",
+                                     linked.executable});
   for (const std::string& library : flags.libraries) {
     if (!is_nvidia_library(library)) arguments.push_back("-l" + library);
   }
   // Older C libraries keep threads apart, and NVIDIA's runtime would have brought them in.
-  arguments.insert(arguments.end(), {"-lpthread", "-ldl", "-lrt", "-Xlinker", fmt::format("\"@{}\"", options.string())});
+  arguments.insert(arguments.end(), {"-lpthread", "-ldl", "-lrt", "-Xlinker",
+                                     fmt::format("\"@{}\"", options.string())});
   while (true) {
     nvcc.write("glue.c", glue.text());
     const ChildResult result = nvcc.run(arguments);
     if (result.status == 0) break;
     bool added = false;
-    for (const std::string& function : undefined_c_functions(result.output)) added |= glue.add_missing(function);
+    for (const std::string& function : undefined_c_functions(result.output))
+      added |= glue.add_missing(function);
     if (!added) refuse_link(result.output, nvcc.folder(), files);
   }
   linked.per_thread_streams = glue.per_thread_streams;
