@@ -27,6 +27,12 @@ Failure capture_failure(const Capture& capture, cudaError_t error, std::string c
   throw capture_failure(capture, error, std::move(cause), std::move(fix));
 }
 
+[[noreturn]] void refuse_in_capture(Capture& capture) {
+  spoil(capture, cudaErrorStreamCaptureUnsupported,
+        "it cannot be called while a stream is capturing.",
+        "Call it before cudaStreamBeginCapture or after cudaStreamEndCapture.");
+}
+
 void check_mode_is_known(cudaStreamCaptureMode mode) {
   if (static_cast<unsigned>(mode) <= cudaStreamCaptureModeRelaxed) return;
   throw Failure{cudaErrorInvalidValue, "there is no such mode.",
@@ -166,10 +172,8 @@ void check_capture_is_valid(const Capture& capture) {
   throw Failure(std::move(failure));
 }
 
-void refuse_in_capture(Capture& capture) {
-  spoil(capture, cudaErrorStreamCaptureUnsupported,
-        "it cannot be called while a stream is capturing.",
-        "Call it before cudaStreamBeginCapture or after cudaStreamEndCapture.");
+void refuse_if_capturing(const Stream& stream) {
+  if (stream.frontier.capture) refuse_in_capture(*stream.frontier.capture);
 }
 
 void refuse_captured_event(Capture& capture) {

@@ -32,7 +32,7 @@ void abandon_capture(Context& context, const Stream& stream);
 // These throw Failure for a call that a capture forbids, and spoil that capture.
 
 void check_capture_is_valid(const Capture& capture);
-[[noreturn]] void refuse_in_capture(Capture& capture);
+void refuse_if_capturing(const Stream& stream);
 [[noreturn]] void refuse_captured_event(Capture& capture);
 [[noreturn]] void refuse_uncaptured_event(Capture& capture);
 

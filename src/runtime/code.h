@@ -15,6 +15,9 @@ struct KernelCode {
   // What ptxas gives it on the GPU that is modelled.
   unsigned registers = 0, static_shared = 0, local_bytes = 0, constant_bytes = 0;
 
+  int capability = 0;                   ///< That it was compiled for.
+  const void* host_function = nullptr;  ///< What host code calls it.
+
   /// As `cudaFuncSetAttribute` has set them.
   std::optional<unsigned> most_dynamic_shared;
   int carveout = -1;

@@ -35,6 +35,7 @@ StreamEvent& event_of(Context& context, cudaEvent_t handle) {
 const StreamEvent& uncaptured_event(Context& context, cudaEvent_t handle) {
   const StreamEvent& event = event_of(context, handle);
   if (event.frontier.capture) refuse_captured_event(*event.frontier.capture);
+  check_capture_mode(context);
   return event;
 }
 
@@ -158,16 +159,13 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
-  bool done = true;
-  const cudaError_t result = answer(__func__, [&](Context& context) {
-    done = poll(context, uncaptured_event(context, event).position.after);
+  return answer(__func__, [&](Context& context) {
+    poll(context, uncaptured_event(context, event).position.after);
   });
-  return done ? result : cudaErrorNotReady;
 }
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  bool done = true;
-  const cudaError_t result = answer(__func__, [&](Context& context) {
+  return answer(__func__, [&](Context& context) {
     float& elapsed = target_of(milliseconds, "ms");
     const StreamEvent &first = uncaptured_event(context, start),
                       &last = uncaptured_event(context, end);
@@ -183,8 +181,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
                             "the event is under way.",
                    .fix = "Call cudaEventSynchronize for that event first.",
                    .related = {related(event->site.place, "where the event was recorded")}});
-      done = poll(context, event->position.after);
-      if (!done) return;
+      poll(context, event->position.after);
     }
     elapsed = std::chrono::duration<float, std::milli>(*last.time - *first.time).count();
     if (std::exchange(context.part<StreamEvents>().explained_times, true)) return;
@@ -194,7 +191,6 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
                                    "which is not a GPU's time.",
                           .fix = "Measure speed on a real GPU."});
   });
-  return done ? result : cudaErrorNotReady;
 }
 
 }  // extern "C"

@@ -1,5 +1,7 @@
 #include "runtime/graph.h"
 
+#include <fmt/format.h>
+
 #include "runtime/handles.h"
 
 namespace dim3viz::runtime {
@@ -16,6 +18,12 @@ cudaGraphNodeType type_of(const Node& node) {
                 of_task.size() == std::variant_size_v<Task>);
   const auto* work = std::get_if<Work>(&node.task);
   return work != nullptr ? of_work[work->job.index()] : of_task[node.task.index()];
+}
+
+void set_task(Node& node, const Node& model) {
+  node.task = model.task;
+  node.site = model.site;
+  node.copy = model.copy;
 }
 
 std::vector<cudaGraphNode_t> in_order(const Graph& graph) {
@@ -37,10 +45,26 @@ std::vector<cudaGraphNode_t> in_order(const Graph& graph) {
   return order;
 }
 
+bool has_node(const Graph& graph, std::initializer_list<cudaGraphNodeType> types) {
+  bool found = false;
+  for_each_node(graph, [&](cudaGraphNode_t, const Node& node) {
+    found = found || std::ranges::count(types, type_of(node)) > 0;
+  });
+  return found;
+}
+
+void check_copyable(const Graph& graph, std::string_view what) {
+  if (!has_node(graph, {cudaGraphNodeTypeMemAlloc, cudaGraphNodeTypeMemFree,
+                        cudaGraphNodeTypeConditional}))
+    return;
+  throw Failure{cudaErrorNotSupported,
+                fmt::format("a graph with memory nodes or conditional nodes cannot be {}.", what),
+                "Build a second graph instead."};
+}
+
 Graph clone_of(const Graph& graph) {
-  Graph clone{.handle = fresh_handle<cudaGraph_t>(),
-              .conditions = graph.conditions,
-              .objects = graph.objects};
+  Graph clone{
+      .handle = fresh_handle<cudaGraph_t>(),  .objects = graph.objects};
   std::map<cudaGraphNode_t, cudaGraphNode_t> twins;
   for (const auto& [handle, node] : graph.nodes) twins[handle] = fresh_handle<cudaGraphNode_t>();
   for (const auto& [handle, node] : graph.nodes) {

@@ -61,17 +61,26 @@ struct Node {
 struct Condition {
   unsigned region = 0;
   std::optional<unsigned> initial;  ///< What each launch of the graph starts it with.
+  bool has_node = false;
+};
+
+/// What one holder has of a user object, which is destroyed with its last pointer.
+struct References {
+  std::shared_ptr<void> object;
+  std::uint64_t count = 0;
 };
 
 struct Graph {
   cudaGraph_t handle = nullptr;
   std::map<cudaGraphNode_t, Node> nodes;  ///< Oldest first.
   std::map<cudaGraphConditionalHandle, Condition> conditions;
-  /// One entry for each reference to a user object.
-  std::multimap<cudaUserObject_t, std::shared_ptr<void>> objects;
+  std::map<cudaUserObject_t, References> objects;
 };
 
 cudaGraphNodeType type_of(const Node& node);
+
+/// Makes it do what `model` does, apart from its bodies.
+void set_task(Node& node, const Node& model);
 
 /// Each node comes after those that it depends on. It leaves out those that a cycle holds up.
 std::vector<cudaGraphNode_t> in_order(const Graph& graph);
@@ -84,6 +93,12 @@ void for_each_node(SomeGraph& graph, const Visit& visit) {
     for (auto& body : node.bodies) for_each_node(body, visit);
   }
 }
+
+/// Whether it or one of its bodies has a node of one of these types.
+bool has_node(const Graph& graph, std::initializer_list<cudaGraphNodeType> types);
+
+/// Throws a Failure if it has memory nodes or conditional nodes, which forbid `what`.
+void check_copyable(const Graph& graph, std::string_view what);
 
 /// A copy in which it and all its parts have new handles.
 Graph clone_of(const Graph& graph);
@@ -107,6 +122,9 @@ class Graphs {
   Node& node(cudaGraphNode_t handle) { return graph_of(handle).nodes.at(handle); }
 
   void replace_bodies(Node& node, std::vector<Graph> bodies);
+
+  /// Which graph each was made for.
+  std::map<cudaGraphConditionalHandle, cudaGraph_t> conditions;
 
  private:
   void publish(Graph& graph);

@@ -28,6 +28,15 @@ void check_location(const cudaMemLocation& location) {
 
 }  // namespace
 
+void check_pool_properties(const cudaMemPoolProps& properties) {
+  check_location(properties.location);
+  if (properties.allocType == cudaMemAllocationTypeManaged) throw Lacking{"a pool of managed memory"};
+  if (properties.handleTypes != cudaMemHandleTypeNone) throw Lacking{"a pool that processes share"};
+  if (properties.allocType == cudaMemAllocationTypePinned) return;
+  throw Failure{cudaErrorInvalidValue, "its allocType is not set.",
+                "Set it to cudaMemAllocationTypePinned."};
+}
+
 void PoolUsage::take(std::uint64_t bytes) {
   used += bytes;
   reserved = std::max(reserved, round_up(used, piece));
@@ -79,17 +88,9 @@ cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t pool) {
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
   return answer(__func__, [&](Context& context) {
     cudaMemPool_t& handle = target_of(pool, "memPool");
-    check_location(target_of(properties, "poolProps").location);
-    if (properties->allocType == cudaMemAllocationTypeManaged)
-      throw Lacking{"a pool of managed memory"};
-    if (properties->allocType != cudaMemAllocationTypePinned) {
-      throw Failure{cudaErrorInvalidValue, "its allocType is not set.",
-                    "Set it to cudaMemAllocationTypePinned."};
-    }
-    if (properties->handleTypes != cudaMemHandleTypeNone)
-      throw Lacking{"a pool that processes share"};
+    check_pool_properties(target_of(properties, "poolProps"));
     handle = fresh_handle<cudaMemPool_t>();
-    context.part<PoolTable>().pools[handle] = {};
+    context.part<PoolTable>().pools[handle] = {.most = properties->maxSize == 0 ? UINT64_MAX : round_up(std::uint64_t{properties->maxSize}, PoolUsage::piece)};
   });
 }
 

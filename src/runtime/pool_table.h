@@ -22,7 +22,7 @@ struct PoolUsage {
 
 struct Pool {
   PoolUsage usage;
-  std::uint64_t release_threshold = 0;
+  std::uint64_t most = UINT64_MAX, release_threshold = 0;
   std::map<cudaMemPoolAttr, int> policies;  ///< Each is on until it is set.
   bool destroyed = false;                   ///< Its allocations may outlast it.
 };

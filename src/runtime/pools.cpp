@@ -22,6 +22,16 @@ Allocation* allocation_of(Context& context, const Pooled& memory) {
   return allocation == nullptr || allocation->freed ? nullptr : allocation;
 }
 
+void free_outside_graph(Pooled& memory, const Allocation& allocation) {
+  if (!memory.in_use) {
+    throw Failure{.cause = fmt::format("{} belongs to a graph, which has not allocated it since it "
+                                       "was last freed.", allocation.buffer.name),
+                  .fix = "Free it once after each launch of the graph.",
+                  .related = history_of(allocation)};
+  }
+  memory.has_freer = true;
+}
+
 /// As if it wrote every byte, so that it conflicts with any use that it is not ordered with.
 void claim_all(Context& context, const Allocation& allocation, const Site& site, const Turn& turn) {
   Footprint footprint;
@@ -38,8 +48,14 @@ cudaError_t allocate_in_stream(const char* call, void** pointer, std::size_t byt
     table.find(pool);
     const Stream& stream = stream_of(context, handle);
     check_apart_from_captures(context, stream);
+    if (!stream.frontier.capture) check_capture_mode(context);
     result = nullptr;
     if (bytes == 0) return;
+    if (const Pool& source = table.find(pool); bytes > source.most - source.usage.used) {
+      throw Failure{cudaErrorMemoryAllocation,
+                    fmt::format("its pool may hold only {} bytes.", source.most),
+                    "Ask for less, or raise the pool's maxSize."};
+    }
     auto memory = allocate_pooled(context, bytes, stream.frontier.capture ? nullptr : pool);
     result = pointer_to(memory->address);
     enqueue(context, handle, {task::Allocate{std::move(memory)}, context.site});
@@ -59,6 +75,10 @@ std::shared_ptr<Pooled> graph_memory_at(Context& context, const void* pointer) {
   if (found == all.end() || found->second->pool != nullptr) {
     throw Failure{cudaErrorInvalidValue, "a graph can free only what a graph has allocated.",
                   "Free this memory outside the graph."};
+  }
+    if (std::exchange(found->second->has_freer, true)) {
+    throw Failure{cudaErrorInvalidValue, "another node or call frees that memory already.",
+                  "Free it in only one place."};
   }
   return found->second;
 }
@@ -97,6 +117,7 @@ bool return_to_pool(Context& context, const Allocation& allocation) {
   auto& all = context.part<PoolTable>().memory;
   const auto found = all.find(allocation.address);
   if (found == all.end()) return false;
+  if (found->second->pool == nullptr) free_outside_graph(*found->second, allocation);
   end_use(context, *found->second);
   if (found->second->pool == nullptr && found->second.use_count() > 1) return true;
   all.erase(found);
@@ -133,11 +154,10 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
     check_apart_from_captures(context, stream);
     const Allocation& allocation = context.allocations.to_free(pointer);
     if (allocation.buffer.kind != recorded::Buffer::device) {
-      throw Failure{
-          .error = cudaErrorNotSupported,
-          .cause = fmt::format("{} is not plain device memory.", allocation.buffer.name),
-          .fix = "Free managed memory with cudaFree, and pinned memory with cudaFreeHost.",
-          .related = history_of(allocation)};
+      throw Failure{.error = allocation.buffer.kind == recorded::Buffer::managed ? cudaErrorNotSupported : cudaErrorInvalidValue,
+                    .cause = fmt::format("{} is not plain device memory.", allocation.buffer.name),
+                    .fix = "Free managed memory with cudaFree, and pinned memory with cudaFreeHost.",
+                    .related = history_of(allocation)};
     }
     // What cudaMalloc gave is freed as if it came from the default pool.
     auto& table = context.part<PoolTable>();
@@ -147,6 +167,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
       if (memory->pool != nullptr) table.memory.erase(found);
     }
     const bool is_of_graph = memory->pool == nullptr;
+    if (is_of_graph) free_outside_graph(*memory, allocation);
     enqueue(context, handle, {task::Free{std::move(memory)}, context.site});
     if (is_of_graph) collect_graph_memory(context);
   });

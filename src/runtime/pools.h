@@ -12,10 +12,12 @@ struct Pooled {
   std::uint64_t address = 0, bytes = 0;
   cudaMemPool_t pool = nullptr;  ///< Null for a graph's.
   bool in_use = false;
-  bool has_free_node = false;
+  bool has_freer = false;  ///< A node or a call has undertaken to free it.
 };
 
 // These throw Failure.
+
+void check_pool_properties(const cudaMemPoolProps& properties);
 
 std::shared_ptr<Pooled> allocate_for_graph(Context& context, std::uint64_t bytes);
 

@@ -17,6 +17,13 @@ cudaError_t create_stream(const char* call, cudaStream_t* made, unsigned flags, 
   });
 }
 
+/// For a call that waits for a stream, or asks whether it is idle.
+Clock asked_about(Context& context, cudaStream_t stream) {
+  Clock work = work_of_stream(context, stream);
+  check_capture_mode(context);
+  return work;
+}
+
 void check_stream_attribute(cudaStreamAttrID id) {
   constexpr std::array known{cudaLaunchAttributeAccessPolicyWindow,
                              cudaLaunchAttributeSynchronizationPolicy, cudaLaunchAttributePriority,
@@ -57,7 +64,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t handle) {
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return answer(__func__, [&](Context& context) {
     const unsigned number = stream_of(context, stream).number;
-    wait_for_stream(context, stream);
+    wait_for(context, asked_about(context, stream));
     record_wait(context, number);
   });
 }
@@ -71,10 +78,7 @@ cudaError_t cudaDeviceSynchronize() {
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
-  bool done = true;
-  const cudaError_t result = answer(
-      __func__, [&](Context& context) { done = poll(context, work_of_stream(context, stream)); });
-  return done ? result : cudaErrorNotReady;
+  return answer(__func__, [&](Context& context) { poll(context, asked_about(context, stream)); });
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
@@ -164,8 +168,7 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
   return answer(__func__, [&](Context& context) {
     check_host_function(callback != nullptr);
     check_flags(flags, 0, "0");
-    if (const auto& capture = stream_of(context, stream).frontier.capture)
-      refuse_in_capture(*capture);
+    refuse_if_capturing(stream_of(context, stream));
     continue_stream(context, stream, [&](Position& position) {
       call_host(context, context.site, position,
                 [=](cudaError_t status) { callback(stream, status, data); });

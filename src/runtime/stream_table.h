@@ -73,8 +73,8 @@ Clock work_of_stream(Context& context, cudaStream_t handle);
 /// The host waits for this work. Throws a Failure if it has had a fault.
 void wait_for(Context& context, const Clock& work);
 
-/// The same for a call that only asks, unless the work is still under way. Says whether it is done.
-bool poll(Context& context, const Clock& work);
+/// The same for a call that only asks. Throws `cudaErrorNotReady` if the work is still under way.
+void poll(Context& context, const Clock& work);
 
 /// Lists the call that is being answered as one that waits.
 void record_wait(Context& context, unsigned stream);

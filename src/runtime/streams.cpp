@@ -35,7 +35,7 @@ void submit(Context& context, cudaStream_t stream, Work work) {
 
 Clock work_of_stream(Context& context, cudaStream_t handle) {
   const Stream& stream = stream_of(context, handle);
-  if (stream.frontier.capture) refuse_in_capture(*stream.frontier.capture);
+  refuse_if_capturing(stream);
   check_apart_from_captures(context, stream);
   return context.part<StreamTable>().position_of(stream).after;
 }
@@ -47,10 +47,9 @@ void wait_for(Context& context, const Clock& work) {
   context.host_waited(work);
 }
 
-bool poll(Context& context, const Clock& work) {
-  if (is_backlogged(work)) return false;
+void poll(Context& context, const Clock& work) {
+  if (is_backlogged(work)) throw Failure{.error = cudaErrorNotReady, .expected = true};
   wait_for(context, work);
-  return true;
 }
 
 void wait_for_stream(Context& context, cudaStream_t stream) {

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "runtime/context.h"
+
 #include "runtime/events.h"
 #include "runtime/pools.h"
 

@@ -107,6 +107,9 @@ bool decode_bits(Decoder& decoder);
 /// For a call of `vprintf`, `malloc`, `free` or `__assertfail`.
 bool decode_library_call(Decoder& decoder, const std::string& function, const Signature& call);
 
+/// For a call that sets the condition of a graph's node.
+bool decode_graph_call(Decoder& decoder, std::string_view function, const Signature& call);
+
 /// For a call of the device runtime.
 bool decode_runtime_call(Decoder& decoder, std::string_view function, const Signature& call);
 

@@ -59,6 +59,7 @@ void decode_call(Decoder& d) {
   calls.push_back({.arguments = spans(d, at + 1), .results = spans(d, 0)});
   if (callee.kind == Operand::symbol && !d.context.symbols.defines_function(callee.name)) {
     if (decode_library_call(d, callee.name, calls.back()) ||
+        decode_graph_call(d, callee.name, calls.back()) ||
         decode_runtime_call(d, callee.name, calls.back()))
       return;
     throw NotUnderstood{fmt::format("the function {}, which this file does not define",
