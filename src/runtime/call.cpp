@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "runtime/backlog.h"
 #include "runtime/code.h"
 #include "runtime/context.h"
 #include "runtime/ending.h"
@@ -31,6 +32,10 @@ void record_failure(Context& context, Failure failure) {
 cudaError_t carry_out(Context& context, const std::function<void(Context&)>& body,
                       AfterFault after_fault) {
   try {
+    if (in_host_function()) {
+      throw Failure{cudaErrorNotPermitted, "a host function may not make CUDA calls.",
+                    "Let it tell another thread to make the call."};
+    }
     load_registered_code(context);
     if (context.fault_is_known && after_fault == AfterFault::fails) return context.fault;
     body(context);

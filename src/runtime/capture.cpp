@@ -158,6 +158,11 @@ void join_capture(Stream& stream, const Frontier& event) {
   add_each_once(stream.frontier.nodes, event.nodes);
 }
 
+void spoil_capture(Context& context, cudaStream_t handle) {
+  const auto& capture = stream_of(context, handle).frontier.capture;
+  if (capture && !capture->spoilt) capture->spoilt = context.site;
+}
+
 void abandon_capture(Context& context, const Stream& stream) {
   const std::shared_ptr<Capture> capture = stream.frontier.capture;
   if (capture && capture->streams.front() == stream.handle) close_capture(context, capture, false);

@@ -26,6 +26,9 @@ void capture_node(Context& context, Stream& stream, Node node);
 /// For a stream that waits for an event of a capture.
 void join_capture(Stream& stream, const Frontier& event);
 
+/// For a launch that has failed, in a stream that may be capturing.
+void spoil_capture(Context& context, cudaStream_t handle);
+
 /// For a stream that is being destroyed.
 void abandon_capture(Context& context, const Stream& stream);
 

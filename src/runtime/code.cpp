@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
+
 #include "ptx/names.h"
 #include "ptx/tokens.h"
 #include "recording/built_code.h"
@@ -15,6 +17,7 @@ namespace {
 struct LoadedModule {
   const sim::Module* module = nullptr;
   std::map<std::string, KernelCode> kernels;  ///< By symbol.
+  std::map<unsigned, std::vector<std::byte>> initial;  ///< Of its variables. The rest are zeros.
 };
 
 /// Unlike the context's parts, it outlasts `cudaDeviceReset`.
@@ -23,11 +26,6 @@ struct ProgramCode {
   std::string misfit;
   std::vector<LoadedModule> modules;
   std::map<const void*, unsigned> managed;  ///< Regions, by the addresses that host code has.
-};
-
-/// A part of the context, which therefore shows whether the device has been reset.
-struct KernelAttributes {
-  bool are_set = false;
 };
 
 ProgramCode& program_code() {
@@ -55,16 +53,31 @@ unsigned constant_bytes_of(const ptx::Module& code) {
   return static_cast<unsigned>(bytes);
 }
 
+int capability_of(std::string_view text) {
+  constexpr std::string_view mark = "\n.target sm_";
+  int capability = 0;
+  if (const std::size_t at = text.find(mark); at != std::string_view::npos)
+    std::from_chars(text.data() + at + mark.size(), text.data() + text.size(), capability);
+  return capability;
+}
+
 LoadedModule load_module(Context& context, BuiltModule& built, unsigned number) {
   auto [code, kernels] = read_code(built.module);
   LoadedModule loaded{&context.device.load(std::move(code))};
   built.module.first_region = loaded.module->origin().region;
   context.log.journal.add(built.module);
   const unsigned constant_bytes = constant_bytes_of(loaded.module->code());
+  const int capability = capability_of(built.module.ptx.front());
+  for (const ptx::Variable& variable : loaded.module->code().variables) {
+    if (variable.space == ptx::Space::shared) continue;
+    const unsigned region = loaded.module->region_of(variable);
+    const std::span bytes = context.device.memory.bytes(region);
+    loaded.initial[region].assign(bytes.begin(), variable.initial.empty() ? bytes.begin() : bytes.end());
+  }
   for (ptx::Kernel& kernel : kernels) {
     const auto [registers, static_shared, local_bytes] = built.resources[kernel.symbol];
     const std::string symbol = kernel.symbol;
-    loaded.kernels[symbol] = {loaded.module, number, std::move(kernel), registers, static_shared, local_bytes, constant_bytes};
+    loaded.kernels[symbol] = {loaded.module, number, std::move(kernel), registers, static_shared, local_bytes, constant_bytes, capability};
   }
   return loaded;
 }
@@ -102,16 +115,17 @@ void load_registered_code(Context& context) {
   }
 }
 
-KernelCode& kernel_of(Context& context, const void* function) {
-  ProgramCode& code = program_code();
-  if (!std::exchange(context.part<KernelAttributes>().are_set, true)) {
-    for (LoadedModule& module : code.modules) {
-      for (auto& [symbol, kernel] : module.kernels) {
-        kernel.most_dynamic_shared.reset();
-        kernel.carveout = -1;
-      }
+void reset_variables(Context& context) {
+  for (const LoadedModule& module : program_code().modules) {
+    for (const auto& [region, initial] : module.initial) {
+      const std::span bytes = context.device.memory.bytes(region);
+      std::fill(std::ranges::copy(initial, bytes.begin()).out, bytes.end(), std::byte{});
     }
   }
+}
+
+KernelCode& kernel_of(Context& context, const void* function) {
+  ProgramCode& code = program_code();
   const auto name = registered_kernel(function);
   if (!name) {
     throw Failure{function == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle,
@@ -124,7 +138,10 @@ KernelCode& kernel_of(Context& context, const void* function) {
                   fmt::format("Compile it with -arch={}, or choose another GPU with --gpu.", context.gpu.arch.name())};
   }
   const auto found = kernels.find(name->symbol);
-  if (found != kernels.end()) return found->second;
+  if (found != kernels.end()) {
+    found->second.host_function = function;
+    return found->second;
+  }
   throw Failure{cudaErrorInvalidDeviceFunction,
                 fmt::format("the device code has no kernel {}.", ptx::demangled(name->symbol)),
                 "Do not let __CUDA_ARCH__ decide whether a kernel exists, or which of its instances are used."};

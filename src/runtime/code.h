@@ -29,6 +29,9 @@ struct KernelCode {
 /// Loads whatever has been registered since the last call, and adds it to the journal.
 void load_registered_code(Context& context);
 
+/// Gives the variables their initial values again.
+void reset_variables(Context& context);
+
 /// `function` is what host code calls the kernel, or its `cudaKernel_t`. Throws Failure.
 KernelCode& kernel_of(Context& context, const void* function);
 

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "runtime/code.h"
 #include "runtime/ending.h"
 #include "runtime/streams.h"
 
@@ -55,14 +56,15 @@ void Context::reset() {
   try {
     wait_for_device(*this);
   } catch (const Failure&) {
-    print();  // A reset is how a program recovers from a fault.
+    print();  // The reset itself works after a fault.
   }
   for (Allocation* allocation : allocations.in_use()) {
     if (!allocation->is_variable) allocations.remove(*allocation);
   }
   parts_.clear();
-  fault = cudaSuccess;
-  fault_is_known = false;
+  reset_variables(*this);
+  // After a fault, the process cannot use the GPU again.
+  if (fault != cudaSuccess) fault = cudaErrorDevicesUnavailable;
 }
 
 }  // namespace dim3viz::runtime

@@ -4,6 +4,7 @@
 
 #include "runtime/code.h"
 #include "runtime/context.h"
+#include "runtime/handles.h"
 #include "runtime/streams.h"
 
 using namespace dim3viz;
@@ -25,6 +26,15 @@ cudaError_t copy_linear(const char* call, void* to, const void* from, std::size_
                         cudaMemcpyKind kind, Asynchrony stream = {}) {
   return copy_with(call, stream,
                    [&](Context& context) { return make_copy(context, to, from, bytes, kind); });
+}
+
+cudaError_t copy_between(const char* call, void* to, int to_device, const void* from, int from_device,
+                         std::size_t bytes, Asynchrony stream = {}) {
+  return copy_with(call, stream, [&](Context& context) {
+    check_device_number(to_device);
+    check_device_number(from_device);
+    return make_copy(context, to, from, bytes, cudaMemcpyDeviceToDevice);
+  });
 }
 
 cudaError_t copy_rows(const char* call, Rows to, Rows from, Size3 extent, cudaMemcpyKind kind,
@@ -88,7 +98,7 @@ void* runtime::symbol_address(Context& context, const void* symbol, std::size_t 
                               std::size_t bytes) {
   const Allocation& variable = variable_at(context, symbol);
   const recorded::Buffer& buffer = variable.buffer;
-  if (Count{offset} + bytes <= buffer.bytes) return pointer_to(variable.address + offset);
+  if (bytes == 0 || Count{offset} + bytes <= buffer.bytes) return pointer_to(variable.address + offset);
   throw Failure{
       cudaErrorInvalidValue,
       fmt::format("it reaches to byte {} of {}, which has {}.", grouped(Count{offset} + bytes),
@@ -117,14 +127,14 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
   return copy_linear(__func__, to, from, bytes, kind, stream);
 }
 
-cudaError_t cudaMemcpyPeer(void* to, int /*to_device*/, const void* from, int /*from_device*/,
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
                            std::size_t bytes) {
-  return copy_linear(__func__, to, from, bytes, cudaMemcpyDeviceToDevice);
+  return copy_between(__func__, to, to_device, from, from_device, bytes);
 }
 
-cudaError_t cudaMemcpyPeerAsync(void* to, int /*to_device*/, const void* from, int /*from_device*/,
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
                                 std::size_t bytes, cudaStream_t stream) {
-  return copy_linear(__func__, to, from, bytes, cudaMemcpyDeviceToDevice, stream);
+  return copy_between(__func__, to, to_device, from, from_device, bytes, stream);
 }
 
 cudaError_t cudaMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,

@@ -6,6 +6,7 @@
 
 #include "launch/check.h"
 #include "launch/occupancy.h"
+#include "runtime/capture.h"
 #include "runtime/code.h"
 #include "runtime/context.h"
 #include "runtime/launches.h"
@@ -95,9 +96,14 @@ std::vector<Finding> launch_findings(const Context& context, const KernelWork& w
 cudaError_t launch_at(Site site, const void* function, dim3 grid, dim3 block, void** arguments,
                       std::size_t shared, cudaStream_t stream, bool cooperative = false) {
   return answer_at(std::move(site), [&](Context& context) {
+    try {
     submit(context, stream,
            {context.site,
             make_launch(context, function, grid, block, arguments, shared, cooperative)});
+    } catch (const Failure&) {
+      spoil_capture(context, stream);
+      throw;
+    }
   });
 }
 

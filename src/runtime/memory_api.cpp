@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include "launch/pitch.h"
+#include "runtime/capture.h"
 #include "runtime/context.h"
+#include "runtime/handles.h"
 #include "runtime/host_heap.h"
+#include "runtime/pools.h"
 #include "runtime/streams.h"
 
 using namespace dim3viz;
@@ -16,7 +19,8 @@ cudaError_t allocate_linear(const char* call, void** pointer, recorded::Buffer::
                             std::size_t bytes, unsigned flags = 0, unsigned known_flags = 0) {
   return answer(call, [&](Context& context) {
     void*& result = target_of(pointer, "for the address");
-    if ((flags & ~known_flags) != 0) {
+    check_capture_mode(context);
+ if ((flags & ~known_flags) != 0 || (kind == recorded::Buffer::managed && !std::has_single_bit(flags))) {
       throw Failure{cudaErrorInvalidValue, fmt::format("its flags are {}.", flags),
                     "Give only the flags that this call has."};
     }
@@ -29,6 +33,7 @@ cudaError_t allocate_linear(const char* call, void** pointer, recorded::Buffer::
 }
 
 cudaPitchedPtr allocate_pitched(Context& context, cudaExtent extent) {
+  check_capture_mode(context);
   const Count rows = Count{extent.height} * extent.depth;
   if (extent.width == 0 || rows == 0) return {nullptr, 0, extent.width, extent.height};
   const std::uint64_t pitch = modelled_pitch(std::min(extent.width, most_pitched_elements));
@@ -44,6 +49,7 @@ cudaPitchedPtr allocate_pitched(Context& context, cudaExtent extent) {
 cudaError_t free_linear(const char* call, void* pointer, bool is_pinned) {
   return answer(call, [&](Context& context) {
     if (pointer == nullptr) return;
+ check_capture_mode(context);
     const Allocation& allocation = context.allocations.to_free(pointer);
     const recorded::Buffer& buffer = allocation.buffer;
     if ((buffer.kind == recorded::Buffer::pinned) != is_pinned || allocation.registered) {
@@ -55,7 +61,8 @@ cudaError_t free_linear(const char* call, void* pointer, bool is_pinned) {
                     Code::api_error, history_of(allocation)};
     }
     wait_for_device(context);
-    context.allocations.remove(context.allocations.to_free(pointer));
+    Allocation& freed = context.allocations.to_free(pointer);
+    if (!return_to_pool(context, freed)) context.allocations.remove(freed);
   });
 }
 
@@ -82,6 +89,7 @@ void check_hint(Context& context, const void* pointer, std::size_t bytes,
                   "Allocate it with cudaMallocManaged."};
   }
   const recorded::Buffer& buffer = allocation->buffer;
+  if (bytes == 0) throw Failure{cudaErrorInvalidValue, "it names no bytes.", "Give the size that was allocated."};
   if (bytes > buffer.bytes - (address_of(pointer) - allocation->address)) {
     throw Failure{cudaErrorInvalidValue,
                   fmt::format("it names {}, but {} has {}.", counted(bytes, "byte"), buffer.name,
@@ -89,10 +97,7 @@ void check_hint(Context& context, const void* pointer, std::size_t bytes,
                   "Give the size that was allocated.", Code::out_of_bounds,
                   history_of(*allocation)};
   }
-  if (location.type == cudaMemLocationTypeDevice && location.id != 0) {
-    throw Failure{cudaErrorInvalidDevice, fmt::format("there is no device {}.", location.id),
-                  "The only one is number 0."};
-  }
+  if (location.type == cudaMemLocationTypeDevice) check_device_number(location.id);
 }
 
 }  // namespace
@@ -161,7 +166,7 @@ cudaError_t cudaHostUnregister(void* pointer) {
   return answer(__func__, [&](Context& context) {
     const Allocation* allocation = allocation_holding(context, pointer);
     if (allocation == nullptr || !allocation->registered) {
-      throw Failure{cudaErrorHostMemoryNotRegistered, "that memory is not registered.",
+      throw Failure{allocation == nullptr ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue, "that memory is not registered.",
                     "Give it the pointer that cudaHostRegister was given."};
     }
     wait_for_device(context);
@@ -169,8 +174,8 @@ cudaError_t cudaHostUnregister(void* pointer) {
   });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned /*flags*/) {
-  return answer(__func__, [&](Context& context) {
+cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned flags) { return answer(__func__, [&](Context& context) {
+ check_flags(flags, 0, "0");
     pinned_at(context, host);
     target_of(device, "for the address") = host;
   });
@@ -182,9 +187,7 @@ cudaError_t cudaHostGetFlags(unsigned* flags, void* host) {
   });
 }
 
-cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
-  return answer(__func__, [&](Context& context) {
-    cudaPointerAttributes& result = target_of(attributes, "for the attributes");
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) { const auto describe = [&](Context& context) { cudaPointerAttributes& result = target_of(attributes, "for the attributes");
     void* same = const_cast<void*>(pointer);
     const Allocation* allocation = allocation_holding(context, pointer);
     if (allocation == nullptr) {
@@ -193,9 +196,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
       result = {cudaMemoryTypeDevice, 0, same, nullptr};
     } else {
       const bool is_pinned = allocation->buffer.kind == recorded::Buffer::pinned;
-      result = {is_pinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged, 0, same, same};
-    }
-  });
+      result = {is_pinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged, 0, same, same}; } };
+ return answer(__func__, describe, AfterFault::works);
 }
 
 cudaError_t cudaMemPrefetchAsync(const void* pointer, std::size_t bytes, cudaMemLocation location,
