@@ -37,7 +37,8 @@ Clock work_of_stream(Context& context, cudaStream_t handle) {
   const Stream& stream = stream_of(context, handle);
   refuse_if_capturing(stream);
   check_apart_from_captures(context, stream);
-  return context.part<StreamTable>().position_of(stream).after;
+  // Only new work ties a blocking stream to the legacy one, so an idle one has nothing to wait for.
+  return stream.is_legacy() ? context.part<StreamTable>().position_of(stream).after : stream.given;
 }
 
 void wait_for(Context& context, const Clock& work) {

@@ -5,6 +5,7 @@
 #include "runtime/context.h"
 #include "runtime/host_heap.h"
 #include "runtime/names.h"
+#include "runtime/stream_table.h"
 #include "runtime/streams.h"
 #include "runtime/transfers.h"
 
@@ -123,8 +124,11 @@ FillWork make_fill(Context& context, Rows to, Size3 extent, std::uint32_t value,
 void issue(Context& context, const CopyWork& copy, cudaStream_t stream, bool waits) {
   if (span_of(copy.to, copy.extent) == 0) return;
   submit(context, stream, {context.site, copy});
-  // Even without `Async`, the host does not wait for a copy within the device.
-  if (waits && !(is_device_address(copy.to.address) && is_device_address(copy.from.address)))
+  // Even without `Async`, the host does not wait for a copy within the device. Even with it, the
+  // host waits for one into pageable memory.
+  const bool is_within = is_device_address(copy.to.address) && is_device_address(copy.from.address);
+  const bool is_pageable = context.allocations.find(copy.to.address) == nullptr;
+  if (waits ? !is_within : is_pageable && !stream_of(context, stream).frontier.capture)
     wait_for_stream(context, stream);
 }
 
