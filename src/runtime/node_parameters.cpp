@@ -65,7 +65,8 @@ Node kernel_node(Context& context, const cudaKernelNodeParams& kernel) {
 
 Node copy_node(Context& context, const cudaMemcpy3DParms& copy) {
   check_touches_bytes({copy.extent.width, copy.extent.height, copy.extent.depth});
-  Node node = work_node(context, copy_of(context, copy));
+  throw Lacking{"a 3D copy in a graph"};
+  Node node{{}, context.site};
   node.copy = copy;
   return node;
 }
