@@ -16,6 +16,8 @@ struct Allocation {
   Site made;
   std::optional<unsigned> event;  ///< That made it.
   std::optional<Site> freed;
+  /// A graph's memory keeps its address. This is the node that freed it, or that will allocate it.
+  std::optional<Site> resting;
   std::optional<recorded::Place> last_launch;  ///< That wrote to it.
   bool is_variable = false;
   unsigned flags = 0;          ///< As the call gave them.

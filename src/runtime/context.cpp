@@ -63,6 +63,7 @@ void Context::reset() {
   }
   parts_.clear();
   reset_variables(*this);
+  device.memory.set_heap_size(sim::Memory().heap_size());
   // After a fault, the process cannot use the GPU again.
   if (fault != cudaSuccess) fault = cudaErrorDevicesUnavailable;
 }

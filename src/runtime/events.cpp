@@ -1,5 +1,7 @@
 #include "runtime/events.h"
 
+#include <fmt/format.h>
+
 #include <chrono>
 
 #include "runtime/capture.h"
@@ -85,8 +87,10 @@ void check_timed(const StreamEvent& event) {
 }
 
 void report_here(Context& context, Finding finding) {
-  finding.file = context.site.place.file;
-  finding.line = context.site.place.line;
+  const recorded::Place& place = context.site.place;
+  finding.cause = fmt::format("At {}, {}", short_name(place), finding.cause);
+  finding.file = place.file;
+  finding.line = place.line;
   context.log.report_late(std::move(finding), std::nullopt);
 }
 

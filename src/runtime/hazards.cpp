@@ -41,10 +41,20 @@ bool supersedes(const Touched& later, const Touched& earlier) {
       });
 }
 
-std::string stream_name(unsigned stream, bool in_graph) {
-  return in_graph      ? "a graph"
-         : stream == 0 ? "the default stream"
-                       : fmt::format("stream {}", stream);
+void report_resting(Log& log, const Site& site, const std::string& what, const Allocation& allocation) {
+  log.report({Severity::error, Code::out_of_bounds,
+              fmt::format("At {}, {} uses {}, which its graph has freed or has not yet allocated.",
+                          short_name(site.place), what, allocation.buffer.name),
+              "Use it only after the node that allocates it, and before it is freed.",
+              site.place.file, site.place.line,
+              {related(allocation.resting->place, "where it is freed or allocated")}});
+}
+
+std::string where_it_runs(unsigned stream, bool in_graph) {
+  return in_graph                       ? "in a graph"
+         : stream == Hazards::no_stream ? "on the host"
+         : stream == 0                  ? "in the default stream"
+                                        : fmt::format("in stream {}", stream);
 }
 
 }  // namespace
@@ -55,7 +65,7 @@ void Hazards::compare(const Turn& turn, const Pending& later, const Allocation& 
     for (const Pending& earlier : queue | std::views::reverse) {
       if (lane == turn.lane || turn.after.has(lane, earlier.number)) break;
       const auto conflict = conflict_between(later.touched, earlier.touched);
-      if (!conflict) continue;
+      if (!conflict || (earlier.allocates && later.stream == no_stream)) continue;
       const recorded::Place& place = later.site.place;
       std::vector<Finding::Related> places = history_of(allocation);
       places.insert(places.begin(),
@@ -63,15 +73,15 @@ void Hazards::compare(const Turn& turn, const Pending& later, const Allocation& 
       const bool are_nodes = later.in_graph && earlier.in_graph;
       context_.log.report(
           {Severity::error, Code::stream_race,
-           fmt::format("At {}, {} in {} {}, which {} of {} {} in {}. Nothing makes one wait for "
+           fmt::format("At {}, {} {} {}, which {} of {} {} {}. Nothing makes one wait for "
                        "the other, so the result depends on timing.",
-                       short_name(place), later.what, stream_name(later.stream, later.in_graph),
+                       short_name(place), later.what, where_it_runs(later.stream, later.in_graph),
                        frees ? "frees " + allocation.buffer.name
                              : (conflict->later_writes ? "writes " : "reads ") +
                                    name_of_byte(allocation, conflict->byte),
                        earlier.what, name_of(earlier.site.place, place),
-                       conflict->earlier_writes ? "writes" : "reads",
-                       stream_name(earlier.stream, earlier.in_graph)),
+                       earlier.allocates ? "allocates" : conflict->earlier_writes ? "writes" : "reads",
+                       where_it_runs(earlier.stream, earlier.in_graph)),
            are_nodes ? "Make one node depend on the other."
                      : "Put both in one stream, or wait in between with cudaStreamSynchronize or "
                        "cudaStreamWaitEvent.",
@@ -85,10 +95,10 @@ void Hazards::compare(const Turn& turn, const Pending& later, const Allocation& 
 void Hazards::add(const Turn& turn, const Site& site, const std::string& what,
                   const Footprint& footprint) {
   constexpr std::size_t most_looked_back = 8;
-  if (!context_.settings.checks_races) return;
   for (const auto& [region, touched] : footprint) {
     const Allocation* allocation = context_.allocations.of_region(region);
-    if (allocation == nullptr) continue;
+    if (allocation != nullptr && allocation->resting) report_resting(context_.log, site, what, *allocation);
+    if (allocation == nullptr || allocation->resting || !context_.settings.checks_races) continue;
     Pending work{turn.number, turn.stream, turn.in_graph, site, what, touched};
     compare(turn, work, *allocation, false);
     // So that a loop which never waits leaves only its last round.
@@ -102,6 +112,14 @@ void Hazards::add(const Turn& turn, const Site& site, const std::string& what,
     queue.push_back(std::move(work));
     if (allocation->host_can_use()) guard(*allocation, queue.back().touched);
   }
+}
+
+void Hazards::add_allocation(const Turn& turn, const Site& site, const Allocation& allocation) {
+  if (!context_.settings.checks_races) return;
+  Pending work{turn.number, turn.stream, turn.in_graph, site, site.call, {}, true};
+  work.touched.written.add({0, allocation.buffer.bytes});
+  forget(allocation.region);
+  pending_[allocation.region][turn.lane].push_back(std::move(work));
 }
 
 void Hazards::check_free(const Turn& turn, const Site& site, const Allocation& allocation) {

@@ -16,6 +16,12 @@ class Hazards {
   /// work until the host has waited for it. `what` is "the kernel ramp" or "cudaMemcpy".
   void add(const Turn& turn, const Site& site, const std::string& what, const Footprint& footprint);
 
+  /// For memory that is allocated in a stream, which no work may use before that.
+  void add_allocation(const Turn& turn, const Site& site, const Allocation& allocation);
+
+  /// As `Turn::stream`, for a call that frees memory at once.
+  static constexpr unsigned no_stream = UINT32_MAX;
+
   /// Reports work on an allocation that is not known to come before it is freed in a stream.
   void check_free(const Turn& turn, const Site& site, const Allocation& allocation);
 
@@ -41,6 +47,7 @@ class Hazards {
     Site site;
     std::string what;
     Touched touched;
+    bool allocates = false;
   };
 
   void compare(const Turn& turn, const Pending& later, const Allocation& allocation, bool frees);

@@ -60,9 +60,9 @@ cudaError_t free_linear(const char* call, void* pointer, bool is_pinned) {
                                           : "Free it with cudaFreeHost.",
                     Code::api_error, history_of(allocation)};
     }
+    if (free_if_pooled(context, allocation)) return;
     wait_for_device(context);
-    Allocation& freed = context.allocations.to_free(pointer);
-    if (!return_to_pool(context, freed)) context.allocations.remove(freed);
+    context.allocations.remove(context.allocations.to_free(pointer));
   });
 }
 

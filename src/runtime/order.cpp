@@ -16,6 +16,7 @@ Turn Order::take_turn(Position& position) {
   Turn turn{lane_after(position.after), ++turns_, position.after, position.stream,
             position.in_graph};
   ends_[turn.lane] = turn.number;
+  busy_.insert(turn.lane);
   position.after.add(turn.lane, turn.number);
   return turn;
 }
@@ -38,13 +39,13 @@ void Order::prune(Clock& clock) const {
 void Order::note_waited(const Clock& work) {
   waited_.add(work);
   for (const auto& [lane, number] : work.lanes()) {
-    if (lane < ends_.size() && number == ends_[lane]) idle_.insert(lane);
+    if (busy_.contains(lane) && number == ends_[lane]) idle_.insert(busy_.extract(lane));
   }
 }
 
 Clock Order::everything() const {
   Clock all;
-  for (unsigned lane = 0; lane < ends_.size(); ++lane) all.add(lane, ends_[lane]);
+  for (const unsigned lane : busy_) all.add(lane, ends_[lane]);
   return all;
 }
 

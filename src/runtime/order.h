@@ -29,7 +29,7 @@ class Order {
 
   void note_waited(const Clock& work);
 
-  /// All the work so far.
+  /// All the work that the host has not waited for.
   Clock everything() const;
 
  private:
@@ -37,7 +37,7 @@ class Order {
 
   std::uint64_t turns_ = 0;
   std::vector<std::uint64_t> ends_;  ///< The last number in each lane.
-  std::set<unsigned> idle_;          ///< Lanes whose ends the host has waited for.
+  std::set<unsigned> idle_, busy_;  ///< The host has waited for the ends of the idle ones.
   Clock waited_;
 };
 

@@ -10,8 +10,15 @@
 namespace dim3viz::runtime {
 namespace {
 
-std::shared_ptr<Pooled> allocate_pooled(Context& context, std::uint64_t bytes, cudaMemPool_t pool) {
-  Allocation& allocation = context.allocations.add({.bytes = bytes});
+void rest(Allocation& allocation, const Site& site) {
+  allocation.resting = site;
+  allocation.set.reset();  // A read is then one mistake, not two.
+}
+
+/// Without a name, it is called after the first argument of the call.
+std::shared_ptr<Pooled> allocate_pooled(Context& context, std::uint64_t bytes, cudaMemPool_t pool, std::string name = "") {
+  Allocation& allocation = context.allocations.add({.name = std::move(name), .bytes = bytes});
+  if (pool == nullptr) rest(allocation, context.site);
   allocation.may_leak = pool != nullptr;
   return context.part<PoolTable>().memory[allocation.address] =
              std::make_shared<Pooled>(Pooled{allocation.address, bytes, pool});
@@ -30,13 +37,6 @@ void free_outside_graph(Pooled& memory, const Allocation& allocation) {
                   .related = history_of(allocation)};
   }
   memory.has_freer = true;
-}
-
-/// As if it wrote every byte, so that it conflicts with any use that it is not ordered with.
-void claim_all(Context& context, const Allocation& allocation, const Site& site, const Turn& turn) {
-  Footprint footprint;
-  footprint[allocation.region].written.add({0, allocation.buffer.bytes});
-  context.hazards.add(turn, site, site.call, footprint);
 }
 
 cudaError_t allocate_in_stream(const char* call, void** pointer, std::size_t bytes,
@@ -65,7 +65,7 @@ cudaError_t allocate_in_stream(const char* call, void** pointer, std::size_t byt
 }  // namespace
 
 std::shared_ptr<Pooled> allocate_for_graph(Context& context, std::uint64_t bytes) {
-  if (bytes != 0) return allocate_pooled(context, bytes, nullptr);
+  if (bytes != 0) return allocate_pooled(context, bytes, nullptr, "dptr");
   throw Failure{cudaErrorInvalidValue, "its bytesize is 0.", "Ask for at least one byte."};
 }
 
@@ -97,31 +97,36 @@ void allocate_in_turn(Context& context, const Pooled& memory, const Site& site, 
   Allocation* allocation = allocation_of(context, memory);
   if (allocation == nullptr) return;
   allocation->set.emplace();
-  claim_all(context, *allocation, site, turn);
+  allocation->resting.reset();
+  context.hazards.add_allocation(turn, site, *allocation);
 }
 
 void free_in_turn(Context& context, const Pooled& memory, const Site& site, const Turn& turn) {
   Allocation* allocation = allocation_of(context, memory);
   if (allocation == nullptr) return;
   context.hazards.check_free(turn, site, *allocation);
-  if (memory.pool == nullptr) {
-    allocation->set.emplace();
-    return;
-  }
+  if (memory.pool == nullptr) return rest(*allocation, site);
   const Site answered = std::exchange(context.site, site);
   context.allocations.remove(*allocation);
   context.site = answered;
 }
 
-bool return_to_pool(Context& context, const Allocation& allocation) {
+bool free_if_pooled(Context& context, const Allocation& allocation) {
   auto& all = context.part<PoolTable>().memory;
   const auto found = all.find(allocation.address);
   if (found == all.end()) return false;
-  if (found->second->pool == nullptr) free_outside_graph(*found->second, allocation);
-  end_use(context, *found->second);
-  if (found->second->pool == nullptr && found->second.use_count() > 1) return true;
-  all.erase(found);
-  return false;
+  std::shared_ptr<Pooled> memory = found->second;
+  const bool is_of_graph = memory->pool == nullptr;
+  if (is_of_graph) {
+    free_outside_graph(*memory, allocation);
+  } else {
+    all.erase(found);
+  }
+  end_use(context, *memory);
+  free_in_turn(context, *memory, context.site, {.lane = UINT32_MAX, .stream = Hazards::no_stream});
+  memory.reset();
+  if (is_of_graph) collect_graph_memory(context);
+  return true;
 }
 
 void collect_graph_memory(Context& context) {

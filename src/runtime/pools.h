@@ -31,8 +31,8 @@ void end_use(Context& context, Pooled& memory);
 void allocate_in_turn(Context& context, const Pooled& memory, const Site& site, const Turn& turn);
 void free_in_turn(Context& context, const Pooled& memory, const Site& site, const Turn& turn);
 
-/// For `cudaFree`, which frees the allocation unless this says that a graph still needs it.
-bool return_to_pool(Context& context, const Allocation& allocation);
+/// For `cudaFree`, which waits for no work on such memory. False for any other.
+bool free_if_pooled(Context& context, const Allocation& allocation);
 
 /// Frees the graphs' memory that is not in use and that no node names any more.
 void collect_graph_memory(Context& context);

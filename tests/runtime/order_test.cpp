@@ -16,7 +16,7 @@ TEST_CASE("work races unless streams, events or edges order it") {
 
   for (const std::string name :
        {"events", "early_event", "default_between", "wrong_stream", "threads", "elapsed",
-        "host_function", "branches", "nodes", "after_graph", "allocation", "early_free"}) {
+        "host_function", "branches", "nodes", "after_graph", "allocation", "early_free", "plain_free"}) {
     CAPTURE(name);
     CHECK(program.run({name}).complaints() == race_of(name));
     const ProgramOutcome ordered = program.run({name, "waits"});
@@ -29,6 +29,10 @@ TEST_CASE("work races unless streams, events or edges order it") {
   CHECK(program.run({"default_streams"}).complaints() == Words{});
   CHECK(program.run({"default_streams"}, {"--default-stream", "per-thread"}).complaints() ==
         race_of("default_streams"));
+
+  CHECK(program.run({"freed_by_graph", "waits"}).complaints() == Words{});
+  CHECK(program.run({"freed_by_graph"}).complaints() ==
+        Words{fmt::format("out-of-bounds:{}", program.line_of("// freed_by_graph"))});
 
   const ProgramOutcome random = program.run({"random_calls"});
   REQUIRE(random.complaints() == race_of("random_calls"));

@@ -129,8 +129,8 @@ void allocation() {
   cudaMallocAsync(&fresh, sizeof(int), one);
   if (waits) order(one, two);
   set<<<1, 1, 0, two>>>(fresh);  // allocation
-  get<<<1, 1, 0, two>>>(fresh, copy);
   order(one, two);
+  get<<<1, 1, 0, two>>>(fresh, copy);
   cudaFreeAsync(fresh, two);
 }
 
@@ -141,6 +141,30 @@ void early_free() {
   get<<<1, 1, 0, one>>>(fresh, copy);
   if (waits) order(one, two);
   cudaFreeAsync(fresh, two);  // early_free
+}
+
+// Unlike other memory, this is freed without waiting.
+void plain_free() {
+  int* fresh;
+  cudaMallocAsync(&fresh, sizeof(int), one);
+  set<<<1, 1, 0, one>>>(fresh);
+  get<<<1, 1, 0, one>>>(fresh, copy);
+  if (waits) cudaStreamSynchronize(one);
+  cudaFree(fresh);  // plain_free
+}
+
+void freed_by_graph() {
+  int* fresh;
+  cudaGraph_t graph;
+  cudaGraphExec_t exec;
+  cudaStreamBeginCapture(one, cudaStreamCaptureModeGlobal);
+  cudaMallocAsync(&fresh, sizeof(int), one);
+  set<<<1, 1, 0, one>>>(fresh);
+  if (!waits) cudaFreeAsync(fresh, one);
+  cudaStreamEndCapture(one, &graph);
+  cudaGraphInstantiate(&exec, graph);
+  cudaGraphLaunch(exec, one);
+  get<<<1, 1, 0, one>>>(fresh, copy);  // freed_by_graph
 }
 
 // Random calls, beside a plain model that keeps the whole set of what comes before each stream.
@@ -207,7 +231,8 @@ int main(int argc, char** argv) {
   if (strcmp(argv[1], #name) == 0) name();
   CASE(events) CASE(early_event) CASE(default_between) CASE(wrong_stream) CASE(threads);
   CASE(default_streams) CASE(elapsed) CASE(host_function) CASE(branches) CASE(nodes);
-  CASE(after_graph) CASE(allocation) CASE(early_free) CASE(random_calls);
+  CASE(after_graph) CASE(allocation) CASE(early_free) CASE(plain_free);
+  CASE(freed_by_graph) CASE(random_calls);
   cudaDeviceSynchronize();
   printf("%d\n", *copy);
   cudaFree(shared);

@@ -20,7 +20,7 @@ __global__ void add(int* total, int amount) { atomicAdd(total, amount); }
 
 inline int* new_counter() {
   int* counter;
-  cudaMalloc(&counter, sizeof(int));
+  cudaMalloc(&counter, 2 * sizeof(int));
   cudaMemset(counter, 0, sizeof(int));
   cudaDeviceSynchronize();
   return counter;
