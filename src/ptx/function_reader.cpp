@@ -21,6 +21,15 @@ bool in_sets(const std::map<std::string, std::uint64_t, std::less<>>& sets, std:
          number < set->second;
 }
 
+/// A video instruction names parts of a register, as in `%r1.b3210`.
+std::string without_selector(const std::string& name) {
+  const std::size_t dot = name.find('.');
+  const bool selects = dot != std::string::npos && name.size() > dot + 2 &&
+                       (name[dot + 1] == 'b' || name[dot + 1] == 'h') &&
+                       name.find_first_not_of("01234567", dot + 2) == std::string::npos;
+  return selects ? name.substr(0, dot) : name;
+}
+
 }  // namespace
 
 std::optional<Function> FunctionReader::read(bool is_kernel) {
@@ -189,12 +198,13 @@ unsigned FunctionReader::declare(Variable variable) {
 void FunctionReader::resolve(Operand& operand, std::size_t scope) {
   for (Operand& part : operand.parts) resolve(part, scope);
   if (operand.kind != Operand::symbol) return;
+  const std::string name = without_selector(operand.name);
   for (;; scope = scopes_[scope].parent) {
     auto& names = scopes_[scope].names;
     // Registers are numbered as they are used, since most of a set never is.
-    if (!names.contains(operand.name) && in_sets(scopes_[scope].register_sets, operand.name))
-      names[operand.name] = {.kind = Operand::reg, .value = function_.registers++};
-    if (const auto found = names.find(operand.name); found != names.end()) {
+    if (!names.contains(name) && in_sets(scopes_[scope].register_sets, name))
+      names[name] = {.kind = Operand::reg, .value = function_.registers++};
+    if (const auto found = names.find(name); found != names.end()) {
       operand.kind = found->second.kind;
       operand.value = found->second.value;
       return;

@@ -11,7 +11,8 @@ constexpr unsigned deepest_call = 16, most_visits = 1U << 20U;
 
 bool is_image_instruction(const Instruction& instruction) {
   const std::string& opcode = instruction.opcode;
-  return opcode.starts_with("tex.") || opcode.starts_with("suld.") || opcode.starts_with("sust.");
+  return opcode.starts_with("tex.") || opcode.starts_with("tld4.") || opcode.starts_with("suld.") ||
+         opcode.starts_with("sust.");
 }
 
 /// With -G the instruction lies in a function such as `tex2D<uchar4>`. Without, it must do.
@@ -37,7 +38,7 @@ void mark(Input& input, const Instruction& instruction, const Function& function
   const auto has = [&](const char* part) { return opcode.find(part) != std::string::npos; };
   input.kind = Input::buffer;
   input.element = texel_of(instruction, function);
-  input.read_only = opcode.starts_with("tex.");
+  input.read_only = !opcode.starts_with("su");
   input.image = {.kind = !input.read_only          ? Input::Image::surface
                          : opcode.ends_with("s32") ? Input::Image::table
                                                    : Input::Image::texture,
@@ -205,6 +206,14 @@ std::optional<Element> texel_named(std::string_view name) {
   for (std::uint64_t i = 0; i < count; ++i)
     texel.components[i] = {i * found->second.size, found->second};
   return texel;
+}
+
+Element texel_of(Type channel, unsigned channels) {
+  constexpr const char* integers[] = {"char", "short", "int"};
+  std::string name = channel.kind == Type::unsigned_int ? "u" : "";
+  name += !channel.is_float() ? integers[channel.size / 2] : channel == f16 ? "half" : "float";
+  if (channels > 1) name += std::to_string(channels);
+  return texel_named(name).value_or(Element{});
 }
 
 }  // namespace dim3viz::ptx

@@ -14,4 +14,6 @@ void find_images(std::vector<Input>& inputs, const Function& kernel, const Modul
 /// For `float`, `uchar4`, `unsigned short`, `half2` and the like.
 std::optional<Element> texel_named(std::string_view name);
 
+Element texel_of(Type channel, unsigned channels);
+
 }  // namespace dim3viz::ptx

@@ -65,8 +65,7 @@ Node kernel_node(Context& context, const cudaKernelNodeParams& kernel) {
 
 Node copy_node(Context& context, const cudaMemcpy3DParms& copy) {
   check_touches_bytes({copy.extent.width, copy.extent.height, copy.extent.depth});
-  throw Lacking{"a 3D copy in a graph"};
-  Node node{{}, context.site};
+  Node node = work_node(context, copy_of(context, copy));
   node.copy = copy;
   return node;
 }

@@ -134,6 +134,8 @@ void leave(Warp& warp, const Path& path) {
       return leave(warp, path);
     case Flow::barrier:
       return warp.paths.at_barrier.push_back(path);
+    case Flow::partial_barrier:
+      return warp.block.reach_partial_barrier(warp, path, step);
     case Flow::collective:
       warp.paths.at_collective.push_back(path);
       complete_collective(warp);

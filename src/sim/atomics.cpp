@@ -124,6 +124,23 @@ void update(Warp& warp, const Step& step, Mask lanes) {
   where.finish(changed);
 }
 
+/// Each part of a vector is an atomic of its own.
+void update_vector(Warp& warp, const Step& step, Mask lanes) {
+  Request request(warp, step, lanes, Access::atomic);
+  if (request.has_global()) warp.block.interact();
+  Mask changed = 0;
+  for (std::size_t i = 0; i < step.components; ++i) {
+    Step part = step;
+    part.in[0] = step.in[i];
+    part.out[0] = step.out[i];
+    changed |= take_turns<std::uint32_t>(
+        warp, part, request.lanes(), [&](unsigned lane) { return request[lane] + 4 * i; },
+        [&](unsigned lane) { return request.is_global(lane); });
+    fill(warp.out(step.out[i]), lanes & ~request.lanes(), [](unsigned) { return 0; });
+  }
+  request.finish(changed);
+}
+
 }  // namespace
 
 Word combine(const Step& step, Word old, Word value, Word other, bool is_global) {
@@ -143,9 +160,20 @@ void decode_atomic(Decoder& d) {
              : step.type.size == 4 ? vectorised<update<std::uint32_t>>()
                                    : vectorised<update<Word>>();
   const std::size_t address = d.name() == "atom" ? 1 : 0;
-  step.out[0] = address == 1 ? d.destination(d.operand(0)) : d.context.spare(Context::sink);
+  d.take("L2::cache_hint");
+  if (const auto vector = d.take_any({"v2", "v4"})) {
+    Decoder::require(step.type.size == 4);
+    step.components = 2U << *vector;
+    step.run = update_vector;
+  }
+  const auto results = d.parts(0), values = d.parts(address + 1);
+  Decoder::require(values.size() == step.components &&
+                   (address == 0 || results.size() == values.size()));
   d.bind_address(address);
-  step.in[0] = d.source(address + 1, step.type);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    step.out[i] = address == 1 ? d.destination(results[i]) : d.context.spare(Context::sink);
+    step.in[i] = d.source(values[i], step.type);
+  }
   if (Operation{step.variant} != Operation::swap) return;
   step.in[1] = d.source(address + 2);
   step.order = Access::swap;

@@ -57,6 +57,15 @@ bool decode_bit_mask(Decoder& d) {
                        [](Half start, Half length) { return low_ones(length % 32) << start % 32; });
 }
 
+/// `szext`: the low bits of a word, extended by their sign or by zeros.
+bool decode_extension(Decoder& d) {
+  constexpr auto extend = []<class T>(T a, Half count) -> Word {
+    return count == 0 ? 0 : count >= 32 ? a : static_cast<T>(a << (32 - count)) >> (32 - count);
+  };
+  if (d.take_one({"clamp", "wrap"}) == 0) return typed(d, 2, extend);
+  return typed(d, 2, [](auto a, Half count) { return decltype(extend){}(a, count % 32); });
+}
+
 constexpr auto reverse = []<class T>(T a) {
   Word result = 0;
   for (unsigned i = 0; i < width<T>; ++i) result = result << 1U | (bits(a) >> i & 1U);
@@ -144,6 +153,7 @@ bool decode_bits(Decoder& d) {
     return d.take("shiftamt") ? typed(d, 1, shift_to_top) : typed(d, 1, highest_bit);
   if (name == "bfe") return typed(d, 3, extract_field);
   if (name == "bmsk") return decode_bit_mask(d);
+  if (name == "szext") return decode_extension(d);
   if (name == "bfi") return untyped(d, 4, insert_field);
   if (name == "prmt") return untyped<Half>(d, 3, permute);
   if (name == "lop3") return untyped<Half>(d, 4, look_up);

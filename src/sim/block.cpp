@@ -133,6 +133,7 @@ bool Block::all_at_one_barrier() const {
 bool Block::pass_barrier() {
   auto first = warps_.begin();
   if (!all_at_one_barrier()) {
+    if (pass_partial_barriers()) return true;
     for (const Warp& warp : warps_) {
       if (warp.paths.at_collective.empty()) continue;
       stop(Code::divergent_barrier, site_of(warp, warp.paths.at_collective.front()),

@@ -71,6 +71,14 @@ void reduce(const Step& step, Exchange& x) {
   }
 }
 
+void elect(const Step& /*step*/, Exchange& x) {
+  for (const unsigned lane : Lanes{x.lanes}) {
+    const unsigned leader = first_of(members(x, lane));
+    x.out[0].set(lane, leader);
+    x.out[1].set(lane, lane == leader ? 1 : 0);
+  }
+}
+
 /// The live lanes that a waiting path needs.
 Mask needed(Warp& warp, const Path& path) {
   warp.enter(path.frame);
@@ -225,11 +233,12 @@ bool decode_collective(Decoder& d) {
   if (name == "vote") become(vote, {"all", "any", "uni", "ballot"});
   if (name == "match") become(match, {"any", "all"});
   if (name == "redux") become(reduce, {"add", "min", "max", "and", "or", "xor"});
+  if (name == "elect") step.exchange = elect;
   if (step.exchange == nullptr) return false;
 
-  const unsigned values = name == "shfl" ? 3 : 1;
+  const unsigned values = name == "shfl" ? 3 : name == "elect" ? 0 : 1;
   const auto results = d.parts(0);
-  step.type = d.take_type();
+  if (values > 0) step.type = d.take_type();
   Decoder::require(d.take("sync") && !step.type.is_float() && d.operand_count() == values + 2 &&
                    !results.empty());
   step.flow = Flow::collective;

@@ -11,14 +11,6 @@ using Word = std::uint64_t;
 /// A comparison's `variant` is the set of these for which it holds. Its `number` stands for true.
 enum Relation : std::uint8_t { less = 1, equal = 2, greater = 4, unordered = 8 };
 
-std::uint8_t take_relations(Decoder& d) {
-  if (const auto which = d.take_any({"lo", "ls", "hi", "hs"}))
-    return std::array<std::uint8_t, 4>{less, less | equal, greater, greater | equal}[*which];
-  // Each name's place in this list, counted from 1, is its set.
-  return 1 + d.take_one({"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu",
-                         "gtu", "neu", "geu"});
-}
-
 /// For results of at most 32 bits.
 template <class T>
 void compare(Warp& warp, const Step& step, Mask lanes) {
@@ -97,7 +89,25 @@ void test_class(Warp& warp, const Step& step, Mask lanes) {
   });
 }
 
+/// `setp` with `p|q`: the comparison `in[0]` and its opposite, each joined with `in[1]`.
+void give_both_ways(Warp& warp, const Step& step, Mask lanes) {
+  const Mask holds = where(warp.in(step.in[0]), lanes), other = where(warp.in(step.in[1]), lanes);
+  for (const unsigned i : {0U, 1U}) {
+    const Mask own = i == 0 ? holds : ~holds;
+    const Mask result = std::array{own & other, own | other, own ^ other}[step.variant];
+    fill(warp.out(step.out[i]), lanes, [&](unsigned lane) { return has(result, lane); });
+  }
+}
+
 }  // namespace
+
+std::uint8_t take_relations(Decoder& d) {
+  if (const auto which = d.take_any({"lo", "ls", "hi", "hs"}))
+    return std::array<std::uint8_t, 4>{less, less | equal, greater, greater | equal}[*which];
+  // Each name's place in this list, counted from 1, is its set.
+  return 1 + d.take_one({"lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu",
+                         "gtu", "neu", "geu"});
+}
 
 bool decode_comparison(Decoder& d) {
   Step& step = d.step;
@@ -120,7 +130,16 @@ bool decode_comparison(Decoder& d) {
   step.run = comparison_handler(step);
   step.in = {d.source(1, step.type), d.source(2, step.type), -1, -1};
   const auto results = d.parts(0);
-  const bool both = results.size() == 2 && step.type.pair;
+  if (results.size() == 2 && !step.type.pair) {
+    const auto logic = d.take_any({"and", "or", "xor"});
+    step.out[1] = d.context.spare(Context::sink);
+    step = {.run = give_both_ways,
+            .out = {d.destination(results[0]), d.destination(results[1]), -1, -1},
+            .in = {d.prepare(step), logic ? d.source(3) : -1, -1, -1},
+            .variant = static_cast<std::uint8_t>(logic.value_or(1))};
+    return true;
+  }
+  const bool both = results.size() == 2;
   Decoder::require(results.size() == 1 || both);
   step.out[1] = both ? d.destination(results[1]) : d.context.spare(Context::sink);
   if (const auto logic = d.take_any({"and", "or", "xor"})) {

@@ -41,6 +41,7 @@ Word to_integer(Exact value, const Step& step) {
 
 Word to_float(Exact value, const Step& step) {
   if (step.saturate) value = saturated(value);
+  if (step.rectify && std::signbit(value) && !std::isnan(value)) value = 0;
   if (step.type != ptx::f32) return encode(static_cast<double>(value), step.type);
   const auto single = static_cast<float>(value);
   return encode(step.flush ? flushed(single, step.type) : single, step.type);
@@ -92,6 +93,13 @@ Handler quick_conversion(const Step& step) {
 bool decode_conversion(Decoder& d) {
   if (d.name() != "cvt") return false;
   Step& step = d.step;
+  if (d.take("tf32")) {
+    // To ten bits of fraction, with ties away from zero.
+    Decoder::require(d.take("rna"));
+    return untyped<std::uint32_t>(d, 1, [](std::uint32_t a) {
+      return (std::isfinite(std::bit_cast<float>(a)) ? a + 0x1000 : a) >> 13U << 13U;
+    });
+  }
   const Type to = d.take_type();
   step.type = step.from = d.take_type();
   Decoder::require(!step.from.pair);
@@ -103,6 +111,7 @@ bool decode_conversion(Decoder& d) {
   step.variant = rounding / 4;
   step.flush = d.take("ftz");
   step.saturate = d.take("sat");
+  step.rectify = d.take("relu");
   step.run = to.is_integer() && step.from.is_integer() && !step.saturate ? resize_integer : convert;
   if (const Handler quick = quick_conversion(step)) step.run = quick;
   return true;

@@ -148,10 +148,11 @@ void decode_async_transfer(Decoder& d) {
   Decoder::require(!bulk || d.take("mbarrier::complete_tx::bytes"));
   d.step.space = d.take_space();
   Decoder::require(d.step.space == Space::shared && d.take("global"));
-  const std::size_t size_at = !bulk && d.operand_count() > 3 ? 3 : 2;
+  const std::size_t operands = d.operand_count() - (d.take("L2::cache_hint") ? 1 : 0);
+  const std::size_t size_at = !bulk && operands > 3 ? 3 : 2;
   d.keep({.in = {address_in(d, 0), address_in(d, 1), d.source(size_at)}});
   if (bulk) {
-    Decoder::require(d.operand_count() == 4);
+    Decoder::require(operands == 4);
     d.bind_address(3);
     d.step.run = copy_in_bulk;
     return;
@@ -159,7 +160,7 @@ void decode_async_transfer(Decoder& d) {
   d.take_one({"ca", "cg"});
   d.take_any({"L2::64B", "L2::128B", "L2::256B"});
   const Word size = d.operand(2).value;
-  Decoder::require(d.operand(2).kind == ptx::Operand::integer && d.operand_count() <= 4 &&
+  Decoder::require(d.operand(2).kind == ptx::Operand::integer && operands <= 4 &&
                    (size == 4 || size == 8 || size == widest));
   d.step.variant = static_cast<std::uint8_t>(size);
   d.step.run = copy;

@@ -32,16 +32,14 @@ Step local_address_step(std::uint64_t offset, unsigned object) {
           .role = Step::frame_address};
 }
 
-void classify(Step& step, std::string_view opcode, std::string_view name) {
+void classify(Step& step, std::string_view name) {
   const auto is = [&](std::initializer_list<std::string_view> names) {
     return std::ranges::count(names, name) > 0;
   };
   step.compares = is({"setp", "min", "max"});
   step.shuffles = name == "shfl";
   if (is({"bfi", "prmt", "lop3", "shf", "copysign"})) step.role = Step::assembly;
-  if (opcode.starts_with("wmma.mma") && !opcode.ends_with(".s32")) {
-    step.operations = 2 * 16 * 16 * 16 / warp_size;
-  } else if (step.type.is_float()) {
+  if (step.type.is_float() && !step.on_fragments) {
     const bool single = is(
         {"add", "sub", "mul", "div", "rcp", "sqrt", "rsqrt", "sin", "cos", "tanh", "ex2", "lg2"});
     step.operations = (is({"fma", "mad"}) ? 2 : unsigned{single}) * (step.type.pair ? 2 : 1);
@@ -50,9 +48,7 @@ void classify(Step& step, std::string_view opcode, std::string_view name) {
 
 std::string describe_opcode(const std::string& opcode) {
   constexpr std::pair<std::string_view, std::string_view> families[] = {
-      {"tex.", "a layered, cube or mipmapped texture"}, {"tld4.", "a texture gather"},
-      {"suld.", "a layered or cube surface"},           {"sust.", "a layered or cube surface"},
-      {"wmma.", "WMMA other than at 16 × 16 × 16"},     {"mma.", "tensor cores without WMMA"}};
+      {"tex.grad.", "a mipmap's level from gradients"}, {"mma.", "tensor cores without WMMA"}};
   for (const auto& [start, family] : families) {
     if (opcode.starts_with(start)) return fmt::format("{} (the instruction {})", family, opcode);
   }
@@ -76,7 +72,7 @@ void Decoder::decode() {
             decode_mbarrier(*this) || decode_image(*this) || decode_matrix(*this) ||
             decode_formula());
     require(modifiers_.empty());
-    classify(step, instruction_.opcode, name_);
+    classify(step, name_);
     require(!instruction_.guard || instruction_.guard->kind == Operand::reg);
   } catch (const NotUnderstood& lack) {
     auto& refusals = context.program.refusals;
@@ -97,8 +93,8 @@ bool Decoder::decode_local_address() {
 }
 
 bool Decoder::decode_formula() {
-  if (!decode_comparison(*this) && !decode_conversion(*this) && !decode_float(*this) &&
-      !decode_integer(*this) && !decode_bits(*this))
+  if (!decode_packed(*this) && !decode_comparison(*this) && !decode_conversion(*this) &&
+      !decode_float(*this) && !decode_integer(*this) && !decode_bits(*this) && !decode_video(*this))
     return false;
   const bool may_fault = step.type.is_integer() && (name_ == "div" || name_ == "rem");
   if (step.role == Step::other && !may_fault) step.role = Step::formula;

@@ -36,6 +36,8 @@ class Decoder {
   std::string_view name() const { return name_; }
   bool take(std::string_view modifier);
 
+  void take_all() { modifiers_.clear(); }
+
   /// Which of them it took.
   std::optional<unsigned> take_any(std::initializer_list<std::string_view> modifiers);
   unsigned take_one(std::initializer_list<std::string_view> modifiers);
@@ -103,6 +105,8 @@ bool decode_conversion(Decoder& decoder);
 bool decode_float(Decoder& decoder);
 bool decode_integer(Decoder& decoder);
 bool decode_bits(Decoder& decoder);
+bool decode_packed(Decoder& decoder);
+bool decode_video(Decoder& decoder);
 
 /// For a call of `vprintf`, `malloc`, `free` or `__assertfail`.
 bool decode_library_call(Decoder& decoder, const std::string& function, const Signature& call);
@@ -115,6 +119,9 @@ bool decode_runtime_call(Decoder& decoder, std::string_view function, const Sign
 
 /// The register that holds `%tid.x` or the like; nothing if it is not a special register.
 std::optional<Slot> special_register(Decoder& decoder, std::string_view name);
+
+/// The set of relations for which a comparison holds: 1 for less, 2 for equal and 4 for greater.
+std::uint8_t take_relations(Decoder& decoder);
 
 /// `and`, `or` and `xor`, in that order.
 Step logic_step(unsigned which, Type type = ptx::pred);

@@ -66,6 +66,7 @@ void follow_volatile_loads(const Body& body) {
   });
   settle(body.steps | std::views::reverse, [&](const Step& step, const auto& raise) {
     bool matters = step.flow == Flow::table || step.flow == Flow::barrier ||
+                   step.flow == Flow::partial_barrier ||
                    (step.role == Step::store &&
                     (step.space == Space::parameter || step.base < 0 || varies[step.base] == 0));
     body.for_each_result(step, [&](Slot slot) { matters |= decides[slot] != 0; });

@@ -1,6 +1,7 @@
 #include "sim/filtering.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "sim/floats.h"
 
@@ -54,7 +55,14 @@ void weigh(Taps& taps, const std::array<unsigned, 3>& fraction) {
   }
 }
 
-int exponent_of(double value) { return value == 0 ? -999 : std::ilogb(value); }
+double largest_of(Type integer) {
+  return static_cast<double>(
+      (std::uint64_t{1} << (8 * integer.size - (integer.kind == Type::signed_int ? 1 : 0))) - 1);
+}
+
+int exponent_of(double value) {
+  return std::max(static_cast<int>(std::bit_cast<std::uint64_t>(value) << 1U >> 53U) - 1023, -900);
+}
 
 /// Each plane's texels are cut to four bits below the last of its largest; ties round outwards.
 double blend_floats(const Taps& taps, const Values& values, Type type) {
@@ -64,13 +72,13 @@ double blend_floats(const Taps& taps, const Values& values, Type type) {
     double largest = 0;
     for (std::size_t i = first; i < first + 4; ++i)
       largest = std::max(largest, std::isfinite(values[i]) ? std::abs(values[i]) : 0);
-    const double unit = std::ldexp(1.0, exponent_of(largest) - precision - 4);
+    const double unit = power_of_two(exponent_of(largest) - precision - 4);
     for (std::size_t i = first; i < first + 4; ++i)
       sum += std::trunc(values[i] / unit) * unit * taps[i].weight / one;
   }
   if (!std::isfinite(sum)) return sum;
   const double unit =
-      std::ldexp(1.0, std::max(exponent_of(sum), type.size == 2 ? -14 : -126) - precision);
+      power_of_two(std::max(exponent_of(sum), type.size == 2 ? -14 : -126) - precision);
   return std::round(sum / unit) * unit;
 }
 
@@ -85,44 +93,93 @@ double blend_scaled(const Taps& taps, const Values& values, bool is_signed) {
 
 }  // namespace
 
-Taps find_taps(const Image& image, const std::array<float, 3>& place, unsigned dimensions) {
-  std::array<std::int64_t, 3> fixed{};
+Spot on_cube(const std::array<float, 3>& direction, unsigned cube) {
+  const auto [x, y, z] = direction;
+  const unsigned axis = std::abs(z) >= std::max(std::abs(x), std::abs(y)) ? 2
+                        : std::abs(y) >= std::abs(x)                      ? 1
+                                                                          : 0;
+  const unsigned face = 2 * axis + (direction[axis] < 0 ? 1 : 0);
+  const float s = std::array{-z, z, x, x, x, -x}[face], t = std::array{-y, -y, z, -z, -y, -y}[face];
+  const float scale = 0.5F / std::abs(direction[axis]);
+  return {{std::fma(s, scale, 0.5F), std::fma(t, scale, 0.5F), 0}, 2, 6 * cube + face};
+}
+
+void find_taps(const Image& image, const Spot& spot, bool all, Taps& taps) {
+  const std::array<std::uint64_t, 3> strides{image.texel_bytes(), image.pitch(),
+                                             image.pitch() * image.size[1]};
   std::array<unsigned, 3> fraction{};
+  std::array<std::array<std::uint64_t, 2>, 3> offsets{};
+  offsets[2][0] = std::min(spot.layer, image.size[2] - 1) * strides[2];
   // A line is an image one texel high, sampled along its edge: a border shows in every result.
-  for (unsigned axis = 0; axis < std::max(dimensions, 2U); ++axis) {
-    fixed[axis] = fixed_point(image, place[axis], axis);
-    fraction[axis] = static_cast<unsigned>(fixed[axis] & (one - 1));
+  const bool has_rows = spot.dimensions > 1 || !image.layered;
+  for (unsigned axis = 0; axis < std::max(spot.dimensions, has_rows ? 2U : 1U); ++axis) {
+    const std::int64_t fixed = fixed_point(image, spot.place[axis], axis);
+    fraction[axis] = static_cast<unsigned>(fixed & (one - 1));
+    for (unsigned side = 0; side < (all || fraction[axis] != 0 ? 2 : 1); ++side) {
+      const auto index = within(edge_of(image, axis), (fixed >> 8) + side, image.size[axis]);
+      offsets[axis][side] = index ? *index * strides[axis] : Tap::on_border;
+    }
   }
-  Taps taps;
   weigh(taps, fraction);
   for (unsigned corner = 0; corner < taps.size(); ++corner) {
-    std::optional<std::uint64_t> texel = 0;
-    for (int axis = 2; axis >= 0 && texel; --axis) {
-      const auto index = within(edge_of(image, axis), (fixed[axis] >> 8) + (corner >> axis & 1U),
-                                image.size[axis]);
-      texel = index ? std::optional(*texel * image.size[axis] + *index) : std::nullopt;
-    }
-    if (taps[corner].weight != 0) taps[corner].texel = texel;
+    const std::uint64_t x = offsets[0][corner & 1U], y = offsets[1][corner >> 1U & 1U],
+                        z = offsets[2][corner >> 2U];
+    taps[corner].offset = (x | y | z) == Tap::on_border ? Tap::on_border : image.offset + x + y + z;
   }
-  return taps;
+}
+
+std::uint32_t border_bits(const Image& image, unsigned channel) {
+  const std::uint32_t given = image.border_colour[channel];
+  const double value = std::bit_cast<float>(given);
+  if (image.type == ptx::f16) return static_cast<std::uint32_t>(encode(value, ptx::f16));
+  if (!image.scaled) return given;
+  const double least = image.type.kind == Type::signed_int ? -1 : 0;
+  const double share = std::isnan(value) ? 0 : std::clamp(value, least, 1.0);
+  return static_cast<std::uint32_t>(static_cast<std::int32_t>(share * largest_of(image.type)));
+}
+
+std::uint32_t unfiltered(const Image& image, std::uint32_t bits) {
+  const Type type = image.type;
+  const auto whole =
+      static_cast<std::int64_t>(extended(bits, type.size, type.kind == Type::signed_int));
+  if (type == ptx::f16) return static_cast<std::uint32_t>(encode(decode(bits, type), ptx::f32));
+  if (!image.scaled) return static_cast<std::uint32_t>(whole);
+  return std::bit_cast<std::uint32_t>(
+      static_cast<float>(std::max(static_cast<double>(whole) / largest_of(type), -1.0)));
+}
+
+unsigned level_for(const Image& image, float wanted) {
+  const auto fixed = [](float level) {
+    return static_cast<int>(std::isnan(level) ? 0 : std::clamp(level, -64.0F, 64.0F) * one);
+  };
+  const int clamped =
+      std::max(std::min(fixed(wanted) + fixed(image.level_bias), fixed(image.greatest_level)),
+               fixed(image.least_level));
+  const auto level = static_cast<unsigned>(std::max(clamped, 0));
+  return std::min(image.blends_levels ? level : (level + one / 2) / one * one,
+                  (image.levels - 1) * one);
+}
+
+std::uint32_t blend_levels(std::uint32_t first, std::uint32_t second, unsigned weight) {
+  const double sum = decode(first, ptx::f32) * (one - weight) + decode(second, ptx::f32) * weight;
+  return static_cast<std::uint32_t>(encode(sum / one, ptx::f32));
 }
 
 std::uint32_t blend(const Image& image, const Taps& taps,
                     const std::array<std::uint32_t, 8>& bits) {
   const Type type = image.type;
   const bool is_signed = type.kind == Type::signed_int;
-  if (!image.scaled && (type.is_integer() || (type == ptx::f32 && !image.linear)))
-    return static_cast<std::uint32_t>(extended(bits[0], type.size, is_signed));
-  const double largest = std::ldexp(1.0, 8 * type.size - (is_signed ? 1 : 0)) - 1;
+  if (!image.linear || (!image.scaled && type.is_integer())) return unfiltered(image, bits[0]);
+  if (type == ptx::f32 && taps[0].weight == one && std::isnormal(std::bit_cast<float>(bits[0])))
+    return bits[0];
+  const double largest = largest_of(type);
   Values values{};
   for (std::size_t i = 0; i < values.size(); ++i) {
     const auto whole = static_cast<std::int64_t>(extended(bits[i], type.size, is_signed));
     values[i] = image.scaled ? static_cast<double>(whole) / largest : decode(bits[i], type);
   }
-  double result = values[0];
-  if (image.linear)
-    result =
-        image.scaled ? blend_scaled(taps, values, is_signed) : blend_floats(taps, values, type);
+  double result =
+      image.scaled ? blend_scaled(taps, values, is_signed) : blend_floats(taps, values, type);
   if (image.scaled) result = std::max(result, -1.0);
   return static_cast<std::uint32_t>(encode(result, ptx::f32));
 }

@@ -13,14 +13,10 @@ Format format_of(Type half) {
   return half.kind == Type::brain_float ? Format{7, -126, 0x7f80} : Format{10, -14, 0x7c00};
 }
 
-double decode_half(unsigned bits, Format format) {
-  const unsigned magnitude = bits & 0x7fffU, unit = 1U << format.fraction_bits;
-  if (magnitude > format.infinity) return NAN;
-  const unsigned field = std::max(magnitude / unit, 1U) - 1;
-  const int exponent = static_cast<int>(field - format.fraction_bits) + format.least_exponent;
-  const double value =
-      magnitude == format.infinity ? HUGE_VAL : std::ldexp(magnitude - field * unit, exponent);
-  return (bits & 0x8000U) != 0 ? -value : value;
+double decode_half(unsigned bits, Type type) {
+  const auto value =
+      std::bit_cast<float>(type.kind == Type::brain_float ? bits << 16U : single_of_half(bits));
+  return std::isnan(value) ? NAN : value;
 }
 
 unsigned encode_half(double value, Format format) {
@@ -43,7 +39,7 @@ unsigned encode_half(double value, Format format) {
 }  // namespace
 
 double decode(std::uint64_t bits, Type type) {
-  if (type.is_half()) return decode_half(bits & 0xffffU, format_of(type));
+  if (type.is_half()) return decode_half(bits & 0xffffU, type);
   if (type.size == 8) return std::bit_cast<double>(bits);
   return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
 }

@@ -12,8 +12,20 @@ namespace dim3viz::sim {
 /// For a pair, its low half.
 double decode(std::uint64_t bits, Type type);
 
+/// The bits of the float that equals a half. Loops of it can be vectorised.
+inline std::uint32_t single_of_half(std::uint32_t half) {
+  const std::uint32_t moved = (half & 0x7fffU) << 13U;
+  const auto finite = std::bit_cast<std::uint32_t>(std::bit_cast<float>(moved) * 0x1p112F);
+  return (half & 0x8000U) << 16U | finite | (ones_if((half & 0x7c00U) == 0x7c00) & 0x7f800000U);
+}
+
 /// Rounds in the current direction. As on the GPU, every NaN narrower than a double is all ones.
 std::uint64_t encode(double value, Type type);
+
+/// For an exponent from -1022 to 1023.
+inline double power_of_two(std::int64_t exponent) {
+  return std::bit_cast<double>((exponent + 1023) << 52);
+}
 
 /// `.ftz`: a subnormal number becomes zero.
 template <class Real>

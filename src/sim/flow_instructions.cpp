@@ -9,6 +9,10 @@ namespace {
 
 using ptx::Operand;
 
+/// They change only when things happen. A grid's predecessor has always ended before it starts.
+constexpr std::string_view hints[] = {"prefetch",       "prefetchu", "applypriority",
+                                      "griddepcontrol", "nanosleep", "pmevent"};
+
 void run_trap(Warp& warp, const Step& /*step*/, Mask lanes) {
   // That is what grid.sync() does when it finds no workspace.
   if (warp.block.program.grid_workspace && warp.block.grid != 0) {
@@ -74,13 +78,20 @@ void decode_barrier(Decoder& d) {
   d.take("aligned");
   d.step.flow = Flow::barrier;
   d.step.out[0] = d.context.spare(Context::sink);
-  const bool tallies = d.take_one({"sync", "red"}) == 1;
-  if (d.operand_count() != (tallies ? 3 : 1)) throw NotUnderstood{"a barrier for part of a block"};
-  if (!tallies) return;
+  enum Kind : std::uint8_t { waits, arrives, tallies };
+  const unsigned kind = d.take_one({"sync", "arrive", "red"});
+  const std::size_t number_at = kind == tallies ? 1 : 0;
+  if (kind == arrives || d.operand_count() > (kind == tallies ? 3 : 1)) {
+    d.step.flow = Flow::partial_barrier;
+    d.step.in[1] = d.source(number_at);
+    d.step.in[2] = d.source(number_at + 1);
+    d.step.number = kind == arrives ? 1 : 0;
+  }
+  if (kind != tallies) return;
   d.step.variant = 1 + d.take_one({"popc", "and", "or"});
   d.take_type();
   d.step.out[0] = d.destination(d.operand(0));
-  d.step.in[0] = d.source(2);
+  d.step.in[0] = d.source(d.operand_count() - 1);
 }
 
 }  // namespace
@@ -102,7 +113,7 @@ bool decode_flow(Decoder& d) {
     decode_call(d);
   } else if (name == "ret" || name == "exit") {
     d.step.flow = name == "exit" || d.context.function.is_kernel ? Flow::exit : Flow::leave;
-  } else if (name == "trap") {
+  } else if (name == "trap" || name == "brkpt") {
     d.step = {.run = run_trap, .flow = Flow::abort};
   } else if (name == "bar" && d.take("warp")) {
     Decoder::require(d.take("sync"));
@@ -118,14 +129,17 @@ bool decode_flow(Decoder& d) {
     d.step.run = do_nothing;
   } else if (name == "membar" || name == "fence") {
     d.take_any({"sc", "acq_rel", "acquire", "release"});
-    d.step.block_scope = d.take_one({"cta", "gl", "gpu", "sys"}) == 0;
+    d.take("mbarrier_init");
+    d.step.block_scope = d.take_one({"cta", "cluster", "gl", "gpu", "sys"}) <= 1;
     d.step.run = announce_fence;
-  } else if (name == "prefetch") {
-    d.take_space();
-    d.take_one({"L1", "L2"});
-    d.step.run = do_nothing;
-  } else if (name == "nanosleep") {
-    d.take_type();
+  } else if (name == "createpolicy") {
+    d.take_all();
+    d.step = {.run = [](Warp& warp, const Step& step, Mask lanes) {
+      fill(warp.out(step.out[0]), lanes, [](unsigned) { return 0; });
+    }};
+    d.step.out[0] = d.destination(d.operand(0));
+  } else if (std::ranges::count(hints, name) > 0) {
+    d.take_all();
     d.step.run = do_nothing;
   } else {
     return false;

@@ -1,49 +1,59 @@
 #pragma once
 
-// How a warp holds a 16 × 16 matrix, and how a tensor core adds products. CUDA specifies neither:
-// both are as on an H100.
+// How a warp holds a matrix, and how a tensor core adds products. CUDA specifies neither: both are
+// as on an H100.
 
 #include "sim/program.h"
 
 namespace dim3viz::sim {
 
+/// A matrix of `m` × `k` times one of `k` × `n`.
+struct MatrixShape {
+  unsigned m, n, k;
+};
+
+inline constexpr std::array<MatrixShape, 5> matrix_shapes{
+    {{16, 16, 16}, {32, 8, 16}, {8, 32, 16}, {16, 16, 8}, {8, 8, 4}}};
+
 struct Fragment {
   enum Use : std::uint8_t { a, b, sum };
 
-  static constexpr unsigned side = 16, elements = 8;  ///< Of each lane.
+  static constexpr unsigned most_elements = 16;  ///< Of each lane.
 
+  unsigned shape = 0;  ///< Of `matrix_shapes`.
   Use use = a;
-  Type type;
+  Type type;  ///< TensorFloat-32 is `f32`.
+
+  unsigned rows() const { return use == b ? matrix_shapes[shape].k : matrix_shapes[shape].m; }
+  unsigned columns() const { return use == a ? matrix_shapes[shape].k : matrix_shapes[shape].n; }
+  unsigned elements() const { return rows() * columns() / warp_size; }
+
+  /// Whether a lane's neighbouring elements lie in a column rather than in a row, and how many do.
+  bool runs_down() const { return use == b || (use == sum && rows() < columns()); }
+  unsigned run() const { return use == sum ? 2 : std::max(4U / type.size, 1U); }
 
   struct Place {
-    unsigned row, column;
+    std::uint8_t row, column;
   };
-  Place place(unsigned lane, unsigned element) const;
+  /// By element and lane.
+  using Places = std::array<std::array<Place, warp_size>, most_elements>;
+  const Places& places() const;
 
-  /// Elements that are neighbours in a row of `a` or of the sum, or in a column of `b`.
-  unsigned run() const { return type.size == 1 ? 4 : 2; }
+  unsigned per_register() const { return std::max(4U / type.size, 1U); }
+  unsigned registers() const { return elements() / per_register(); }
 
-  unsigned per_register() const { return 4U / type.size; }
-  unsigned registers() const { return elements / per_register(); }
-
-  /// A factor of halves has each of those twice.
-  unsigned declared_registers() const {
-    return use != sum && type == ptx::f16 ? 2 * registers() : registers();
-  }
+  /// A factor of halves repeats those until it has eight.
+  unsigned declared_registers() const { return use != sum && type == ptx::f16 ? 8 : registers(); }
 };
 
-/// A number as a tensor core takes it apart. A subnormal one keeps the least exponent.
-struct Factor {
-  double value = 0;
-  int exponent = 0;
-
-  Factor() = default;
-  Factor(std::uint64_t bits, Type type);
+/// The bits of each element, row by row. Those of doubles have their upper halves in `high`.
+struct Matrix {
+  Type type;
+  alignas(32) std::array<std::uint32_t, std::size_t{Fragment::most_elements} * warp_size> low, high;
 };
 
-using Factors = std::array<Factor, Fragment::side>;
-
-/// The bits of `row · column + addend`, as a `result`.
-std::uint64_t dot_product(const Factors& row, const Factors& column, Factor addend, Type result);
+/// Makes `sum` `a b + sum`, with elements of the type `result`.
+void multiply_add(const Matrix& a, const Matrix& b, Matrix& sum, unsigned shape, Type result,
+                  bool saturate);
 
 }  // namespace dim3viz::sim

@@ -105,17 +105,6 @@ bool decode_product(Decoder& d) {
   return true;
 }
 
-void dot_product(Warp& warp, const Step& step, Mask lanes) {
-  fill(warp.out(step.out[0]), lanes, [&](unsigned lane) {
-    Word sum = warp.in(step.in[2])[lane];
-    for (unsigned shift = 0; shift < 32; shift += 8) {
-      sum += extended(warp.in(step.in[0])[lane] >> shift, 1, step.type.kind == Type::signed_int) *
-             extended(warp.in(step.in[1])[lane] >> shift, 1, step.from.kind == Type::signed_int);
-    }
-    return sum;
-  });
-}
-
 [[gnu::noinline]] void report_zero_divisor(Warp& warp, Mask lanes) {
   warp.block.faults.add(
       {Code::divide_by_zero, warp.line},
@@ -179,10 +168,7 @@ bool decode_integer(Decoder& d) {
   if (name == "max") return decode_extreme(d, [](auto a, auto b) { return std::max(a, b); });
   if (name == "abs") return typed(d, 1, [](auto a) { return distance(a, decltype(a){0}); });
   if (name == "sad") return typed(d, 3, [](auto a, auto b, Word c) { return distance(a, b) + c; });
-  if (name != "dp4a") return false;
-  d.step = {.run = dot_product, .type = d.take_type(), .from = d.take_type()};
-  d.bind(3);
-  return true;
+  return false;
 }
 
 }  // namespace dim3viz::sim

@@ -1,4 +1,4 @@
-// WMMA at 16 × 16 × 16. Each instruction is a collective of the whole warp.
+// WMMA. Each instruction is a collective of the whole warp.
 
 #include <fmt/format.h>
 
@@ -7,36 +7,63 @@
 #include "sim/addressing.h"
 #include "sim/decoder.h"
 #include "sim/fragments.h"
+#include "sim/vectorised.h"
 
 namespace dim3viz::sim {
 namespace {
 
 using Word = std::uint64_t;
 
-/// Each lane's elements, packed as in its registers.
-using Packed = std::array<std::array<std::byte, 4 * std::size_t{Fragment::elements}>, warp_size>;
-
-Packed gather(const Warp& warp, const Fragment& fragment, std::span<const Slot> slots) {
-  Packed packed{};
-  for (std::size_t i = 0; i < fragment.registers(); ++i) {
-    for (unsigned lane = 0; lane < warp_size; ++lane)
-      std::memcpy(&packed[lane][4 * i], &warp.in(slots[i]).low[lane], 4);
-  }
-  return packed;
+/// A step on fragments keeps its shape in `components`.
+Fragment fragment_of(const Step& step, Fragment::Use use, Type type) {
+  return {step.components, use, type};
 }
 
-void scatter(Warp& warp, const Fragment& fragment, const Packed& packed,
-             std::span<const Slot> slots, Mask lanes) {
+/// Takes its registers off the front of `slots`.
+void assemble(const Warp& warp, const Fragment& fragment, std::span<const Slot>& slots,
+              Matrix& matrix) {
+  const Fragment::Places& places = fragment.places();
+  const unsigned columns = fragment.columns(), parts = fragment.per_register();
+  matrix.type = fragment.type;
+  for (unsigned element = 0; element < fragment.elements(); ++element) {
+    const Row& row = warp.in(slots[element / parts]);
+    const unsigned shift = element % parts * 8 * fragment.type.size;
+    Words indices, values;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      indices[lane] = places[element][lane].row * columns + places[element][lane].column;
+      values[lane] = row.low[lane] >> shift;
+    }
+    for (unsigned lane = 0; lane < warp_size; ++lane) matrix.low[indices[lane]] = values[lane];
+    if (fragment.type != ptx::f64) continue;
+    for (unsigned lane = 0; lane < warp_size; ++lane) matrix.high[indices[lane]] = row.high[lane];
+  }
+  slots = slots.subspan(fragment.declared_registers());
+}
+
+void distribute(Warp& warp, const Fragment& fragment, const Matrix& matrix,
+                std::span<const Slot> slots, Mask lanes) {
+  const Fragment::Places& places = fragment.places();
+  const unsigned columns = fragment.columns();
+  const auto index = [&](std::size_t element, unsigned lane) {
+    return places[element][lane].row * columns + places[element][lane].column;
+  };
   for (std::size_t i = 0; i < slots.size(); ++i) {
-    fill(warp.out(slots[i]), lanes, [&](unsigned lane) {
-      std::uint32_t bits = 0;
-      std::memcpy(&bits, &packed[lane][4 * (i % fragment.registers())], 4);
-      return bits;
-    });
+    Row& row = warp.out(slots[i]);
+    if (fragment.type == ptx::f64) {
+      fill_at_once(row, lanes, [&](unsigned lane) {
+        return Halves{matrix.low[index(i, lane)], matrix.high[index(i, lane)]};
+      });
+    } else if (fragment.type == ptx::f16) {
+      fill_at_once(row, lanes, [&](unsigned lane) {
+        return matrix.low[index(2 * i, lane)] | matrix.low[index(2 * i + 1, lane)] << 16U;
+      });
+    } else {
+      fill_at_once(row, lanes, [&](unsigned lane) { return matrix.low[index(i, lane)]; });
+    }
   }
 }
 
-void check_lanes(Warp& warp, Mask lanes) {
+[[gnu::noinline]] void check_lanes(Warp& warp, Mask lanes) {
   if (lanes == all_lanes) return;
   warp.block.faults.add({Code::divergent_barrier, warp.line, nowhere}, [&] {
     return warp.block.fault(
@@ -46,9 +73,10 @@ void check_lanes(Warp& warp, Mask lanes) {
   });
 }
 
-/// A matrix of bytes is only 16 wide, so the next one along can be aligned to no more.
-void check_alignment(Warp& warp, unsigned lane, Word start, Word stride, Word element_size) {
-  const Word alignment = element_size == 1 ? 16 : 32;
+/// The next matrix along can be aligned to no more than a matrix's `width` in bytes.
+[[gnu::noinline]] void check_alignment(Warp& warp, unsigned lane, Word start, Word stride,
+                                       Word width) {
+  const Word alignment = std::min<Word>(width, 32);
   if (start % alignment == 0 && stride % 16 == 0) return;
   warp.block.faults.add({Code::misaligned, warp.line, nowhere}, [&] {
     return warp.block.fault(
@@ -60,60 +88,82 @@ void check_alignment(Warp& warp, unsigned lane, Word start, Word stride, Word el
   });
 }
 
-/// `variant` is twice the fragment's use, and 1 more for column-major memory. The stride is
-/// `in[0]`.
-template <Access::Kind kind>
-void transfer(Warp& warp, const Step& step, Mask lanes) {
-  const Fragment fragment{static_cast<Fragment::Use>(step.variant / 2), step.type};
-  const Operands& operands = warp.block.program.operands[step.target];
-  const bool by_columns = step.variant % 2 == 1;
-  const Word size = step.type.size;
-  const auto start = [&](unsigned lane) { return warp.in(step.base)[lane] + step.number; };
-  const auto stride = [&](unsigned lane) {
-    return extended(warp.in(step.in[0])[lane], 4, true) * size;
-  };
-  check_lanes(warp, lanes);
-  check_alignment(warp, first_of(lanes), start(first_of(lanes)), stride(first_of(lanes)), size);
-
-  Packed packed = kind == Access::store ? gather(warp, fragment, operands.in) : Packed{};
-  const unsigned together = by_columns == (fragment.use == Fragment::b) ? fragment.run() : 1;
-  const auto bytes = static_cast<unsigned>(together * size);
-  for (unsigned element = 0; element < Fragment::elements; element += together) {
-    Row addresses;
-    fill(addresses, lanes, [&](unsigned lane) {
-      const auto [row, column] = fragment.place(lane, element);
-      return start(lane) +
-             (by_columns ? column * stride(lane) + row * size : row * stride(lane) + column * size);
-    });
-    Request request(warp, {kind, Access::direct, step.space, bytes}, addresses, lanes);
-    Mask changed = 0;
-    for (const unsigned lane : Lanes{request.lanes()}) {
-      std::byte* held = &packed[lane][element * size];
-      if (kind == Access::load) std::memcpy(held, request[lane], bytes);
-      if (kind == Access::store && overwrite(request[lane], held, bytes)) changed |= bit(lane);
-    }
-    request.finish(changed);
+/// Each lane's bytes from `place(lane)` are its elements from `first` on.
+template <Access::Kind kind, class Place>
+Mask move_elements(Warp& warp, const Fragment& fragment, std::span<const Slot> slots,
+                   unsigned first, unsigned bytes, Mask lanes, const Place& place) {
+  const unsigned width = std::max<unsigned>(fragment.type.size, 4),
+                 start = first * fragment.type.size;
+  Mask changed = 0;
+  for (unsigned done = 0; done < bytes; done += 4) {
+    const unsigned at = start + done, size = std::min(bytes, 4U);
+    const Slot slot = slots[at / width];
+    const auto half = at % width < 4 ? &Row::low : &Row::high;
+    const auto move = [&](unsigned count) {
+      for (const unsigned lane : Lanes{lanes}) {
+        if constexpr (kind == Access::load) {
+          std::memcpy(reinterpret_cast<std::byte*>(&(warp.out(slot).*half)[lane]) + at % 4,
+                      place(lane) + done, count);
+        } else {
+          const std::uint32_t value = (warp.in(slot).*half)[lane] >> 8 * (at % 4);
+          changed |= Mask{overwrite(place(lane) + done, &value, count)} << lane;
+        }
+      }
+    };
+    // A constant size needs no call.
+    size == 4 ? move(4) : size == 2 ? move(2) : move(1);
   }
-  scatter(warp, fragment, packed, operands.out, lanes);
+  return changed;
 }
 
-/// By rows, or for `b` by columns. It takes its registers off the front of `slots`.
-std::array<Factors, Fragment::side> assemble(const Warp& warp, const Fragment& fragment,
-                                             std::span<const Slot>& slots) {
-  const Packed packed = gather(warp, fragment, slots);
-  slots = slots.subspan(fragment.declared_registers());
-  std::array<Factors, Fragment::side> matrix;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    for (unsigned element = 0; element < Fragment::elements; ++element) {
-      Word bits = 0;
-      std::memcpy(&bits, &packed[lane][std::size_t{element} * fragment.type.size],
-                  fragment.type.size);
-      const auto [row, column] = fragment.place(lane, element);
-      (fragment.use == Fragment::b ? matrix[column][row] : matrix[row][column]) = {bits,
-                                                                                   fragment.type};
+/// `variant` is twice the fragment's use, and 1 more for column-major memory. The stride is
+/// `in[0]`, and the number of a habit `in[1]`. `out[0]` is a spare register.
+template <Access::Kind kind>
+void transfer(Warp& warp, const Step& step, Mask lanes) {
+  const Fragment fragment =
+      fragment_of(step, static_cast<Fragment::Use>(step.variant / 2), step.type);
+  const Fragment::Places& places = fragment.places();
+  const Operands& operands = warp.block.program.operands[step.target];
+  const std::span<const Slot> slots = kind == Access::load ? operands.out : operands.in;
+  const bool by_columns = step.variant % 2 == 1;
+  const unsigned first = first_of(lanes);
+  const Word size = step.type.size, stride = extended(warp.in(step.in[0])[first], 4, true) * size;
+  const auto offset = [&](unsigned element, unsigned lane) {
+    const auto [row, column] = places[element][lane];
+    return by_columns ? column * stride + row * size : row * stride + column * size;
+  };
+  const Row& starts = warp.in(step.base);
+  check_lanes(warp, lanes);
+  check_alignment(warp, first, starts[first] + step.number, stride,
+                  size * (by_columns ? fragment.rows() : fragment.columns()));
+  fill_at_once(warp.out(step.out[0]), lanes,
+               [&](unsigned lane) { return starts[lane] + offset(0, lane); });
+
+  // Each run is an ordinary access, and all have the same pattern.
+  const unsigned together = by_columns == fragment.runs_down() ? fragment.run() : 1;
+  const auto bytes = static_cast<unsigned>(together * size);
+  Step access{.target = warp.in(step.in[1]).low[0],
+              .type = step.type,
+              .base = step.out[0],
+              .space = step.space,
+              .components = static_cast<std::uint8_t>(together),
+              .role = kind == Access::load ? Step::load : Step::store};
+  for (unsigned element = 0; element < fragment.elements(); element += together) {
+    access.number = step.number + offset(element, 0);
+    if (Located where(warp, access);
+        where.find(lanes, bytes) && where.window().space != Space::local) {
+      where.finish(move_elements<kind>(warp, fragment, slots, element, bytes, lanes,
+                                       [&](unsigned lane) { return where.at(lane); }));
+      continue;
     }
+    Request request(warp, access, lanes, kind);
+    std::array<std::byte, 16> zeros{};  // What a lane that faults reads.
+    request.finish(move_elements<kind>(
+        warp, fragment, slots, element, bytes, lanes,
+        [&](unsigned lane) { return has(request.lanes(), lane) ? request[lane] : zeros.data(); }));
   }
-  return matrix;
+  for (std::size_t i = fragment.registers(); i < operands.out.size(); ++i)
+    assign(warp.out(slots[i]).low, warp.in(slots[i - fragment.registers()]).low, lanes);
 }
 
 /// The factors are of type `from`, and the result of `type`. `variant` is the addend's size.
@@ -121,33 +171,29 @@ void multiply(Warp& warp, const Step& step, Mask lanes) {
   check_lanes(warp, lanes);
   const Operands& operands = warp.block.program.operands[step.target];
   std::span<const Slot> slots = operands.in;
-  const auto a = assemble(warp, {Fragment::a, step.from}, slots);
-  const auto b = assemble(warp, {Fragment::b, step.from}, slots);
-  const auto c = assemble(warp, {Fragment::sum, {step.type.kind, step.variant}}, slots);
-  const Fragment result{Fragment::sum, step.type};
-  Packed packed;
-  for (const unsigned lane : Lanes{lanes}) {
-    for (unsigned element = 0; element < Fragment::elements; ++element) {
-      const auto [row, column] = result.place(lane, element);
-      auto bits =
-          static_cast<std::int64_t>(dot_product(a[row], b[column], c[row][column], step.type));
-      if (step.saturate) bits = std::clamp<std::int64_t>(bits, INT32_MIN, INT32_MAX);
-      std::memcpy(&packed[lane][std::size_t{element} * step.type.size], &bits, step.type.size);
-    }
-  }
-  scatter(warp, result, packed, operands.out, lanes);
+  Matrix a, b, sum;
+  assemble(warp, fragment_of(step, Fragment::a, step.from), slots, a);
+  assemble(warp, fragment_of(step, Fragment::b, step.from), slots, b);
+  assemble(warp, fragment_of(step, Fragment::sum, {step.type.kind, step.variant}), slots, sum);
+  multiply_add(a, b, sum, step.components, step.type, step.saturate);
+  distribute(warp, fragment_of(step, Fragment::sum, step.type), sum, operands.out, lanes);
   // It takes as long as a hundred instructions, and an endless loop of it must end as soon.
   warp.block.instructions += 100;
 }
 
-void bind(Decoder& d, std::size_t index, const Fragment& fragment, std::vector<Slot>& slots,
-          bool is_result) {
+bool can_hold(const Fragment& fragment) {
   const Type type = fragment.type;
-  const bool is_sum = type == ptx::f16 || type == ptx::f32 || type == Type{Type::signed_int, 4};
-  const bool is_factor =
-      type == ptx::f16 || type == ptx::bf16 || (type.is_integer() && type.size == 1);
-  Decoder::require((fragment.use == Fragment::sum ? is_sum : is_factor) &&
-                   d.parts(index).size() == fragment.declared_registers());
+  const unsigned k = matrix_shapes[fragment.shape].k;
+  if (k != 16) return type == (k == 8 ? ptx::f32 : ptx::f64);
+  if (fragment.use == Fragment::sum)
+    return type == ptx::f16 || type == ptx::f32 || type == Type{Type::signed_int, 4};
+  return type == ptx::f16 || type == ptx::bf16 || (type.is_integer() && type.size == 1);
+}
+
+void bind_fragment(Decoder& d, std::size_t index, Fragment::Use use, Type type,
+                   std::vector<Slot>& slots, bool is_result) {
+  const Fragment fragment = fragment_of(d.step, use, type);
+  Decoder::require(can_hold(fragment) && d.parts(index).size() == fragment.declared_registers());
   slots.reserve(slots.size() + d.parts(index).size());
   for (const ptx::Operand& part : d.parts(index))
     slots.push_back(is_result ? d.destination(part) : d.source(part, type));
@@ -157,21 +203,28 @@ void decode_fragment_transfer(Decoder& d, bool loads, Operands& operands) {
   Step& step = d.step;
   const auto use = static_cast<Fragment::Use>(std::min(d.take_one({"a", "b", "c", "d"}), 2U));
   step.variant = 2 * use + d.take_one({"row", "col"});
-  step.type = d.take_type();
+  step.type = d.take("tf32") ? ptx::f32 : d.take_type();
   step.space = d.take_space();
-  step.run = loads ? transfer<Access::load> : transfer<Access::store>;
-  bind(d, loads ? 0 : 1, {use, step.type}, loads ? operands.out : operands.in, loads);
+  step.run = loads ? vectorised<transfer<Access::load>>() : vectorised<transfer<Access::store>>();
+  bind_fragment(d, loads ? 0 : 1, use, step.type, loads ? operands.out : operands.in, loads);
   d.bind_address(loads ? 1 : 0);
-  step.in[0] = d.operand_count() > 2 ? d.source(2) : d.context.symbols.constant(Fragment::side);
+  const Fragment fragment = fragment_of(step, use, step.type);
+  Symbols& symbols = d.context.symbols;
+  step.in[0] = d.operand_count() > 2
+                   ? d.source(2)
+                   : symbols.constant(step.variant % 2 == 1 ? fragment.rows() : fragment.columns());
+  step.in[1] = symbols.constant(d.context.program.habits++);
+  step.out[0] = d.context.spare(Context::spares - 1);
 }
 
 void decode_matrix_product(Decoder& d, Operands& operands) {
   Step& step = d.step;
   d.take("row");  // A fragment is the same whichever way it lay in memory.
   d.take("col");
+  d.take("rn");
   // For factors of halves only the two sums' types are named.
   step.type = d.take_type();
-  step.from = ptx::f16;
+  step.from = d.take("tf32") ? ptx::f32 : ptx::f16;
   Type addend = d.take_type();
   if (addend != ptx::f16 && addend != ptx::f32) {
     step.from = addend;
@@ -181,18 +234,21 @@ void decode_matrix_product(Decoder& d, Operands& operands) {
   Decoder::require(addend.kind == step.type.kind && step.from.is_integer() == addend.is_integer());
   step.saturate = step.type.is_integer() && d.take("satfinite");
   step.variant = addend.size;
-  step.run = multiply;
-  bind(d, 0, {Fragment::sum, step.type}, operands.out, true);
-  bind(d, 1, {Fragment::a, step.from}, operands.in, false);
-  bind(d, 2, {Fragment::b, step.from}, operands.in, false);
-  bind(d, 3, {Fragment::sum, addend}, operands.in, false);
+  step.run = vectorised<multiply>();
+  const auto [m, n, k] = matrix_shapes[step.components];
+  if (step.type.is_float()) step.operations = static_cast<std::uint16_t>(2 * m * n * k / warp_size);
+  bind_fragment(d, 0, Fragment::sum, step.type, operands.out, true);
+  bind_fragment(d, 1, Fragment::a, step.from, operands.in, false);
+  bind_fragment(d, 2, Fragment::b, step.from, operands.in, false);
+  bind_fragment(d, 3, Fragment::sum, addend, operands.in, false);
 }
 
 }  // namespace
 
 bool decode_matrix(Decoder& d) {
   if (d.name() != "wmma") return false;
-  Decoder::require(d.take("sync") && d.take("aligned") && d.take("m16n16k16"));
+  Decoder::require(d.take("sync") && d.take("aligned"));
+  d.step.components = d.take_one({"m16n16k16", "m32n8k16", "m8n32k16", "m16n16k8", "m8n8k4"});
   Operands operands;
   if (d.take("mma")) {
     decode_matrix_product(d, operands);

@@ -187,7 +187,7 @@ Handler transfer_handler(Access::Kind kind, const Step& step) {
 void take_order(Decoder& d, Access::Kind kind) {
   Step& step = d.step;
   const auto order = d.take_any({"relaxed", "acquire", "release", "acq_rel"});
-  step.block_scope = d.take_any({"cta", "gpu", "sys"}) == 0U;
+  step.block_scope = d.take_any({"cta", "cluster", "gpu", "sys"}).value_or(2) <= 1;
   if (order >= 2U) d.prepare_fence(step.block_scope);
   if (order || kind == Access::atomic) step.order = Access::strong;
   if (d.take("volatile")) step.order = Access::is_volatile;
@@ -195,9 +195,27 @@ void take_order(Decoder& d, Access::Kind kind) {
 
 /// They change how fast it is, not what it does.
 void take_cache_hints(Decoder& d) {
-  while (d.take_any({"weak", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "L1::evict_normal",
-                     "L1::evict_first", "L1::evict_last", "L1::evict_unchanged", "L1::no_allocate",
-                     "L2::64B", "L2::128B", "L2::256B"})) {
+  while (d.take_any({"weak",
+                     "nc",
+                     "ca",
+                     "cg",
+                     "cs",
+                     "lu",
+                     "cv",
+                     "wb",
+                     "wt",
+                     "L1::evict_normal",
+                     "L1::evict_first",
+                     "L1::evict_last",
+                     "L1::evict_unchanged",
+                     "L1::no_allocate",
+                     "L2::64B",
+                     "L2::128B",
+                     "L2::256B",
+                     "L2::evict_normal",
+                     "L2::evict_first",
+                     "L2::evict_last",
+                     "mmio"})) {
   }
 }
 
@@ -208,7 +226,8 @@ void decode_transfer(Decoder& d, Access::Kind kind) {
   if (const auto vector = d.take_any({"v2", "v4"})) step.components = 2U << *vector;
   step.run = transfer_handler(kind, step);
   const auto values = d.parts(kind == Access::load ? 0 : 1);
-  Decoder::require(d.operand_count() == 2 && values.size() == step.components);
+  Decoder::require(d.operand_count() == (d.take("L2::cache_hint") ? 3 : 2) &&
+                   values.size() == step.components);
   d.bind_address(kind == Access::load ? 1 : 0);
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (kind == Access::load) step.out[i] = d.destination(values[i]);

@@ -4,11 +4,13 @@
 #include <set>
 
 #include "ptx/kernel.h"
+#include "sim/device_copies.h"
 #include "sim/symbols.h"
 
 namespace dim3viz::sim {
 
 Module::Module(ptx::Module code, ModuleOrigin origin) : code_(std::move(code)), origin_(origin) {
+  define_device_copies(code_);
   for (const ptx::Variable& variable : code_.variables) {
     variables_[variable.name] = &variable;
     add(variable);

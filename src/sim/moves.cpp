@@ -46,6 +46,21 @@ bool decode_selection(Decoder& d) {
   return true;
 }
 
+/// `slct` chooses by the sign of a number.
+bool decode_selection_by_sign(Decoder& d) {
+  bind_typed(d, 3);
+  const Type sign = d.take_type();
+  d.step.in[2] = d.source(3, sign);
+  d.step.role = Step::formula;
+  d.step.run =
+      sign.is_float()
+          ? lanewise<Word>([](Word a, Word b, std::uint32_t c) {
+              return std::bit_cast<float>(c) >= 0 ? a : b;
+            })
+          : lanewise<Word>([](Word a, Word b, std::uint32_t c) { return c >> 31U == 0 ? a : b; });
+  return true;
+}
+
 bool decode_mov(Decoder& d) {
   const auto results = d.parts(0), sources = d.parts(1);
   if (results.size() == 1 && sources.size() == 1) return decode_plain_copy(d);
@@ -102,6 +117,12 @@ void read_clock(Warp& warp, const Step& step, Mask lanes) {
   fill(warp.out(step.out[0]), lanes, [&](unsigned) { return block.instructions; });
 }
 
+void read_sm(Warp& warp, const Step& step, Mask lanes) {
+  const Block& block = warp.block;
+  const Word sm = linear<Word>(block.index, block.launch.grid) % block.sms;
+  fill(warp.out(step.out[0]), lanes, [&](unsigned) { return sm; });
+}
+
 template <class Function>
 void give_special(Warp& warp, const Step& step, Mask lanes) {
   const int axis = step.variant;
@@ -126,9 +147,15 @@ Handler special_handler(std::string_view name) {
     return special([](W w, unsigned, int axis) { return w.block.launch.grid[axis]; });
   if (name == "%laneid") return special([](W, unsigned lane, int) { return lane; });
   if (name == "%warpid") return special([](W w, unsigned, int) { return w.index; });
+  if (name == "%nwarpid")
+    return special([](W w, unsigned, int) { return w.block.arch.threads_per_sm / warp_size; });
+  if (name == "%smid") return read_sm;
+  if (name == "%nsmid") return special([](W w, unsigned, int) { return w.block.sms; });
   if (name == "%clock" || name == "%clock64") return read_clock;
-  if (name == "%globaltimer")
+  if (name == "%globaltimer" || name == "%globaltimer_lo")
     return special([](W w, unsigned, int) { return w.block.instructions; });
+  if (name == "%clock_hi" || name == "%globaltimer_hi")
+    return special([](W w, unsigned, int) { return w.block.instructions >> 32U; });
   if (name == "%lanemask_eq") return special([](W, unsigned lane, int) { return bit(lane); });
   if (name == "%lanemask_lt") return special([](W, unsigned lane, int) { return bit(lane) - 1; });
   if (name == "%lanemask_le")
@@ -159,11 +186,12 @@ std::optional<Slot> special_register(Decoder& d, std::string_view name) {
     axis = static_cast<std::uint8_t>(name.back() - 'x');
     name.remove_suffix(2);
   }
-  const bool is_clock = name.starts_with("%clock") || name == "%globaltimer";
+  const bool is_clock = name.starts_with("%clock") || name.starts_with("%globaltimer");
   d.context.program.reads_clock |= is_clock;
-  return d.prepare({.run = special_handler(name),
-                    .variant = axis,
-                    .role = is_clock || name == "%ctaid" ? Step::other : Step::formula});
+  return d.prepare(
+      {.run = special_handler(name),
+       .variant = axis,
+       .role = is_clock || name == "%ctaid" || name == "%smid" ? Step::other : Step::formula});
 }
 
 bool decode_move(Decoder& d) {
@@ -171,6 +199,7 @@ bool decode_move(Decoder& d) {
   if (name == "mov") return decode_mov(d);
   if (name == "cvta") return decode_cvta(d);
   if (name == "selp") return decode_selection(d);
+  if (name == "slct") return decode_selection_by_sign(d);
   if (name != "isspacep") return false;
   d.step = {.run = test_space, .type = ptx::u64, .space = d.take_space()};
   d.bind(1);

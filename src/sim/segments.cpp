@@ -70,7 +70,8 @@ void reuse_registers(const Body& body, const std::vector<unsigned>& segments,
                      std::vector<Usage>& usage) {
   for (const Step& step : body.steps) {
     // While lanes wait at a step, others may run the same code.
-    if (step.has_operands || step.flow == Flow::collective || step.flow == Flow::barrier)
+    if (step.has_operands || step.flow == Flow::collective || step.flow == Flow::barrier ||
+        step.flow == Flow::partial_barrier)
       body.for_each_source(step, [&](Slot slot) { usage[slot].pinned = true; });
   }
   std::vector<Slot> renamed(usage.size(), -1), free;
