@@ -2,7 +2,7 @@
 # path relative to itself, so it sets nothing in the environment that a child process would inherit.
 #
 #   bin/dim3viz
-#   lib/dim3viz/            libraries, and DCMTK's dictionary
+#   lib/dim3viz/            libraries, the runtime for users' programs, and DCMTK's dictionary
 #   lib/dim3viz/headless/   OpenGL and X11, for a host that has none
 #   share/                  the desktop entry, the icon, the manual and the licences
 
@@ -33,12 +33,14 @@ set_target_properties(dim3viz PROPERTIES
   INSTALL_RPATH $ORIGIN:${program_rpath})
 set_target_properties(dim3viz_desktop PROPERTIES
   INSTALL_RPATH /usr/lib/x86_64-linux-gnu:/usr/lib64:/usr/lib:$ORIGIN/headless)
+set_target_properties(runtime PROPERTIES INSTALL_RPATH $ORIGIN)
 # Otherwise CMake makes room for the installed path with empty entries, each of which has the built
 # program load libraries from the current folder. bundle.cmake cuts the paths down.
-set_target_properties(dim3viz dim3viz_desktop PROPERTIES
+set_target_properties(dim3viz dim3viz_desktop runtime PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
-install(TARGETS dim3viz dim3viz_desktop RUNTIME DESTINATION bin LIBRARY DESTINATION lib/dim3viz)
+install(TARGETS dim3viz dim3viz_desktop runtime
+  RUNTIME DESTINATION bin LIBRARY DESTINATION lib/dim3viz)
 install(FILES assets/dim3viz.desktop DESTINATION share/applications)
 install(FILES assets/dim3viz.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/dim3viz)
@@ -47,6 +49,7 @@ install(DIRECTORY docs assets/lessons DESTINATION share/doc/dim3viz)
 install(CODE "
   set(program [[$<TARGET_FILE:dim3viz>]])
   set(program_rpath [[${program_rpath}]])
+  set(runtime [[$<TARGET_FILE:runtime>]])
   set(desktop $<TARGET_FILE_NAME:dim3viz_desktop>)
   set(desktop_rpath [[$<TARGET_PROPERTY:dim3viz_desktop,INSTALL_RPATH>]])
   set(imgui [[${IMGUI_LIBRARY}]])

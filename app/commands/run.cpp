@@ -5,6 +5,8 @@
 #include "app/commands/run_report.h"
 #include "base/inputs.h"
 #include "base/output_file.h"
+#include "base/signal_override.h"
+#include "base/system.h"
 #include "program/real_gpu.h"
 #include "recording/file.h"
 
@@ -34,14 +36,39 @@ void check_run_outputs(const RunOptions& options) {
     throw std::invalid_argument("--report and --record name the same file. Give each its own.");
 }
 
-/// An earlier run's report must not pass for this one's.
-Recording record_run(const RunOptions& options, Progress& progress) {
+// Ctrl+C is passed on to the program while that runs, and cancels whatever comes before or after.
+std::atomic<bool> run_was_interrupted = false, program_is_running = false;
+Progress run_progress;
+
+void interrupt_run(int) {
+  run_was_interrupted = true;
+  if (!program_is_running) run_progress.cancel();
+}
+
+Recording record_run(const RunOptions& options) {
+  ProgramRequest request = options.request;
+  request.interrupted = [] { return run_was_interrupted.load(); };
+  constexpr std::string_view building = "Building...";
+  bool shows_building = stderr_is_terminal();
+  if (shows_building) fmt::print(stderr, "{}", building);
+  const auto clear_line = [&] {
+    if (std::exchange(shows_building, false)) fmt::print(stderr, "\r{:{}}\r", "", building.size());
+  };
+  request.on_built = [&] {
+    clear_line();
+    program_is_running = true;
+  };
+  Recording nothing{.files = request.files, .arguments = request.arguments, .gpu = request.settings.gpu,
+                    .races_checked = request.settings.checks_races, .ending = recorded::Ending::interrupted, .exit_status = 128 + SIGINT};
   try {
-    return run_program(options.request, progress).recording;
+    return run_program(request, run_progress).recording;
   } catch (const std::exception& error) {
-    const ProgramRequest& request = options.request;
-    write_run_report(options.report, json_run_report({.files = request.files, .arguments = request.arguments, .gpu = request.settings.gpu,
-        .races_checked = request.settings.checks_races, .ending = recorded::Ending::refused, .refusal = error.what()}));
+    clear_line();
+    if (run_was_interrupted) return nothing;
+    // An earlier run's report must not pass for this one's.
+    nothing.ending = recorded::Ending::refused;
+    nothing.refusal = error.what();
+    write_run_report(options.report, json_run_report(nothing));
     throw;
   }
 }
@@ -54,11 +81,12 @@ int run_whole_program(RunOptions options) {
   request.on_terminal = true;
   request.settings.keeps_launches = !options.record.empty();
   request.keeps_output = request.settings.keeps_launches || options.on_gpu;
-  Progress progress;
-  Recording recording = record_run(options, progress);
+  const SignalOverride on_interrupt(SIGINT, interrupt_run);
+  Recording recording = record_run(options);
+  program_is_running = false;
 
   std::optional<RealRun> real;
-  if (options.on_gpu) real = compare_with_real_gpu(request, recording, progress);
+  if (options.on_gpu) real = compare_with_real_gpu(request, recording, run_progress);
   print_run_report(recording, real ? real->summary : "");
   Json report = json_run_report(recording);
   if (real) {
@@ -67,7 +95,8 @@ int run_whole_program(RunOptions options) {
   }
   write_run_report(options.report, report);
   if (!options.record.empty()) save_recording(recording, options.record);
-  return real && real->failed ? 2 : run_status(recording);
+  if (real && real->failed) return run_was_interrupted ? 3 : 2;
+  return run_status(recording);
 }
 
 }  // namespace dim3viz

@@ -29,10 +29,16 @@ void print_source_line(const Recording& recording, const std::string& file, unsi
   fmt::print(stderr, "  {:>6} | {:.{}}{}\n", line, text, longest, text.size() > longest ? "..." : "");
 }
 
+/// Many messages start with their place, which is printed before them here.
+std::string without_place(const Finding& finding) {
+  const std::string message = finding.message(), place = fmt::format("At {}:{}, ", std::filesystem::path(finding.file).filename().string(), finding.line);
+  return message.substr(message.starts_with(place) ? place.size() : 0);
+}
+
 void print_remark(const Recording& recording, const recorded::Remark& remark) {
   const Finding& finding = remark.finding;
   fmt::print(stderr, "\n{}{} [{}]: {}{}\n", finding.line != 0 ? fmt::format("{}:{}: ", finding.file, finding.line) : "",
-             name_of(finding.severity), name_of(finding.code), finding.message(),
+             name_of(finding.severity), name_of(finding.code), without_place(finding),
              remark.count > 1 ? fmt::format(" (This happened {} times.)", grouped(remark.count)) : "");
   print_source_line(recording, finding.file, finding.line);
   for (const auto& [file, line, what] : finding.related) {

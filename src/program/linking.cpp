@@ -11,8 +11,10 @@
 #include "base/numbers.h"
 #include "base/pattern.h"
 #include "base/system.h"
+#include "compile/user_files.h"
 #include "program/build_errors.h"
 #include "program/libraries.h"
+#include "ptx/parser.h"
 
 namespace dim3viz {
 namespace {
@@ -20,6 +22,9 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path runtime_library() {
+#ifdef __SANITIZE_ADDRESS__
+  throw std::runtime_error("A program cannot load a runtime that was built with sanitizers. Use the default build.");
+#endif
   constexpr const char* name = "libdim3viz_runtime.so";
   for (const fs::path& folder : {installed_folder(), program_path().parent_path()}) {
     if (exists(folder / name)) return folder / name;
@@ -80,6 +85,18 @@ std::set<std::string> undefined_c_functions(std::string_view output) {
   return names;
 }
 
+/// Whether one of NVIDIA's headers has this name, which otherwise is the user's own.
+bool is_nvidia_name(const std::string& name, const std::vector<CompiledUnit>& units) {
+  std::set<std::string> headers;
+  for (const CompiledUnit& unit : units) headers.insert(unit.inputs.begin(), unit.inputs.end());
+  return std::ranges::any_of(headers, [&](const fs::path& header) {
+    const std::string file = header.filename();
+    if (library_of_header(file) == nullptr && !(file.starts_with("cu") && ptx::is_library_file(header.native()))) return false;
+    const std::string text = cu::read_text(header);
+    return std::ranges::count(cu::lex(text), std::string_view(name), &cu::Token::text) > 0 || text.find("#define " + name + " ") != std::string::npos;
+  });
+}
+
 /// C code that stands between the units and the runtime.
 class Glue {
  public:
@@ -92,7 +109,7 @@ class Glue {
   }
 
   /// Defines a function that the runtime does not have. False if it is not one of NVIDIA's.
-  bool add_missing(const std::string& function) {
+  bool add_missing(const std::string& function, const std::vector<CompiledUnit>& units) {
     const HostLibrary* library = library_of_function(function);
     const bool is_runtimes = function.starts_with("cuda") || function.starts_with("__cuda");
     if ((library == nullptr && !is_runtimes) || !defined_.insert(function).second) return false;
@@ -105,8 +122,9 @@ class Glue {
           function, function.substr(0, function.size() - 5));
       return true;
     }
-    const std::string written =
-        function.substr(0, std::min(function.rfind("_v"), function.rfind("_pt")));
+    static const Pattern suffixes(R"((_v\d)?(_ptsz|_ptds)?$)");
+    const std::string written = suffixes.replace_in(function, "");
+    if (!function.starts_with("__") && !function.starts_with("cudaProfiler") && !is_nvidia_name(written, units)) return false;
     text_ += fmt::format("void {}(void) {{ __dim3vizLacks(\"{}\", \"{}\"); }}\n", function, written,
                          library != nullptr ? library->name : "");
     return true;
@@ -179,7 +197,7 @@ LinkedProgram link_program(const std::vector<std::string>& files, std::vector<Co
     if (result.status == 0) break;
     bool added = false;
     for (const std::string& function : undefined_c_functions(result.output))
-      added |= glue.add_missing(function);
+      added |= glue.add_missing(function, units);
     if (!added) refuse_link(result.output, nvcc.folder(), files);
   }
   linked.per_thread_streams = glue.per_thread_streams;

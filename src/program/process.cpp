@@ -9,6 +9,7 @@
 #include <csignal>
 
 #include "base/shutdown.h"
+#include "base/signal_override.h"
 
 namespace dim3viz {
 namespace {
@@ -18,25 +19,6 @@ using namespace std::chrono_literals;
 /// Ctrl+C reaches the program too, unless it was sent to dim3viz alone. So it is passed on only if
 /// the program has not ended by itself, and a program that does not heed it is killed.
 constexpr auto pass_on_after = 300ms, kill_after = 5000ms;
-
-std::atomic<bool> interrupt_came = false;
-
-/// Handles a signal in its own way while it lives.
-class SignalOverride {
- public:
-  SignalOverride(int number, void (*handler)(int)) : number_(number) {
-    struct sigaction action = {};
-    action.sa_handler = handler;
-    sigaction(number, &action, &before_);
-  }
-  SignalOverride(const SignalOverride&) = delete;
-  SignalOverride& operator=(const SignalOverride&) = delete;
-  ~SignalOverride() { sigaction(number_, &before_, nullptr); }
-
- private:
-  int number_;
-  struct sigaction before_ = {};
-};
 
 class OutputPipe {
  public:
@@ -72,7 +54,8 @@ class OutputPipe {
   static bool pass_on(std::string_view bytes) {
     while (!bytes.empty()) {
       const ssize_t written = write(STDOUT_FILENO, bytes.data(), bytes.size());
-      if (written < 0 && errno != EINTR && errno != EAGAIN) return false;
+      if (written < 0 && errno != EAGAIN) return false;
+ if (pollfd out{.fd = STDOUT_FILENO, .events = POLLOUT}; written < 0) poll(&out, 1, -1);
       if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
     }
     return true;
@@ -97,10 +80,10 @@ std::vector<char*> c_strings(std::vector<std::string>& texts) {
 class UserProcess {
  public:
   UserProcess(const std::filesystem::path& executable, const ProgramRequest& request,
-              const std::string& environment_entry, int output, Errors errors)
-      : has_group_(!request.on_terminal) {
+              Connection connection, const std::string& environment_entry, int output) : has_group_(connection != Connection::terminal) {
+namespace fs = std::filesystem;
     std::vector<std::string> arguments = request.arguments, entries;
-    arguments.insert(arguments.begin(), "./" + std::filesystem::path(request.files.at(0)).stem().string());
+    arguments.insert(arguments.begin(), "./" + fs::path(request.files.at(0)).stem().string());
     if (!environment_entry.empty()) entries.push_back(environment_entry);
     for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
 
@@ -108,15 +91,22 @@ class UserProcess {
     posix_spawn_file_actions_init(&files);
     if (has_group_ || request.keeps_output) posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
     if (has_group_) {
-      posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDWR, 0);
-      posix_spawn_file_actions_adddup2(&files, errors == Errors::kept ? output : STDIN_FILENO, STDERR_FILENO);
+      std::error_code closed;
+      const bool rereads = connection == Connection::repeated && fs::is_regular_file("/dev/stdin", closed);
+      posix_spawn_file_actions_addopen(&files, STDIN_FILENO, rereads ? fs::canonical("/dev/stdin").c_str() : "/dev/null", O_RDONLY, 0);
+      posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    }
+    if (connection == Connection::captured) {
+      posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
+      posix_spawn_file_actions_addchdir_np(&files, fs::absolute(request.files[0]).parent_path().c_str());
+      posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
     }
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     if (has_group_) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
     const auto delay = delay_shutdown();
-    const int error = posix_spawn(&id_, executable.c_str(), &files, &attributes, c_strings(arguments).data(), c_strings(entries).data());
+    const int error = posix_spawn(&id_, fs::absolute(executable).c_str(), &files, &attributes, c_strings(arguments).data(), c_strings(entries).data());
     posix_spawn_file_actions_destroy(&files);
     posix_spawnattr_destroy(&attributes);
     if (error != 0) {
@@ -157,18 +147,13 @@ class UserProcess {
 }  // namespace
 
 ProcessEnd run_process(const std::filesystem::path& executable, const ProgramRequest& request,
-                       const std::string& environment_entry, Progress& progress, Errors errors) {
-  std::optional<SignalOverride> on_interrupt, on_broken_pipe;
-  if (request.on_terminal) {
-    interrupt_came = false;
-    on_interrupt.emplace(SIGINT, [](int) { interrupt_came = true; });
-    on_broken_pipe.emplace(SIGPIPE, [](int) {});
-  }
-  const auto is_interrupted = [&] {
-    return (request.on_terminal && interrupt_came) || (request.interrupted && request.interrupted());
-  };
+                       Connection connection, const std::string& environment_entry, Progress& progress) {
+  const bool on_terminal = connection == Connection::terminal;
+  std::optional<SignalOverride> on_broken_pipe;
+  if (on_terminal) on_broken_pipe.emplace(SIGPIPE, [](int) {});
+  const auto is_interrupted = [&] { return request.interrupted && request.interrupted(); };
   OutputPipe pipe;
-  UserProcess process(executable, request, environment_entry, pipe.inlet(), errors);
+  UserProcess process(executable, request, connection, environment_entry, pipe.inlet());
   pipe.close_inlet();
 
   ProcessEnd end;
@@ -176,16 +161,16 @@ ProcessEnd run_process(const std::filesystem::path& executable, const ProgramReq
   bool passed_on = false;
   while (!process.has_ended()) {
     progress.check();
-    pipe.take(end.output, request.on_terminal, 10);
+    pipe.take(end.output, on_terminal, 10);
     const auto now = std::chrono::steady_clock::now();
     if (!interrupted && is_interrupted()) interrupted = now;
     if (!interrupted) continue;
-    if ((!request.on_terminal || now > *interrupted + pass_on_after) && !std::exchange(passed_on, true)) process.send(SIGINT);
+    if ((!on_terminal || now > *interrupted + pass_on_after) && !std::exchange(passed_on, true)) process.send(SIGINT);
     if (now > *interrupted + kill_after) process.send(SIGKILL);
   }
   const int status = process.finish();
   // The pipe is soon empty, unless a child of the program's goes on writing.
-  for (int left = 32; left > 0 && pipe.take(end.output, request.on_terminal, 0);) --left;
+  for (int left = 32; left > 0 && pipe.take(end.output, on_terminal, 0);) --left;
 
   end.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
   if (WIFSIGNALED(status)) end.ending = recorded::Ending::killed;

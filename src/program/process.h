@@ -9,8 +9,12 @@ namespace dim3viz {
 /// More of a program's output is passed on, but not kept.
 inline constexpr std::size_t most_kept_output = std::size_t{1} << 20U;
 
-/// What becomes of the standard error of a program that is not on the terminal.
-enum class Errors : std::uint8_t { kept, dropped };
+/// What the program is connected to. Unless that is the terminal, it has its own process group.
+enum class Connection : std::uint8_t {
+  terminal,
+  captured,  ///< As `ProgramRequest::on_terminal` describes.
+  repeated   ///< Only its standard output is kept. It reads our input again if that is a file.
+};
 
 struct ProcessEnd {
   std::string output;
@@ -18,9 +22,10 @@ struct ProcessEnd {
   int status = 0;
 };
 
-/// Runs it as `request` says, with one more entry in its environment unless that is empty. Throws
-/// std::system_error if it cannot start, and Cancelled.
+/// It gets one more entry in its environment, unless that is empty. Throws std::system_error if it
+/// cannot start, and Cancelled.
 ProcessEnd run_process(const std::filesystem::path& executable, const ProgramRequest& request,
-                       const std::string& environment_entry, Progress& progress, Errors errors = Errors::kept);
+                       Connection connection, const std::string& environment_entry,
+                       Progress& progress);
 
 }  // namespace dim3viz

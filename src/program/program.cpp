@@ -41,7 +41,11 @@ void add_sources(const std::vector<std::string>& files, ProgramRun& run, std::ve
     if (std::ranges::count(run.read, real) > 0) continue;
     run.read.push_back(real);
     names.push_back(file);
-    run.recording.sources[file] = cu::read_text(file);
+    try {
+      run.recording.sources[file] = cu::read_text(file);
+    } catch (const std::runtime_error&) {
+      continue;  // A huge header of data is compiled, but not shown.
+    }
   }
 }
 
@@ -64,6 +68,7 @@ void build_and_run(const ProgramRequest& request, ProgramRun& run, Progress& pro
   for (const std::string& file : request.files) require_source(file, !flags.language.empty());
   std::vector<std::string> names;
   add_sources(request.files, run, names);
+  if (names.size() < request.files.size()) throw std::invalid_argument("A file is given twice. Give each one once.");
 
   std::vector<CompiledUnit> units = compile_units(request.files, flags, progress);
   std::vector<Finding> findings;
@@ -80,7 +85,8 @@ void build_and_run(const ProgramRequest& request, ProgramRun& run, Progress& pro
   settings.code = fs::absolute(linker.folder() / "code");
   settings.prints_by_line = !request.on_terminal || (request.keeps_output && isatty(STDOUT_FILENO) == 1);
   write_built_code(settings.code, linked.code);
-  ProcessEnd end = run_process(linked.executable, request, as_environment_entry(settings), progress);
+  if (request.on_built) request.on_built();
+  ProcessEnd end = run_process(linked.executable, request, request.on_terminal ? Connection::terminal : Connection::captured, as_environment_entry(settings), progress);
 
   Recording& recording = run.recording;
   read_journal(settings.journal, recording);

@@ -17,13 +17,14 @@ struct ProgramRequest {
   std::vector<std::string> arguments;
   RunSettings settings;  ///< Its files and `per_thread_streams` are filled in.
 
-  /// The program shares this one's input, output and Ctrl+C. Otherwise its input is empty, all that
-  /// it prints goes to `Recording::output`, and it has a process group of its own.
+  /// The program shares this one's input, output, folder and process group. Otherwise its input is
+  /// empty, all that it prints goes to `Recording::output`, and it runs in its first file's folder.
   bool on_terminal = false;
   bool keeps_output = true;  ///< If false, a program on the terminal writes to it directly.
 
   /// Once this gives true, the program is stopped as by Ctrl+C, and the run so far is returned.
   std::function<bool()> interrupted;
+  std::function<void()> on_built;  ///< Called just before the program starts.
 };
 
 struct ProgramRun {

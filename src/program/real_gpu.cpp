@@ -23,12 +23,6 @@ int main() {
 }
 )";
 
-/// A program, with its input empty, whose output is kept and not shown.
-ProcessEnd run_unseen(const std::filesystem::path& executable, ProgramRequest request, Progress& progress) {
-  request.on_terminal = false;
-  return run_process(executable, request, "", progress, Errors::dropped);
-}
-
 std::filesystem::path build_for_real(const Nvcc& nvcc, std::vector<std::string> arguments) {
   std::filesystem::path executable = nvcc.folder() / "program";
   arguments.insert(arguments.end(), {"-o", executable});
@@ -63,20 +57,23 @@ Finding output_difference(const std::string& simulated, const std::string& real,
 
 RealRun run_for_real(const ProgramRequest& request, Recording& simulated, Progress& progress) {
   const Nvcc nvcc("the program", progress, build_time_limit);
-  const ProcessEnd probe = run_unseen(build_for_real(nvcc, {nvcc.write("probe.cu", gpu_probe)}), request, progress);
+  const auto build_and_repeat = [&](const std::vector<std::string>& arguments) {
+    return run_process(build_for_real(nvcc, arguments), request, Connection::repeated, "", progress);
+  };
+  const ProcessEnd probe = build_and_repeat({nvcc.write("probe.cu", gpu_probe)});
   if (probe.status != 0) {
     throw std::runtime_error(fmt::format("There is no GPU that can be used ({}). Leave out --on-gpu, or run this where there is one.", probe.output));
   }
   const std::string gpu = probe.output.substr(probe.output.find(' ') + 1);
   const Arch& arch = arch_for(std::stoi(probe.output));
-  const ProcessEnd end = run_unseen(build_for_real(nvcc, real_arguments(request, arch, nvcc)), request, progress);
+  const ProcessEnd end = build_and_repeat(real_arguments(request, arch, nvcc));
 
   RealRun run{.ran = true, .exit_status = end.status, .same_output = end.output == simulated.output};
   if (!run.same_output) simulated.remarks.push_back({output_difference(simulated.output, end.output, gpu)});
   if (end.status != simulated.exit_status) {
     simulated.remarks.push_back({{Severity::error, Code::gpu_differs,
         fmt::format("The program exited with status {} on the {}, but with {} here.", end.status, gpu, simulated.exit_status),
-        "On the GPU its standard input was empty. If it reads none, run it there by itself to see its messages."}});
+        "If it reads input, give that as a file, with < FILE. Otherwise build it with nvcc and run it by itself, to see its messages."}});
   }
   const bool same = run.same_output && end.status == simulated.exit_status;
   run.summary = fmt::format("On the {}, the program {}{}.", gpu, same ? "printed the same and exited with the same status" : "behaved differently",
@@ -93,7 +90,6 @@ RealRun compare_with_real_gpu(const ProgramRequest& request, Recording& simulate
   try {
     return run_for_real(request, simulated, progress);
   } catch (const std::runtime_error& error) {
-    progress.check();
     return {.failed = true, .summary = fmt::format("--on-gpu: {}", error.what())};
   }
 }

@@ -157,7 +157,7 @@ Unit parse_unit(std::string_view text, std::string_view file) {
 
 bool is_library_file(std::string_view path) {
   constexpr std::string_view marks[] = {"-linux/include/", "/usr/include/", "/include/c++/",
-                                        "/usr/local/cuda", "/sysroot/",     "NVIDIA GPU Computing"};
+                                        "/usr/local/cuda", "/sysroot/",     "NVIDIA GPU Computing", "-packages/nvidia/"};
   return std::ranges::any_of(
       marks, [&](std::string_view mark) { return path.find(mark) != std::string_view::npos; });
 }

@@ -5,7 +5,7 @@
 
 #include "tests/support/files.h"
 #include "tests/support/needs.h"
-#include "tests/support/process.h"
+#include "tests/support/programs.h"
 #include "tests/volume/samples.h"
 
 namespace dim3viz::test {
@@ -44,6 +44,7 @@ set -e -o pipefail
 dim3viz() {
   case ${1:-} in
     check | trace) "$program" "$@" || [ $? = 1 ] ;;
+    run) if [ "$can_run" = 1 ]; then "$program" "$@"; else "$program" run --help; fi ;;
     info | doctor | lessons | --help | --version) "$program" "$@" ;;
     export) case "$*" in *.gif*) set -- "$@" --frames 2 ;; esac; "$program" "$@" --size 160x90 ;;
     *) "$program" "$@" --help >/dev/null
@@ -102,7 +103,7 @@ void set_up_files(const Scratch& folder) {
 Outcome try_command(const std::string& command, const Scratch& folder) {
   return run({"env", "--chdir", folder.path(), "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY",
               "HOME=" + folder.path().string(), "XDG_DATA_HOME=" + folder.path().string(),
-              "program=" + program({}).front(), "checkout=" + checkout().string(), "bash", "-c",
+              "program=" + program({}).front(), "checkout=" + checkout().string(), std::string("can_run=") + (has_sanitizers ? "0" : "1"), "bash", "-c",
               stand_ins + command});
 }
 

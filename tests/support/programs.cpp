@@ -42,12 +42,8 @@ unsigned SourceProgram::line_of(std::string_view text) const {
 }
 
 bool can_run_programs() {
-#ifdef __SANITIZE_ADDRESS__
-  fmt::print("SKIPPED: a program cannot load a runtime that was built with sanitizers\n");
-  return false;
-#else
-  return true;
-#endif
+  if (has_sanitizers) fmt::print("SKIPPED: a program cannot load a runtime that was built with sanitizers\n");
+  return !has_sanitizers;
 }
 
 }  // namespace dim3viz::test

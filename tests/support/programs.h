@@ -39,6 +39,12 @@ class SourceProgram {
   std::string source_;
 };
 
+#ifdef __SANITIZE_ADDRESS__
+inline constexpr bool has_sanitizers = true;
+#else
+inline constexpr bool has_sanitizers = false;
+#endif
+
 /// Says why, if the answer is no: a program cannot load a runtime that was built with sanitizers.
 bool can_run_programs();
 
