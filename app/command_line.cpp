@@ -94,7 +94,8 @@ int run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", "dim3viz " DIM3VIZ_VERSION);
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   app.require_subcommand(0, 1);
-  CLI::App& run_command = *app.add_subcommand("run", "Build and run a whole program with no GPU, and report its mistakes");
+  CLI::App& run_command = *app.add_subcommand(
+      "run", "Build and run a whole program with no GPU, and report its mistakes");
   CLI::App& export_command = *app.add_subcommand(
       "export", "Write the figure, an animation of it, or its scene. This needs no display");
   CLI::App& check_command = *app.add_subcommand(

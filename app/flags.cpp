@@ -45,7 +45,8 @@ void add_field(CLI::App& command, const Field& field, SceneOptions& options) {
 }
 
 /// Leaves the words that are for `run` itself.
-std::vector<std::string> take_program_words(std::span<const std::string> words, ProgramRequest& request) {
+std::vector<std::string> take_program_words(std::span<const std::string> words,
+                                            ProgramRequest& request) {
   const auto end = std::ranges::find(words, "--");
   if (end != words.end()) request.arguments.assign(end + 1, words.end());
   std::vector<std::string> left;
@@ -138,24 +139,36 @@ void add_run_options(CLI::App& command, RunOptions& options) {
       ->required()
       ->type_name("")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-  command.add_option("--report", options.report, "Also write the report as JSON")->type_name("FILE");
-  command.add_option("--record", options.record, "Write a recording, which the window opens")->type_name("FILE");
-  add_parsed(command, "--gpu", request.settings.gpu,
+  command.add_option("--report", options.report, "Also write the report as JSON")
+      ->type_name("FILE");
+  command.add_option("--record", options.record, "Write a recording, which the window opens")
+      ->type_name("FILE");
+  add_parsed(
+      command, "--gpu", request.settings.gpu,
       [](const std::string& text) { return print_gpu(parse_gpu(text, arch_for(90))); },
-      "The GPU that is modelled (default: H100)")->type_name("NAME");
-  command.add_flag("--fast{false}", request.settings.checks_races, "Leave out the checks for races");
-  add_parsed(command, "--mode", request.mode,
+      "The GPU that is modelled (default: H100)")
+      ->type_name("NAME");
+  command.add_flag("--fast{false}", request.settings.checks_races,
+                   "Leave out the checks for races");
+  add_parsed(
+      command, "--mode", request.mode,
       [](const std::string& text) {
         Scene scene;
         assign(scene, field_named("mode"), text);
         return scene.kernel.source.mode;
       },
-      "Build device code for speed (the default), or as it is written")->type_name("optimised|written");
-  add_parsed(command, "--budget", request.settings.budget,
+      "Build device code for speed (the default), or as it is written")
+      ->type_name("optimised|written");
+  add_parsed(
+      command, "--budget", request.settings.budget,
       [](const std::string& text) { return static_cast<std::uint64_t>(parse_real(text, 1, 1e18)); },
-      std::string(field_named("budget").help))->type_name("N");
-  command.add_flag("--on-gpu", options.on_gpu, "Also run it on the real GPU, and compare its output and exit status");
-  command.footer("nvcc's options are typed as for nvcc: -I, -D, -O, -std=, -arch=, -rdc=true, -l, -Xcompiler and others.\nThe program's own arguments follow --.");
+      std::string(field_named("budget").help))
+      ->type_name("N");
+  command.add_flag("--on-gpu", options.on_gpu,
+                   "Also run it on the real GPU, and compare its output and exit status");
+  command.footer(
+      "nvcc's options are typed as for nvcc: -I, -D, -O, -std=, -arch=, -rdc=true, -l, -Xcompiler "
+      "and others.\nThe program's own arguments follow --.");
 }
 
 void add_info_options(CLI::App& command, InfoOptions& options) {

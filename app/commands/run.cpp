@@ -28,11 +28,16 @@ void check_run_outputs(const RunOptions& options) {
     if (path.empty()) continue;
     const fs::path extension = fs::path(path).extension();
     if (std::ranges::count(std::array{".cu", ".cuh", ".cpp", ".c", ".h"}, extension) > 0) {
-      throw std::invalid_argument(fmt::format("{} is named as a source file, and would be written over. Give --report or --record a name of its own.", path));
+      throw std::invalid_argument(
+          fmt::format("{} is named as a source file, and would be written over. Give --report or "
+                      "--record a name of its own.",
+                      path));
     }
     const OutputFile trial(path);
   }
-  if (!options.report.empty() && !options.record.empty() && fs::weakly_canonical(fs::absolute(options.report)) == fs::weakly_canonical(fs::absolute(options.record)))
+  if (!options.report.empty() && !options.record.empty() &&
+      fs::weakly_canonical(fs::absolute(options.report)) ==
+          fs::weakly_canonical(fs::absolute(options.record)))
     throw std::invalid_argument("--report and --record name the same file. Give each its own.");
 }
 
@@ -58,8 +63,12 @@ Recording record_run(const RunOptions& options) {
     clear_line();
     program_is_running = true;
   };
-  Recording nothing{.files = request.files, .arguments = request.arguments, .gpu = request.settings.gpu,
-                    .races_checked = request.settings.checks_races, .ending = recorded::Ending::interrupted, .exit_status = 128 + SIGINT};
+  Recording nothing{.files = request.files,
+                    .arguments = request.arguments,
+                    .gpu = request.settings.gpu,
+                    .races_checked = request.settings.checks_races,
+                    .ending = recorded::Ending::interrupted,
+                    .exit_status = 128 + SIGINT};
   try {
     return run_program(request, run_progress).recording;
   } catch (const std::exception& error) {
@@ -91,7 +100,9 @@ int run_whole_program(RunOptions options) {
   Json report = json_run_report(recording);
   if (real) {
     report["on_gpu"] = {{"ran", real->ran}, {"summary", real->summary}};
-    if (real->ran) report["on_gpu"].update({{"exit_status", real->exit_status}, {"same_output", real->same_output}});
+    if (real->ran)
+      report["on_gpu"].update(
+          {{"exit_status", real->exit_status}, {"same_output", real->same_output}});
   }
   write_run_report(options.report, report);
   if (!options.record.empty()) save_recording(recording, options.record);

@@ -16,7 +16,9 @@ namespace {
 using recorded::Ending;
 
 std::size_t count_of_severity(const Recording& recording, Severity severity) {
-  return static_cast<std::size_t>(std::ranges::count(recording.remarks, severity, [](const recorded::Remark& each) { return each.finding.severity; }));
+  return static_cast<std::size_t>(
+      std::ranges::count(recording.remarks, severity,
+                         [](const recorded::Remark& each) { return each.finding.severity; }));
 }
 
 void print_source_line(const Recording& recording, const std::string& file, unsigned line) {
@@ -26,20 +28,26 @@ void print_source_line(const Recording& recording, const std::string& file, unsi
   const auto lines = lines_of(source->second);
   if (line > lines.size()) return;
   const std::string_view text = trimmed(lines[line - 1]);
-  fmt::print(stderr, "  {:>6} | {:.{}}{}\n", line, text, longest, text.size() > longest ? "..." : "");
+  fmt::print(stderr, "  {:>6} | {:.{}}{}\n", line, text, longest,
+             text.size() > longest ? "..." : "");
 }
 
 /// Many messages start with their place, which is printed before them here.
 std::string without_place(const Finding& finding) {
-  const std::string message = finding.message(), place = fmt::format("At {}:{}, ", std::filesystem::path(finding.file).filename().string(), finding.line);
+  const std::string message = finding.message(),
+                    place = fmt::format("At {}:{}, ",
+                                        std::filesystem::path(finding.file).filename().string(),
+                                        finding.line);
   return message.substr(message.starts_with(place) ? place.size() : 0);
 }
 
 void print_remark(const Recording& recording, const recorded::Remark& remark) {
   const Finding& finding = remark.finding;
-  fmt::print(stderr, "\n{}{} [{}]: {}{}\n", finding.line != 0 ? fmt::format("{}:{}: ", finding.file, finding.line) : "",
-             name_of(finding.severity), name_of(finding.code), without_place(finding),
-             remark.count > 1 ? fmt::format(" (This happened {} times.)", grouped(remark.count)) : "");
+  fmt::print(
+      stderr, "\n{}{} [{}]: {}{}\n",
+      finding.line != 0 ? fmt::format("{}:{}: ", finding.file, finding.line) : "",
+      name_of(finding.severity), name_of(finding.code), without_place(finding),
+      remark.count > 1 ? fmt::format(" (This happened {} times.)", grouped(remark.count)) : "");
   print_source_line(recording, finding.file, finding.line);
   for (const auto& [file, line, what] : finding.related) {
     if (line == 0) continue;
@@ -52,7 +60,9 @@ std::string how_it_ended(const Recording& recording) {
   const int signal = recording.exit_status - 128;
   switch (recording.ending) {
     case Ending::exited:
-      return recording.exit_status == 0 ? "" : fmt::format(" The program exited with status {}.", recording.exit_status);
+      return recording.exit_status == 0
+                 ? ""
+                 : fmt::format(" The program exited with status {}.", recording.exit_status);
     case Ending::killed:
       return fmt::format(" The program was ended by signal {} ({}).", signal, strsignal(signal));
     case Ending::interrupted:
@@ -71,9 +81,10 @@ std::string run_verdict(const Recording& recording) {
     if (count == 0 && severity == Severity::error) counts.emplace_back("No errors");
   }
   const std::uint64_t launches = recording.counts.launches;
-  return fmt::format("{} in {} launch{} on a simulated {}.{}{}", fmt::join(counts, ", "), grouped(launches), launches == 1 ? "" : "es",
-                     parse_gpu(recording.gpu, arch_for(90)).name,
-                     recording.races_checked ? "" : " Races were not checked.", how_it_ended(recording));
+  return fmt::format(
+      "{} in {} launch{} on a simulated {}.{}{}", fmt::join(counts, ", "), grouped(launches),
+      launches == 1 ? "" : "es", parse_gpu(recording.gpu, arch_for(90)).name,
+      recording.races_checked ? "" : " Races were not checked.", how_it_ended(recording));
 }
 
 Json json_run_launch(const recorded::Event& event, const recorded::KernelLaunch& launched) {
@@ -94,7 +105,8 @@ Json json_run_launch(const recorded::Event& event, const recorded::KernelLaunch&
 
 std::vector<recorded::Remark> remarks_by_severity(const Recording& recording) {
   std::vector<recorded::Remark> remarks = recording.remarks;
-  std::ranges::stable_sort(remarks, {}, [](const recorded::Remark& each) { return each.finding.severity; });
+  std::ranges::stable_sort(remarks, {},
+                           [](const recorded::Remark& each) { return each.finding.severity; });
   return remarks;
 }
 
@@ -108,7 +120,8 @@ int run_status(const Recording& recording) {
 }
 
 void print_run_report(const Recording& recording, const std::string& real_gpu) {
-  for (const recorded::Remark& remark : remarks_by_severity(recording)) print_remark(recording, remark);
+  for (const recorded::Remark& remark : remarks_by_severity(recording))
+    print_remark(recording, remark);
   if (!recording.remarks.empty()) fmt::print(stderr, "\n");
   if (!recording.refusal.empty()) fmt::print(stderr, "dim3viz: {}\n", recording.refusal);
   if (!real_gpu.empty()) fmt::print(stderr, "dim3viz: {}\n", real_gpu);
@@ -131,7 +144,10 @@ Json json_run_report(const Recording& recording) {
           {"ending", endings[static_cast<std::size_t>(recording.ending)]},
           {"exit_status", is_refused ? Json() : Json(recording.exit_status)},
           {"refusal", is_refused ? Json(recording.refusal) : Json()},
-          {"counts", {{"launches", recording.counts.launches}, {"copies", recording.counts.copies}, {"memsets", recording.counts.memsets}}},
+          {"counts",
+           {{"launches", recording.counts.launches},
+            {"copies", recording.counts.copies},
+            {"memsets", recording.counts.memsets}}},
           {"findings", findings},
           {"launches", launches}};
 }

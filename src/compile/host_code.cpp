@@ -317,11 +317,14 @@ void HostCode::check_commas(Tokens expression) {
   const auto items = split_list(bracketed(expression, 0));
   if (items.size() < 2) return;
   findings_[expression.data()] = {
-      Severity::warning, Code::comma_in_dim3,
+      Severity::warning,
+      Code::comma_in_dim3,
       fmt::format("At {}, {} is C++'s comma operator, which keeps only the last number: the size "
                   "is {} × 1 × 1.",
                   outline_.place_of(expression[0]), spelled(expression), spelled(items.back())),
-      fmt::format("Write dim3{}.", spelled(expression)), outline_.file_of(expression[0]), expression[0].line};
+      fmt::format("Write dim3{}.", spelled(expression)),
+      outline_.file_of(expression[0]),
+      expression[0].line};
 }
 
 std::vector<Finding> HostCode::findings() const {

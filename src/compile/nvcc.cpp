@@ -11,7 +11,8 @@ namespace dim3viz {
 
 std::vector<std::string> find_nvcc() {
   constexpr const char* fix =
-      "Install the CUDA toolkit (it needs no GPU) and set DIM3VIZ_NVCC to its nvcc. A .ptx file or a "
+      "Install the CUDA toolkit (it needs no GPU) and set DIM3VIZ_NVCC to its nvcc. A .ptx file or "
+      "a "
       "recording opens without it.";
   const std::string chosen = environment("DIM3VIZ_NVCC");
   if (!chosen.empty() && chosen != DIM3VIZ_NVCC) {
@@ -29,7 +30,8 @@ std::vector<std::string> find_nvcc() {
       fmt::format("A .cu file needs nvcc, and there is none on PATH. {}", fix));
 }
 
-Nvcc::Nvcc(std::string subject, Progress& progress, std::chrono::seconds limit) : subject_(std::move(subject)), progress_(progress), limit_(limit) {}
+Nvcc::Nvcc(std::string subject, Progress& progress, std::chrono::seconds limit)
+    : subject_(std::move(subject)), progress_(progress), limit_(limit) {}
 
 std::filesystem::path Nvcc::write(const char* name, std::string_view text) const {
   write_whole_file(folder() / name, std::as_bytes(std::span(text)));
@@ -39,8 +41,8 @@ std::filesystem::path Nvcc::write(const char* name, std::string_view text) const
 ChildResult Nvcc::run(const std::vector<std::string>& arguments) const {
   std::vector<std::string> command = command_;
   command.insert(command.end(), arguments.begin(), arguments.end());
-  const auto left = limit_ - std::chrono::round<std::chrono::seconds>(
-                                     std::chrono::steady_clock::now() - start_);
+  const auto left =
+      limit_ - std::chrono::round<std::chrono::seconds>(std::chrono::steady_clock::now() - start_);
   ChildResult result{.timed_out = true};
   if (left.count() > 0) result = run_child(command, folder_, left, progress_);
   if (result.timed_out) {

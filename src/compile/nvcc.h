@@ -18,7 +18,8 @@ inline constexpr int oldest_target = 75;
 class Nvcc {
  public:
   /// `subject` names what is compiled, for messages.
-  Nvcc(std::string subject, Progress& progress, std::chrono::seconds limit = std::chrono::seconds(60));
+  Nvcc(std::string subject, Progress& progress,
+       std::chrono::seconds limit = std::chrono::seconds(60));
 
   const std::filesystem::path& folder() const { return folder_.path(); }
   const std::string& program() const { return command_.front(); }

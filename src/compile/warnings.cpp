@@ -42,18 +42,18 @@ WarningKind kind_of_warning(unsigned number, Severity otherwise) {
   return found != std::end(kinds) ? *found : WarningKind{number, otherwise};
 }
 
-void add_warning(const NvccError& warning, std::vector<Finding>& findings, Severity otherwise = Severity::warning) {
+void add_warning(const NvccError& warning, std::vector<Finding>& findings,
+                 Severity otherwise = Severity::warning) {
   const NvccError::Place& place = warning.places[0];
   const WarningKind kind = kind_of_warning(warning.number, otherwise);
-  Finding finding{
-      kind.severity,
-      Code::compiler,
-      fmt::format("At {}:{}, nvcc warns: {}.",
-                  std::filesystem::path(place.file).filename().string(), place.line,
-                  warning.message.substr(0, warning.message.find_last_not_of('.') + 1)),
-      kind.fix,
-      place.file,
-      place.line};
+  Finding finding{kind.severity,
+                  Code::compiler,
+                  fmt::format("At {}:{}, nvcc warns: {}.",
+                              std::filesystem::path(place.file).filename().string(), place.line,
+                              warning.message.substr(0, warning.message.find_last_not_of('.') + 1)),
+                  kind.fix,
+                  place.file,
+                  place.line};
   // Each instance of a template repeats it.
   if (std::ranges::count(findings, finding.cause, &Finding::cause) == 0)
     findings.push_back(std::move(finding));
@@ -61,15 +61,18 @@ void add_warning(const NvccError& warning, std::vector<Finding>& findings, Sever
 
 }  // namespace
 
-std::vector<Finding> program_warning_findings(const std::vector<NvccError>& warnings, const Outline* outline) {
+std::vector<Finding> program_warning_findings(const std::vector<NvccError>& warnings,
+                                              const Outline* outline) {
   std::vector<Finding> findings;
   for (const NvccError& warning : warnings) {
     const NvccError::Place& place = warning.places[0];
     if (ptx::is_library_file(place.file)) continue;
     const auto holds_it = [&](const Declaration& each) {
-      return each.side != Declaration::host && !each.is_class && outline->covers(each.tokens, place.file, place.line);
+      return each.side != Declaration::host && !each.is_class &&
+             outline->covers(each.tokens, place.file, place.line);
     };
-    const bool on_device = outline != nullptr && std::ranges::any_of(outline->declarations(), holds_it);
+    const bool on_device =
+        outline != nullptr && std::ranges::any_of(outline->declarations(), holds_it);
     add_warning(warning, findings, on_device ? Severity::warning : Severity::note);
   }
   return findings;

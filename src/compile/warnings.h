@@ -12,6 +12,7 @@ std::vector<Finding> warning_findings(const std::vector<NvccError>& warnings,
 
 /// Those about all of the user's code. In host code, only the kinds that are known to mean a
 /// mistake are more than a note. A file with no device code has no `outline`.
-std::vector<Finding> program_warning_findings(const std::vector<NvccError>& warnings, const Outline* outline);
+std::vector<Finding> program_warning_findings(const std::vector<NvccError>& warnings,
+                                              const Outline* outline);
 
 }  // namespace dim3viz::cu

@@ -17,7 +17,8 @@ constexpr HostLibrary host_libraries[] = {
 constexpr HostLibrary driver_library{"cu", "CUDA's driver API"};
 
 const HostLibrary* library_by_prefix(std::string_view name) {
-  const auto* found = std::ranges::find_if(host_libraries, [&](const HostLibrary& each) { return name.starts_with(each.prefix); });
+  const auto* found = std::ranges::find_if(
+      host_libraries, [&](const HostLibrary& each) { return name.starts_with(each.prefix); });
   return found != std::end(host_libraries) ? found : nullptr;
 }
 
@@ -35,8 +36,8 @@ const HostLibrary* library_of_header(std::string_view header) {
 }
 
 bool is_nvidia_library(std::string_view name) {
-  return name == "cuda" || name == "cudadevrt" || name == "culibos" || name == "nvidia-ml" || name.starts_with("cudart") ||
-         library_by_prefix(folded(name)) != nullptr;
+  return name == "cuda" || name == "cudadevrt" || name == "culibos" || name == "nvidia-ml" ||
+         name.starts_with("cudart") || library_by_prefix(folded(name)) != nullptr;
 }
 
 }  // namespace dim3viz

@@ -23,7 +23,8 @@ namespace fs = std::filesystem;
 
 fs::path runtime_library() {
 #ifdef __SANITIZE_ADDRESS__
-  throw std::runtime_error("A program cannot load a runtime that was built with sanitizers. Use the default build.");
+  throw std::runtime_error(
+      "A program cannot load a runtime that was built with sanitizers. Use the default build.");
 #endif
   constexpr const char* name = "libdim3viz_runtime.so";
   for (const fs::path& folder : {installed_folder(), program_path().parent_path()}) {
@@ -91,9 +92,12 @@ bool is_nvidia_name(const std::string& name, const std::vector<CompiledUnit>& un
   for (const CompiledUnit& unit : units) headers.insert(unit.inputs.begin(), unit.inputs.end());
   return std::ranges::any_of(headers, [&](const fs::path& header) {
     const std::string file = header.filename();
-    if (library_of_header(file) == nullptr && !(file.starts_with("cu") && ptx::is_library_file(header.native()))) return false;
+    if (library_of_header(file) == nullptr &&
+        !(file.starts_with("cu") && ptx::is_library_file(header.native())))
+      return false;
     const std::string text = cu::read_text(header);
-    return std::ranges::count(cu::lex(text), std::string_view(name), &cu::Token::text) > 0 || text.find("#define " + name + " ") != std::string::npos;
+    return std::ranges::count(cu::lex(text), std::string_view(name), &cu::Token::text) > 0 ||
+           text.find("#define " + name + " ") != std::string::npos;
   });
 }
 
@@ -124,7 +128,9 @@ class Glue {
     }
     static const Pattern suffixes(R"((_v\d)?(_ptsz|_ptds)?$)");
     const std::string written = suffixes.replace_in(function, "");
-    if (!function.starts_with("__") && !function.starts_with("cudaProfiler") && !is_nvidia_name(written, units)) return false;
+    if (!function.starts_with("__") && !function.starts_with("cudaProfiler") &&
+        !is_nvidia_name(written, units))
+      return false;
     text_ += fmt::format("void {}(void) {{ __dim3vizLacks(\"{}\", \"{}\"); }}\n", function, written,
                          library != nullptr ? library->name : "");
     return true;

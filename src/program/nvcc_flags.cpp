@@ -102,10 +102,13 @@ std::optional<TypedOption> read_option(std::string_view word) {
   for (const NvccOption& option : nvcc_options()) {
     if (name != (is_long ? option.long_name : option.name)) continue;
     if (name == word) return TypedOption{&option};
-    if (option.value == NvccOption::needed) return TypedOption{&option, std::string(word.substr(name.size() + 1))};
+    if (option.value == NvccOption::needed)
+      return TypedOption{&option, std::string(word.substr(name.size() + 1))};
   }
   for (const NvccOption& option : nvcc_options()) {
-    if (!is_long && option.name.size() == 1 && std::string_view("IDUOLl").find(option.name) != std::string_view::npos && word.starts_with(option.name))
+    if (!is_long && option.name.size() == 1 &&
+        std::string_view("IDUOLl").find(option.name) != std::string_view::npos &&
+        word.starts_with(option.name))
       return TypedOption{&option, std::string(word.substr(1))};
   }
   return std::nullopt;
@@ -147,7 +150,9 @@ Target choose_target(std::vector<CodeImage> images, int capability) {
   const int compiled = std::stoi(best.source);
   const std::string source = compiled < oldest_target ? std::to_string(oldest_target) : best.source;
   const bool is_plain = !source.ends_with('a') && !source.ends_with('f');
-  Target target{"compute_" + source, "sm_" + (is_plain && capability > std::stoi(source) ? std::to_string(capability) : source)};
+  Target target{
+      "compute_" + source,
+      "sm_" + (is_plain && capability > std::stoi(source) ? std::to_string(capability) : source)};
   if (compiled < oldest_target && compiled < capability) {
     target.too_old = "sm_" + best.source;
   } else if (!best.runs_on(capability)) {
@@ -169,7 +174,9 @@ BuildFlags::BuildFlags(std::span<const std::string> typed, const Arch& gpu) {
   std::string arch, code;
   for (std::size_t i = 0; i < typed.size(); ++i) {
     const auto found = read_option(typed[i]);
-    if (!found) throw std::invalid_argument(fmt::format("dim3viz does not pass {} to nvcc. Leave it out.", excerpt(typed[i])));
+    if (!found)
+      throw std::invalid_argument(
+          fmt::format("dim3viz does not pass {} to nvcc. Leave it out.", excerpt(typed[i])));
     if (found->takes_next_word() && i + 1 == typed.size())
       throw std::invalid_argument(fmt::format("{} needs a value. Write one after it.", typed[i]));
     const auto& [name, long_name, has_value, step] = *found->option;
@@ -188,7 +195,8 @@ BuildFlags::BuildFlags(std::span<const std::string> typed, const Arch& gpu) {
     if (name == "code") code += "," + value;
     if (name == "gencode") add_images(value, images);
     if (name == "rdc" && value != "true" && value != "false")
-      throw std::invalid_argument(fmt::format("-rdc cannot be {}. Write -rdc=true.", excerpt(value)));
+      throw std::invalid_argument(
+          fmt::format("-rdc cannot be {}. Write -rdc=true.", excerpt(value)));
     if (name == "rdc") relocatable = value == "true";
   }
   if (arch == "native" || arch == "all" || arch == "all-major") {

@@ -15,10 +15,10 @@ std::size_t nvcc_flag_length(std::span<const std::string> words);
 
 /// What device code is compiled for.
 struct Target {
-  std::string source;    ///< `compute_90a`
-  std::string machine;   ///< `sm_90a`, which is the modelled GPU's if that can run it.
-  std::string misfit;    ///< As the user gave it, if the GPU cannot.
-  std::string too_old;   ///< What the user gave instead of `source`, which nvcc no longer has.
+  std::string source;   ///< `compute_90a`
+  std::string machine;  ///< `sm_90a`, which is the modelled GPU's if that can run it.
+  std::string misfit;   ///< As the user gave it, if the GPU cannot.
+  std::string too_old;  ///< What the user gave instead of `source`, which nvcc no longer has.
 };
 
 /// The user's options, sorted by the step of the build that they are for.

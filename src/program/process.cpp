@@ -23,7 +23,8 @@ constexpr auto pass_on_after = 300ms, kill_after = 5000ms;
 class OutputPipe {
  public:
   OutputPipe() {
-    if (pipe2(ends_, O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "Cannot start the program");
+    if (pipe2(ends_, O_CLOEXEC) != 0)
+      throw std::system_error(errno, std::generic_category(), "Cannot start the program");
   }
   OutputPipe(const OutputPipe&) = delete;
   OutputPipe& operator=(const OutputPipe&) = delete;
@@ -55,7 +56,7 @@ class OutputPipe {
     while (!bytes.empty()) {
       const ssize_t written = write(STDOUT_FILENO, bytes.data(), bytes.size());
       if (written < 0 && errno != EAGAIN) return false;
- if (pollfd out{.fd = STDOUT_FILENO, .events = POLLOUT}; written < 0) poll(&out, 1, -1);
+      if (pollfd out{.fd = STDOUT_FILENO, .events = POLLOUT}; written < 0) poll(&out, 1, -1);
       if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
     }
     return true;
@@ -80,8 +81,9 @@ std::vector<char*> c_strings(std::vector<std::string>& texts) {
 class UserProcess {
  public:
   UserProcess(const std::filesystem::path& executable, const ProgramRequest& request,
-              Connection connection, const std::string& environment_entry, int output) : has_group_(connection != Connection::terminal) {
-namespace fs = std::filesystem;
+              Connection connection, const std::string& environment_entry, int output)
+      : has_group_(connection != Connection::terminal) {
+    namespace fs = std::filesystem;
     std::vector<std::string> arguments = request.arguments, entries;
     arguments.insert(arguments.begin(), "./" + fs::path(request.files.at(0)).stem().string());
     if (!environment_entry.empty()) entries.push_back(environment_entry);
@@ -89,16 +91,21 @@ namespace fs = std::filesystem;
 
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    if (has_group_ || request.keeps_output) posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
+    if (has_group_ || request.keeps_output)
+      posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
     if (has_group_) {
       std::error_code closed;
-      const bool rereads = connection == Connection::repeated && fs::is_regular_file("/dev/stdin", closed);
-      posix_spawn_file_actions_addopen(&files, STDIN_FILENO, rereads ? fs::canonical("/dev/stdin").c_str() : "/dev/null", O_RDONLY, 0);
+      const bool rereads =
+          connection == Connection::repeated && fs::is_regular_file("/dev/stdin", closed);
+      posix_spawn_file_actions_addopen(&files, STDIN_FILENO,
+                                       rereads ? fs::canonical("/dev/stdin").c_str() : "/dev/null",
+                                       O_RDONLY, 0);
       posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     }
     if (connection == Connection::captured) {
       posix_spawn_file_actions_adddup2(&files, output, STDERR_FILENO);
-      posix_spawn_file_actions_addchdir_np(&files, fs::absolute(request.files[0]).parent_path().c_str());
+      posix_spawn_file_actions_addchdir_np(&files,
+                                           fs::absolute(request.files[0]).parent_path().c_str());
       posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);
     }
     posix_spawnattr_t attributes;
@@ -106,11 +113,14 @@ namespace fs = std::filesystem;
     if (has_group_) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
     const auto delay = delay_shutdown();
-    const int error = posix_spawn(&id_, fs::absolute(executable).c_str(), &files, &attributes, c_strings(arguments).data(), c_strings(entries).data());
+    const int error = posix_spawn(&id_, fs::absolute(executable).c_str(), &files, &attributes,
+                                  c_strings(arguments).data(), c_strings(entries).data());
     posix_spawn_file_actions_destroy(&files);
     posix_spawnattr_destroy(&attributes);
     if (error != 0) {
-      throw std::system_error(error, std::generic_category(), "Cannot start the program from a temporary folder (TMPDIR chooses where)");
+      throw std::system_error(
+          error, std::generic_category(),
+          "Cannot start the program from a temporary folder (TMPDIR chooses where)");
     }
   }
   UserProcess(const UserProcess&) = delete;
@@ -124,7 +134,8 @@ namespace fs = std::filesystem;
   /// It stays a zombie, so that its number cannot become another's.
   bool has_ended() const {
     siginfo_t info{};
-    return waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+    return waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           info.si_pid != 0;
   }
 
   /// Kills what is left, and gives the status as `waitpid` does.
@@ -147,7 +158,8 @@ namespace fs = std::filesystem;
 }  // namespace
 
 ProcessEnd run_process(const std::filesystem::path& executable, const ProgramRequest& request,
-                       Connection connection, const std::string& environment_entry, Progress& progress) {
+                       Connection connection, const std::string& environment_entry,
+                       Progress& progress) {
   const bool on_terminal = connection == Connection::terminal;
   std::optional<SignalOverride> on_broken_pipe;
   if (on_terminal) on_broken_pipe.emplace(SIGPIPE, [](int) {});
@@ -165,7 +177,8 @@ ProcessEnd run_process(const std::filesystem::path& executable, const ProgramReq
     const auto now = std::chrono::steady_clock::now();
     if (!interrupted && is_interrupted()) interrupted = now;
     if (!interrupted) continue;
-    if ((!on_terminal || now > *interrupted + pass_on_after) && !std::exchange(passed_on, true)) process.send(SIGINT);
+    if ((!on_terminal || now > *interrupted + pass_on_after) && !std::exchange(passed_on, true))
+      process.send(SIGINT);
     if (now > *interrupted + kill_after) process.send(SIGKILL);
   }
   const int status = process.finish();
@@ -174,7 +187,8 @@ ProcessEnd run_process(const std::filesystem::path& executable, const ProgramReq
 
   end.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
   if (WIFSIGNALED(status)) end.ending = recorded::Ending::killed;
-  if (is_interrupted() || (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT)) end.ending = recorded::Ending::interrupted;
+  if (is_interrupted() || (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT))
+    end.ending = recorded::Ending::interrupted;
   return end;
 }
 

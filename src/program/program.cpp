@@ -22,20 +22,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<CompiledUnit> compile_units(const std::vector<std::string>& files, const BuildFlags& flags, Progress& progress) {
+std::vector<CompiledUnit> compile_units(const std::vector<std::string>& files,
+                                        const BuildFlags& flags, Progress& progress) {
   const std::size_t at_once = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
   std::vector<CompiledUnit> units;
   std::deque<Errand<CompiledUnit>> running;
   for (std::size_t next = 0; units.size() < files.size(); running.pop_front()) {
     for (; next < files.size() && running.size() < at_once; ++next)
-      running.emplace_back([&, next](Progress& own) { return compile_unit(files[next], flags, own); });
+      running.emplace_back(
+          [&, next](Progress& own) { return compile_unit(files[next], flags, own); });
     units.push_back(running.front().get(progress));
   }
   return units;
 }
 
 /// Adds the files that the recording does not have yet under any name.
-void add_sources(const std::vector<std::string>& files, ProgramRun& run, std::vector<std::string>& names) {
+void add_sources(const std::vector<std::string>& files, ProgramRun& run,
+                 std::vector<std::string>& names) {
   for (const std::string& file : files) {
     const fs::path real = fs::weakly_canonical(fs::absolute(file));
     if (std::ranges::count(run.read, real) > 0) continue;
@@ -50,15 +53,18 @@ void add_sources(const std::vector<std::string>& files, ProgramRun& run, std::ve
 }
 
 /// They follow the runtime's, which keep their numbers in the journal.
-void add_source_findings(const std::vector<Finding>& findings, const Target& target, Recording& recording) {
+void add_source_findings(const std::vector<Finding>& findings, const Target& target,
+                         Recording& recording) {
   std::set<std::string> causes;
   for (const Finding& finding : findings) {
     if (causes.insert(finding.cause).second) recording.remarks.push_back({finding});
   }
   if (target.too_old.empty()) return;
-  recording.remarks.push_back({{Severity::note, Code::compiler,
-      fmt::format("The code was compiled for {} instead of {}, which is too old for CUDA 13.", target.source, target.too_old),
-      "Give a newer -arch, or leave it out."}});
+  recording.remarks.push_back(
+      {{Severity::note, Code::compiler,
+        fmt::format("The code was compiled for {} instead of {}, which is too old for CUDA 13.",
+                    target.source, target.too_old),
+        "Give a newer -arch, or leave it out."}});
 }
 
 void build_and_run(const ProgramRequest& request, ProgramRun& run, Progress& progress) {
@@ -68,7 +74,8 @@ void build_and_run(const ProgramRequest& request, ProgramRun& run, Progress& pro
   for (const std::string& file : request.files) require_source(file, !flags.language.empty());
   std::vector<std::string> names;
   add_sources(request.files, run, names);
-  if (names.size() < request.files.size()) throw std::invalid_argument("A file is given twice. Give each one once.");
+  if (names.size() < request.files.size())
+    throw std::invalid_argument("A file is given twice. Give each one once.");
 
   std::vector<CompiledUnit> units = compile_units(request.files, flags, progress);
   std::vector<Finding> findings;
@@ -83,10 +90,13 @@ void build_and_run(const ProgramRequest& request, ProgramRun& run, Progress& pro
   settings.per_thread_streams = linked.per_thread_streams;
   settings.journal = fs::absolute(linker.folder() / "journal");
   settings.code = fs::absolute(linker.folder() / "code");
-  settings.prints_by_line = !request.on_terminal || (request.keeps_output && isatty(STDOUT_FILENO) == 1);
+  settings.prints_by_line =
+      !request.on_terminal || (request.keeps_output && isatty(STDOUT_FILENO) == 1);
   write_built_code(settings.code, linked.code);
   if (request.on_built) request.on_built();
-  ProcessEnd end = run_process(linked.executable, request, request.on_terminal ? Connection::terminal : Connection::captured, as_environment_entry(settings), progress);
+  ProcessEnd end = run_process(linked.executable, request,
+                               request.on_terminal ? Connection::terminal : Connection::captured,
+                               as_environment_entry(settings), progress);
 
   Recording& recording = run.recording;
   read_journal(settings.journal, recording);
@@ -100,7 +110,10 @@ void build_and_run(const ProgramRequest& request, ProgramRun& run, Progress& pro
 }  // namespace
 
 ProgramRun run_program(const ProgramRequest& request, Progress& progress) {
-  ProgramRun run{{.files = request.files, .arguments = request.arguments, .gpu = request.settings.gpu, .races_checked = request.settings.checks_races}};
+  ProgramRun run{{.files = request.files,
+                  .arguments = request.arguments,
+                  .gpu = request.settings.gpu,
+                  .races_checked = request.settings.checks_races}};
   try {
     build_and_run(request, run, progress);
   } catch (CompileError& error) {

@@ -16,6 +16,7 @@ struct RealRun {
 
 /// Adds any difference to the `simulated` run's findings. A program that did not end by itself, or
 /// that has an error, is not run, since a fault can stall the GPU for others.
-RealRun compare_with_real_gpu(const ProgramRequest& request, Recording& simulated, Progress& progress);
+RealRun compare_with_real_gpu(const ProgramRequest& request, Recording& simulated,
+                              Progress& progress);
 
 }  // namespace dim3viz

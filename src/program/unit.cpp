@@ -57,15 +57,16 @@ class Compilation {
  public:
   Compilation(const std::string& file, Arguments arguments, Progress& progress)
       : nvcc_(file, progress, build_time_limit) {
-    
     arguments.insert(arguments.end(),
-                     {"-isystem", write_fallback_headers(nvcc_), "--keep", "--keep-dir", nvcc_.folder(),
-                      "-MD", "-MT", "unit", "-MF", nvcc_.folder() / "rule", "-o", nvcc_.folder() / "product",
-                      file.starts_with('-') ? "./" + file : file});
+                     {"-isystem", write_fallback_headers(nvcc_), "--keep", "--keep-dir",
+                      nvcc_.folder(), "-MD", "-MT", "unit", "-MF", nvcc_.folder() / "rule", "-o",
+                      nvcc_.folder() / "product", file.starts_with('-') ? "./" + file : file});
     result = nvcc_.run(arguments);
   }
 
-  std::string product() const { return read_whole_file(nvcc_.folder() / "product", largest_product); }
+  std::string product() const {
+    return read_whole_file(nvcc_.folder() / "product", largest_product);
+  }
 
   /// What nvcc kept of a step, by the end of its name. Empty if there is none.
   std::string kept(std::string_view ending) const {
@@ -77,7 +78,8 @@ class Compilation {
 
   std::vector<std::string> inputs() const {
     std::vector<std::string> files = prerequisites(kept("/rule"));
-    std::erase_if(files, [&](const std::string& file) { return file.starts_with(nvcc_.folder().string()); });
+    std::erase_if(
+        files, [&](const std::string& file) { return file.starts_with(nvcc_.folder().string()); });
     return files;
   }
 
@@ -95,7 +97,10 @@ Arguments operator+(Arguments first, const Arguments& second) {
 /// All but the files' contents that decides what comes of compiling.
 std::string cache_key(const std::string& file, const Arguments& arguments) {
   const Arguments nvcc = find_nvcc();
-  Arguments parts = nvcc + arguments + Arguments{"1", file, fs::current_path(), std::to_string(fs::last_write_time(nvcc[0]).time_since_epoch().count())};
+  Arguments parts =
+      nvcc + arguments +
+      Arguments{"1", file, fs::current_path(),
+                std::to_string(fs::last_write_time(nvcc[0]).time_since_epoch().count())};
   for (const char* name : {"PATH", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH",
                            "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     parts.push_back(environment(name));
@@ -107,7 +112,8 @@ std::vector<Finding> source_findings(const Compilation& compilation, const Compi
   if (unit.ptx.empty()) return cu::program_warning_findings(warnings, nullptr);
   const std::string preprocessed = compilation.kept(".cpp4.ii");
   const std::vector<std::string> own = own_files(unit.inputs);
-  const cu::Outline outline(preprocessed, [&](const std::string& file) { return std::ranges::count(own, file) > 0; });
+  const cu::Outline outline(
+      preprocessed, [&](const std::string& file) { return std::ranges::count(own, file) > 0; });
   std::vector<Finding> findings = cu::HostCode(outline).findings();
   std::ranges::move(cu::program_warning_findings(warnings, &outline), std::back_inserter(findings));
   return findings;
@@ -123,20 +129,24 @@ fs::path write_fallback_headers(const Nvcc& nvcc) {
 std::vector<std::string> own_files(const std::vector<std::string>& inputs) {
   std::vector<std::string> own;
   for (const std::string& file : inputs) {
-    if (!ptx::is_library_file(file) && file.find("/lib/gcc/") == std::string::npos) own.push_back(file);
+    if (!ptx::is_library_file(file) && file.find("/lib/gcc/") == std::string::npos)
+      own.push_back(file);
   }
   return own;
 }
 
 CompiledUnit compile_unit(const std::string& file, const BuildFlags& flags, Progress& progress) {
   const bool is_cuda = flags.language.empty() ? file.ends_with(".cu") : flags.language == "cu";
-  Arguments common = flags.compile + Arguments{"-Wno-deprecated-gpu-targets", fmt::format("-rdc={}", flags.relocatable)};
+  Arguments common = flags.compile + Arguments{"-Wno-deprecated-gpu-targets",
+                                               fmt::format("-rdc={}", flags.relocatable)};
   if (!flags.language.empty()) common = common + Arguments{"-x", flags.language};
   // The runtime finds the user's line by unwinding the stack, so a call must leave its frame there.
   Arguments arguments = common + Arguments{"-c", "-Xcompiler", "-g1,-fno-optimize-sibling-calls"};
   if (is_cuda) {
-    arguments = arguments + Arguments{flags.device_debug ? "-G" : "-lineinfo", "-Xptxas", "-v", "-gencode",
-        fmt::format("arch={},code={}", flags.target.source, flags.target.machine)};
+    arguments =
+        arguments +
+        Arguments{flags.device_debug ? "-G" : "-lineinfo", "-Xptxas", "-v", "-gencode",
+                  fmt::format("arch={},code={}", flags.target.source, flags.target.machine)};
   }
   const std::string key = cache_key(file, arguments);
   if (auto unit = recall_unit(key)) return std::move(*unit);
@@ -145,23 +155,28 @@ CompiledUnit compile_unit(const std::string& file, const BuildFlags& flags, Prog
   std::optional<Errand<std::string>> described;
   if (is_cuda && !flags.device_debug) {
     described.emplace([&](Progress& own) {
-      const Compilation debug(file, common + Arguments{"-ptx", "-G", "-w", "-arch", flags.target.source}, own);
+      const Compilation debug(
+          file, common + Arguments{"-ptx", "-G", "-w", "-arch", flags.target.source}, own);
       return debug.result.status == 0 ? debug.product() : "";
     });
   }
   CompiledUnit unit;
   if (is_cuda && !flags.relocatable) {
     unit.registration = fmt::format("__dim3viz_unit_{:x}", std::hash<std::string>{}(key));
-    arguments = arguments + Arguments{"-Xcompiler", "-D__cudaRegisterFatBinary=" + unit.registration};
+    arguments =
+        arguments + Arguments{"-Xcompiler", "-D__cudaRegisterFatBinary=" + unit.registration};
   }
   const Compilation compilation(file, arguments, progress);
   unit.inputs = compilation.inputs();
-  if (compilation.result.status != 0) refuse_source(file, compilation.result.output, own_files(unit.inputs));
+  if (compilation.result.status != 0)
+    refuse_source(file, compilation.result.output, own_files(unit.inputs));
   unit.object = compilation.product();
   if (is_cuda) {
     unit.ptx = compilation.kept(".ptx");
     unit.assembly = compilation.result.output;
-    if (flags.relocatable) unit.registration = fmt::format("__cudaRegisterLinkedBinary{}", trimmed(compilation.kept(".module_id")));
+    if (flags.relocatable)
+      unit.registration =
+          fmt::format("__cudaRegisterLinkedBinary{}", trimmed(compilation.kept(".module_id")));
   }
   unit.findings = source_findings(compilation, unit);
   if (described) unit.described = described->get(progress);

@@ -35,7 +35,8 @@ std::string stamp_of(const std::string& file) {
 void trim_cache(const fs::path& folder) {
   std::multimap<fs::file_time_type, fs::directory_entry, std::greater<>> newest_first;
   std::error_code gone;
-  for (const auto& entry : fs::directory_iterator(folder)) newest_first.emplace(entry.last_write_time(gone), entry);
+  for (const auto& entry : fs::directory_iterator(folder))
+    newest_first.emplace(entry.last_write_time(gone), entry);
   std::uintmax_t total = 0;
   for (const auto& [time, entry] : newest_first) {
     const std::uintmax_t size = entry.file_size(gone);
@@ -45,7 +46,8 @@ void trim_cache(const fs::path& folder) {
 
 }  // namespace
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledUnit, object, ptx, described, assembly, registration, inputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompiledUnit, object, ptx, described, assembly, registration,
+                                   inputs)
 
 std::optional<CompiledUnit> recall_unit(const std::string& key) try {
   const json entry = json::from_cbor(std::ifstream(cached_unit(key), std::ios::binary));
@@ -55,7 +57,8 @@ std::optional<CompiledUnit> recall_unit(const std::string& key) try {
   }
   CompiledUnit unit = entry.at("unit");
   for (const json& each : entry.at("findings")) {
-    unit.findings.push_back({each.at(0), each.at(1) ? Code::compiler : Code::comma_in_dim3, each.at(2), each.at(3), each.at(4), each.at(5)});
+    unit.findings.push_back({each.at(0), each.at(1) ? Code::compiler : Code::comma_in_dim3,
+                             each.at(2), each.at(3), each.at(4), each.at(5)});
   }
   std::error_code read_only;
   fs::last_write_time(cached_unit(key), fs::file_time_type::clock::now(), read_only);
@@ -76,7 +79,8 @@ void remember_unit(const std::string& key, const CompiledUnit& unit,
     }
   }
   for (const Finding& each : unit.findings)
-    findings.push_back({each.severity, each.code == Code::compiler, each.cause, each.fix, each.file, each.line});
+    findings.push_back(
+        {each.severity, each.code == Code::compiler, each.cause, each.fix, each.file, each.line});
   std::string bytes;
   json::to_cbor({{"key", key}, {"stamps", stamps}, {"unit", unit}, {"findings", findings}}, bytes);
 

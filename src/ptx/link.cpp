@@ -42,7 +42,8 @@ void keep_apart(Unit& unit, std::set<std::string>& taken) {
 void renumber_files(Module& module, std::map<unsigned, std::string>& files) {
   std::map<unsigned, unsigned> numbers;
   for (const auto& [number, path] : module.files) {
-    const auto known = std::ranges::find_if(files, [&](const auto& each) { return each.second == path; });
+    const auto known =
+        std::ranges::find_if(files, [&](const auto& each) { return each.second == path; });
     const unsigned next = files.empty() ? 1 : files.rbegin()->first + 1;
     files[numbers[number] = known != files.end() ? known->first : next] = path;
   }

@@ -58,7 +58,8 @@ std::string demangled(const std::string& symbol) {
   if (constexpr std::string_view mark = "__nv_static_"; symbol.starts_with(mark)) {
     const std::size_t end = std::min(symbol.find('_', mark.size()), symbol.size());
     const auto length = to_number<unsigned>(symbol.substr(mark.size(), end - mark.size()));
-    if (length && end + *length + 2 < symbol.size()) return demangled(symbol.substr(end + *length + 2));
+    if (length && end + *length + 2 < symbol.size())
+      return demangled(symbol.substr(end + *length + 2));
   }
   if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, void (*)(void*)> text(

@@ -81,8 +81,10 @@ void read_with_linkage(Tokens& tokens, Unit& unit, Places& places) {
   std::size_t variable = module.variables.size(), function = module.functions.size();
   read_directive(tokens, module, places, external);
   if (!external && !visible && !weak) return;
-  while (variable < module.variables.size()) unit.shared_names[module.variables[variable++].name] = visible;
-  if (function < module.functions.size()) unit.shared_names[module.functions[function].name] = visible;
+  while (variable < module.variables.size())
+    unit.shared_names[module.variables[variable++].name] = visible;
+  if (function < module.functions.size())
+    unit.shared_names[module.functions[function].name] = visible;
 }
 
 /// For each location, counted from 1, the innermost line of it that is the user's own.
@@ -147,7 +149,7 @@ Unit parse_unit(std::string_view text, std::string_view file) {
   std::set<std::string> defined;
   while (!tokens.peek().empty()) {
     read_with_linkage(tokens, unit, places);
- if (module.functions.size() > defined.size() &&
+    if (module.functions.size() > defined.size() &&
         !defined.insert(module.functions.back().name).second)
       tokens.fail("The function that ends here has the name of an earlier one.");
   }
@@ -156,8 +158,9 @@ Unit parse_unit(std::string_view text, std::string_view file) {
 }
 
 bool is_library_file(std::string_view path) {
-  constexpr std::string_view marks[] = {"-linux/include/", "/usr/include/", "/include/c++/",
-                                        "/usr/local/cuda", "/sysroot/",     "NVIDIA GPU Computing", "-packages/nvidia/"};
+  constexpr std::string_view marks[] = {"-linux/include/",  "/usr/include/", "/include/c++/",
+                                        "/usr/local/cuda",  "/sysroot/",     "NVIDIA GPU Computing",
+                                        "-packages/nvidia/"};
   return std::ranges::any_of(
       marks, [&](std::string_view mark) { return path.find(mark) != std::string_view::npos; });
 }

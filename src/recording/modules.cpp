@@ -39,13 +39,15 @@ ModuleCode read_module(const recorded::Module& module) {
   ModuleCode read{ptx::link(std::move(units))};
 
   // Code that was built with -G describes itself.
-  const auto& texts = module.described.empty() && module.ptx.size() > 1 ? module.ptx : module.described;
+  const auto& texts =
+      module.described.empty() && module.ptx.size() > 1 ? module.ptx : module.described;
   if (texts.empty()) {
     read.kernels = ptx::list_kernels(read.code, read.code);
     return read;
   }
   read.kernels = ptx::list_kernels(read.code, ptx::parse(texts[0], unnamed_ptx));
-  for (std::size_t i = 1; i < texts.size(); ++i) add_description(read, ptx::parse(texts[i], unnamed_ptx));
+  for (std::size_t i = 1; i < texts.size(); ++i)
+    add_description(read, ptx::parse(texts[i], unnamed_ptx));
   return read;
 }
 

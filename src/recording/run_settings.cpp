@@ -15,7 +15,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunSettings, gpu, checks_races, keeps_launche
                                    per_thread_streams, budget, journal, code, prints_by_line)
 
 std::string as_environment_entry(const RunSettings& settings) {
-  return run_variable + ("=" + nlohmann::json(settings).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  return run_variable + ("=" + nlohmann::json(settings).dump(
+                                   -1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 bool has_run_settings() { return !environment(run_variable).empty(); }

@@ -16,7 +16,7 @@ namespace {
 
 struct LoadedModule {
   const sim::Module* module = nullptr;
-  std::map<std::string, KernelCode> kernels;  ///< By symbol.
+  std::map<std::string, KernelCode> kernels;           ///< By symbol.
   std::map<unsigned, std::vector<std::byte>> initial;  ///< Of its variables. The rest are zeros.
 };
 
@@ -39,7 +39,8 @@ ModuleCode read_code(recorded::Module& module) {
     try {
       return read_module(module);
     } catch (const ptx::SyntaxError& error) {
-      if (module.described.empty()) throw Lacking{fmt::format("device code that cannot be read ({})", error.what())};
+      if (module.described.empty())
+        throw Lacking{fmt::format("device code that cannot be read ({})", error.what())};
       module.described.clear();
     }
   }
@@ -48,7 +49,8 @@ ModuleCode read_code(recorded::Module& module) {
 unsigned constant_bytes_of(const ptx::Module& code) {
   std::uint64_t bytes = 0;
   for (const ptx::Variable& variable : code.variables) {
-    if (variable.space == ptx::Space::constant) bytes = round_up(bytes, variable.alignment) + variable.size;
+    if (variable.space == ptx::Space::constant)
+      bytes = round_up(bytes, variable.alignment) + variable.size;
   }
   return static_cast<unsigned>(bytes);
 }
@@ -72,19 +74,22 @@ LoadedModule load_module(Context& context, BuiltModule& built, unsigned number) 
     if (variable.space == ptx::Space::shared) continue;
     const unsigned region = loaded.module->region_of(variable);
     const std::span bytes = context.device.memory.bytes(region);
-    loaded.initial[region].assign(bytes.begin(), variable.initial.empty() ? bytes.begin() : bytes.end());
+    loaded.initial[region].assign(bytes.begin(),
+                                  variable.initial.empty() ? bytes.begin() : bytes.end());
   }
   for (ptx::Kernel& kernel : kernels) {
     const auto [registers, static_shared, local_bytes] = built.resources[kernel.symbol];
     const std::string symbol = kernel.symbol;
-    loaded.kernels[symbol] = {loaded.module, number, std::move(kernel), registers, static_shared, local_bytes, constant_bytes, capability};
+    loaded.kernels[symbol] = {loaded.module, number,      std::move(kernel), registers,
+                              static_shared, local_bytes, constant_bytes,    capability};
   }
   return loaded;
 }
 
 LoadedModule& module_of(const Registered& name) {
   if (!name.module) {
-    throw Lacking{fmt::format("{} from a library that was compiled beforehand", ptx::without_parameters(ptx::demangled(name.symbol)))};
+    throw Lacking{fmt::format("{} from a library that was compiled beforehand",
+                              ptx::without_parameters(ptx::demangled(name.symbol)))};
   }
   return program_code().modules.at(*name.module);
 }
@@ -103,14 +108,19 @@ void load_registered_code(Context& context) {
     BuiltCode built = read_built_code(context.settings.code);
     code.misfit = built.misfit;
     for (BuiltModule& module : built.modules)
-      code.modules.push_back(load_module(context, module, static_cast<unsigned>(code.modules.size())));
+      code.modules.push_back(
+          load_module(context, module, static_cast<unsigned>(code.modules.size())));
   }
   for (const auto& [name, host_pointer] : take_managed_variables()) {
     const auto region = region_of(name);
-    if (!region) throw Lacking{fmt::format("the managed variable {}, which its device code lacks", ptx::plain_name(name.symbol))};
+    if (!region)
+      throw Lacking{fmt::format("the managed variable {}, which its device code lacks",
+                                ptx::plain_name(name.symbol))};
     // Several files may declare the same one.
-    const auto known = std::ranges::find_if(code.managed, [&](const auto& each) { return each.second == *region; });
-    *host_pointer = known != code.managed.end() ? pointer_to(address_of(known->first)) : context.allocations.share_variable(*region);
+    const auto known = std::ranges::find_if(
+        code.managed, [&](const auto& each) { return each.second == *region; });
+    *host_pointer = known != code.managed.end() ? pointer_to(address_of(known->first))
+                                                : context.allocations.share_variable(*region);
     code.managed[*host_pointer] = *region;
   }
 }
@@ -128,14 +138,18 @@ KernelCode& kernel_of(Context& context, const void* function) {
   ProgramCode& code = program_code();
   const auto name = registered_kernel(function);
   if (!name) {
-    throw Failure{function == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle,
-                  "the function that it was given is not a kernel.", "Give it the name of a __global__ function."};
+    throw Failure{
+        function == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle,
+        "the function that it was given is not a kernel.",
+        "Give it the name of a __global__ function."};
   }
   auto& kernels = module_of(*name).kernels;
   if (!code.misfit.empty()) {
     throw Failure{cudaErrorNoKernelImageForDevice,
-                  fmt::format("the program was compiled for {}, which the {} ({}) cannot run.", code.misfit, context.gpu.name, context.gpu.arch.name()),
-                  fmt::format("Compile it with -arch={}, or choose another GPU with --gpu.", context.gpu.arch.name())};
+                  fmt::format("the program was compiled for {}, which the {} ({}) cannot run.",
+                              code.misfit, context.gpu.name, context.gpu.arch.name()),
+                  fmt::format("Compile it with -arch={}, or choose another GPU with --gpu.",
+                              context.gpu.arch.name())};
   }
   const auto found = kernels.find(name->symbol);
   if (found != kernels.end()) {
@@ -144,7 +158,8 @@ KernelCode& kernel_of(Context& context, const void* function) {
   }
   throw Failure{cudaErrorInvalidDeviceFunction,
                 fmt::format("the device code has no kernel {}.", ptx::demangled(name->symbol)),
-                "Do not let __CUDA_ARCH__ decide whether a kernel exists, or which of its instances are used."};
+                "Do not let __CUDA_ARCH__ decide whether a kernel exists, or which of its "
+                "instances are used."};
 }
 
 std::optional<unsigned> variable_of(Context&, const void* symbol) {

@@ -34,7 +34,8 @@ Registered name_in(void** handle, const char* symbol) {
   return {*reinterpret_cast<const std::optional<unsigned>*>(handle), symbol};
 }
 
-std::optional<Registered> look_up(const std::map<const void*, Registered>& all, const void* address) {
+std::optional<Registered> look_up(const std::map<const void*, Registered>& all,
+                                  const void* address) {
   const std::scoped_lock lock(the_register().mutex);
   const auto found = all.find(address);
   return found != all.end() ? std::optional(found->second) : std::nullopt;
@@ -71,7 +72,9 @@ void** __dim3vizModule(unsigned number) { return handle_for(number); }
 void __dim3vizLacks(const char* function, const char* library) {
   answer(
       function,
-      [&](Context&) { throw Lacking{function + (*library != 0 ? std::string(", from ") + library : "")}; },
+      [&](Context&) {
+        throw Lacking{function + (*library != 0 ? std::string(", from ") + library : "")};
+      },
       AfterFault::works);
 }
 
@@ -86,12 +89,14 @@ void __cudaRegisterFunction(void** handle, const char* function, char*, const ch
   the_register().kernels.emplace(function, name_in(handle, symbol));
 }
 
-void __cudaRegisterVar(void** handle, char* address, char*, const char* symbol, int, std::size_t, int, int) {
+void __cudaRegisterVar(void** handle, char* address, char*, const char* symbol, int, std::size_t,
+                       int, int) {
   const std::scoped_lock lock(the_register().mutex);
   the_register().variables.emplace(address, name_in(handle, symbol));
 }
 
-void __cudaRegisterManagedVar(void** handle, void** host_pointer, char*, const char* symbol, int, std::size_t, int, int) {
+void __cudaRegisterManagedVar(void** handle, void** host_pointer, char*, const char* symbol, int,
+                              std::size_t, int, int) {
   const std::scoped_lock lock(the_register().mutex);
   the_register().managed.push_back({name_in(handle, symbol), host_pointer});
 }

@@ -60,12 +60,15 @@ void check_runs_programs(const fs::path& top, const Scratch& home) {
       FILE* maps = fopen("/proc/self/maps", "r");
       for (int c; (c = getc(maps)) != EOF;) putchar(c);
     })");
-  const Outcome outcome = run({"env", "-i", "--chdir", home.path(), "PATH=/usr/bin:/bin", "HOME=" + home.path().string(), top / "bin/dim3viz", "run", "maps.cu"});
+  const Outcome outcome =
+      run({"env", "-i", "--chdir", home.path(), "PATH=/usr/bin:/bin",
+           "HOME=" + home.path().string(), top / "bin/dim3viz", "run", "maps.cu"});
   CHECK_MESSAGE(outcome.status == 0, outcome.err);
   CHECK(outcome.out.starts_with("from the device\n"));
   CHECK(mentions(outcome.out, (top / "lib/dim3viz/libdim3viz_runtime.so").string()));
   const fs::path build_libraries = fs::path(DIM3VIZ_IMGUI).parent_path();
-  if (!build_libraries.string().starts_with("/usr")) CHECK_FALSE_MESSAGE(mentions(outcome.out, build_libraries.string()), outcome.out);
+  if (!build_libraries.string().starts_with("/usr"))
+    CHECK_FALSE_MESSAGE(mentions(outcome.out, build_libraries.string()), outcome.out);
 }
 
 TEST_CASE("the built program loads no library from the current folder") {
@@ -95,7 +98,7 @@ TEST_CASE("the unpacked archive takes nothing from the environment or the checko
         {"export", "--view", "interop", "--size", "320x180", "-o", "a.png"}})
     paths.merge(paths_named_by(Words{top / "bin/dim3viz"} + arguments, home));
 
-    if (can_run_programs()) check_runs_programs(top, home);
+  if (can_run_programs()) check_runs_programs(top, home);
 
   const fs::path build_libraries = fs::path(DIM3VIZ_IMGUI).parent_path();
   if (build_libraries.string().starts_with("/usr")) return;  // Then nothing is bundled.

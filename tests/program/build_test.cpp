@@ -19,7 +19,9 @@ TEST_CASE("files in three languages are linked, with their device code") {
 extern __device__ int base;
 __device__ int scaled(int);
 template <class T> __device__ __noinline__ T twice(T x) { return 2 * x; })");
-  folder.write("main é.cu", "\xEF\xBB\xBF" R"(#include <cstdio>
+  folder.write("main é.cu",
+               "\xEF\xBB\xBF"
+               R"(#include <cstdio>
 #include "shared.h"
 static __device__ int own = 1;
 __managed__ int total = 100;
@@ -60,7 +62,10 @@ int* allocate_in_threads() {
   return memory;
 })");
   folder.write("plain.c", "int from_c(void) { int class = 5; return class; }");
-  const Words words{"main é.cu", "./other.cu", "threads.cpp", "plain.c", "-Imy headers", "-DBASE=3", "-O2", "-rdc=true", "-lcudadevrt", "-Xcompiler", "-fopenmp", "--default-stream", "per-thread", "--record", "a.recording"};
+  const Words words{"main é.cu",    "./other.cu", "threads.cpp", "plain.c",
+                    "-Imy headers", "-DBASE=3",   "-O2",         "-rdc=true",
+                    "-lcudadevrt",  "-Xcompiler", "-fopenmp",    "--default-stream",
+                    "per-thread",   "--record",   "a.recording"};
   const ProgramOutcome right = run_files(words, {}, folder.path());
   CHECK_MESSAGE(right.out == "other 10\nchild 1\n168 5 1 16\n", right.err);
   CHECK(right.complaints() == Words{"comma-in-dim3:15"});
@@ -79,7 +84,8 @@ int* allocate_in_threads() {
   CHECK(ptx::find_kernel(code.kernels, "parent").inputs.at(0).name == "out");
   for (const char* name : {"main é.cu", "./other.cu", "my headers/shared.h"}) {
     CHECK_MESSAGE(recording.sources.contains(name), name);
-    CHECK(std::ranges::any_of(code.code.files, [&](const auto& file) { return file.second == name; }));
+    CHECK(std::ranges::any_of(code.code.files,
+                              [&](const auto& file) { return file.second == name; }));
   }
 }
 
@@ -88,12 +94,23 @@ TEST_CASE("a file is compiled again only when something that it depends on chang
   const Scratch folder;
   create_directory(folder.path() / "far");
   folder.write("far/value.h", "#define VALUE 1");
-  folder.write("a.c", "#include <stdio.h>\n#include \"value.h\"\nint main() { printf(\"%d\", VALUE + MORE); }");
+  folder.write(
+      "a.c",
+      "#include <stdio.h>\n#include \"value.h\"\nint main() { printf(\"%d\", VALUE + MORE); }");
   std::string real;
   for (const std::string& word : find_nvcc()) real += fmt::format("'{}' ", word);
-  std::filesystem::permissions(folder.write("nvcc", fmt::format("#!/bin/sh\ncase \"$*\" in *a.c) printf x >> compiled ;; esac\nexec {} \"$@\"", real)), std::filesystem::perms::owner_all);
+  std::filesystem::permissions(
+      folder.write(
+          "nvcc",
+          fmt::format(
+              "#!/bin/sh\ncase \"$*\" in *a.c) printf x >> compiled ;; esac\nexec {} \"$@\"",
+              real)),
+      std::filesystem::perms::owner_all);
   const auto printed = [&](const char* definition) {
-    const Outcome outcome = run(Words{"env", "-C", folder.path(), "XDG_CACHE_HOME=" + folder / "cache", "DIM3VIZ_NVCC=" + folder / "nvcc"} + program({"run", "a.c", "-Ifar", definition}));
+    const Outcome outcome =
+        run(Words{"env", "-C", folder.path(), "XDG_CACHE_HOME=" + folder / "cache",
+                  "DIM3VIZ_NVCC=" + folder / "nvcc"} +
+            program({"run", "a.c", "-Ifar", definition}));
     return outcome.out + read_file(folder / "compiled");
   };
   CHECK(printed("-DMORE=0") == "1x");
@@ -118,12 +135,15 @@ int main(int count, char** words) {
   if (count == 2) cuMemAlloc(&memory, 4);
   if (count == 3) cudaGraphicsUnregisterResource(0);
 })");
-  const auto run_with = [&](const Words& arguments) { return run_files({"a.c", "-lcuda", "-lcublas"}, arguments, folder.path()); };
+  const auto run_with = [&](const Words& arguments) {
+    return run_files({"a.c", "-lcuda", "-lcublas"}, arguments, folder.path());
+  };
   CHECK(run_with({}).status == 0);
   const ProgramOutcome driver = run_with({"1"}), graphics = run_with({"1", "2"});
   CHECK(driver.status == 2);
   CHECK(driver.report.at("ending") == "refused");
-  CHECK_MESSAGE(mentions(driver.err, "a.c:5: The program uses cuMemAlloc, from CUDA's driver API"), driver.err);
+  CHECK_MESSAGE(mentions(driver.err, "a.c:5: The program uses cuMemAlloc, from CUDA's driver API"),
+                driver.err);
   CHECK(graphics.status == 2);
   CHECK(mentions(graphics.err, "a.c:6: The program uses cudaGraphicsUnregisterResource"));
 }
@@ -141,8 +161,10 @@ TEST_CASE("a program that cannot be built is refused with the cause") {
   };
   CHECK(mentions(refusal("int main() {\n  return x;\n}"), "a.c:2:"));
   CHECK(mentions(refusal("int other() { return 0; }"), "Give the file that has main"));
-  CHECK(mentions(refusal("void cudaMine(void);\nint main() { cudaMine(); }"), "undefined reference to `cudaMine'"));
-  CHECK(mentions(refusal("#include <cufft_absent.h>\nint main() {\n  cufftPlan1d(0, 0, 0, 0);\n}"), "a.c:3: The program uses cufftPlan1d, from cuFFT"));
+  CHECK(mentions(refusal("void cudaMine(void);\nint main() { cudaMine(); }"),
+                 "undefined reference to `cudaMine'"));
+  CHECK(mentions(refusal("#include <cufft_absent.h>\nint main() {\n  cufftPlan1d(0, 0, 0, 0);\n}"),
+                 "a.c:3: The program uses cufftPlan1d, from cuFFT"));
   const std::string fine = "int main() {}";
   CHECK(mentions(refusal(fine, {"a.c", "100"}), "arguments after --"));
   CHECK(mentions(refusal(fine, {"b.cu"}), "Cannot read b.cu"));

@@ -13,11 +13,17 @@ BuildFlags flags_for(const Words& typed, int capability = 90) {
 }
 
 TEST_CASE("nvcc's options mean the same in all their spellings") {
-  for (const Words& typed : {Words{"-Ia b"}, {"-I", "a b"}, {"-I=a b"}, {"--include-path", "a b"}, {"--include-path=a b"}}) {
+  for (const Words& typed : {Words{"-Ia b"},
+                             {"-I", "a b"},
+                             {"-I=a b"},
+                             {"--include-path", "a b"},
+                             {"--include-path=a b"}}) {
     CHECK(nvcc_flag_length(typed + Words{"a.cu"}) == typed.size());
     CHECK(flags_for(typed).compile == Words{"-I", "a b"});
   }
-  const BuildFlags flags = flags_for({"-DN=4", "-O3", "-lineinfo", "-lm", "-l", "z,cudart", "-o", "out", "-rdc", "true", "-Xcompiler=-fopenmp", "-Llib", "--std=c++20"});
+  const BuildFlags flags =
+      flags_for({"-DN=4", "-O3", "-lineinfo", "-lm", "-l", "z,cudart", "-o", "out", "-rdc", "true",
+                 "-Xcompiler=-fopenmp", "-Llib", "--std=c++20"});
   CHECK(flags.compile == Words{"-D", "N=4", "-O", "3", "-Xcompiler", "-fopenmp", "-std", "c++20"});
   CHECK(flags.link == Words{"-Xcompiler", "-fopenmp", "-L", "lib"});
   CHECK(flags.libraries == Words{"m", "z", "cudart"});
@@ -31,7 +37,8 @@ TEST_CASE("nvcc's options mean the same in all their spellings") {
 TEST_CASE("a program is compiled for what the modelled GPU would take from it") {
   const auto target = [](const Words& typed, int capability) {
     const auto [source, machine, misfit, too_old] = flags_for(typed, capability).target;
-    return source + " " + machine + (misfit.empty() ? "" : " misfit") + (too_old.empty() ? "" : " old");
+    return source + " " + machine + (misfit.empty() ? "" : " misfit") +
+           (too_old.empty() ? "" : " old");
   };
   CHECK(target({}, 90) == "compute_90 sm_90");
   CHECK(target({}, 80) == "compute_80 sm_80");
@@ -44,7 +51,9 @@ TEST_CASE("a program is compiled for what the modelled GPU would take from it") 
   CHECK(target({"-arch=compute_80", "-code=sm_80"}, 86) == "compute_80 sm_86");
   CHECK(target({"-gencode", "arch=compute_80,code=sm_80"}, 90) == "compute_80 sm_90 misfit");
   CHECK(target({"-gencode=arch=compute_80,code=[sm_80,compute_80]"}, 90) == "compute_80 sm_90");
-  CHECK(target({"-gencode=arch=compute_75,code=sm_75", "-gencode=arch=compute_86,code=sm_86", "-gencode=arch=compute_90,code=sm_90"}, 89) == "compute_86 sm_89");
+  CHECK(target({"-gencode=arch=compute_75,code=sm_75", "-gencode=arch=compute_86,code=sm_86",
+                "-gencode=arch=compute_90,code=sm_90"},
+               89) == "compute_86 sm_89");
 }
 
 TEST_CASE("a file has main only if it defines it") {

@@ -54,7 +54,8 @@ struct HostOnly {
 
   /// `run` stands for `dim3viz run host.c`.
   Outcome shell(const std::string& script) const {
-    return run({"env", "-C", folder.path(), "program=" + program({}).front(), "bash", "-c", "run() { exec \"$program\" run host.c \"$@\"; }\n" + script});
+    return run({"env", "-C", folder.path(), "program=" + program({}).front(), "bash", "-c",
+                "run() { exec \"$program\" run host.c \"$@\"; }\n" + script});
   }
 
   Scratch folder;
@@ -73,7 +74,8 @@ TEST_CASE("a program has its own arguments, input, output, folder and exit statu
   NEEDS(can_run_programs());
   const HostOnly host;
   for (const char* options : {"", "--record a.recording"}) {
-    const Outcome echoed = host.shell(fmt::format(R"(printf 'a\r\n\0\377' | run {} -- echo 'b c' -I --fast -- '')", options));
+    const Outcome echoed = host.shell(
+        fmt::format(R"(printf 'a\r\n\0\377' | run {} -- echo 'b c' -I --fast -- '')", options));
     CHECK_MESSAGE(echoed.status == 0, echoed.err);
     CHECK(echoed.out == std::string("[b c][-I][--fast][--][]a\r\n\0\377", 28));
     CHECK(echoed.err == "on stderr\ndim3viz: No errors in 0 launches on a simulated H100.\n");
@@ -98,8 +100,10 @@ TEST_CASE("an interrupted program is reported as far as it got") {
   const HostOnly host;
   const auto signalled = [&](const char* signal, const char* target) {
     return host.shell(fmt::format(
-        "rm -f pid report.json; set -m; run --report report.json --record a.recording -- hang wrongly &\n"
-        "while [ ! -e pid ] && kill -0 $!; do sleep 0.02; done; kill -{} -- {}; wait $!", signal, target));
+        "rm -f pid report.json; set -m; run --report report.json --record a.recording -- hang "
+        "wrongly &\n"
+        "while [ ! -e pid ] && kill -0 $!; do sleep 0.02; done; kill -{} -- {}; wait $!",
+        signal, target));
   };
   for (const char* target : {"$!", "-$!"}) {
     CHECK(signalled("INT", target).status == 1);
@@ -147,9 +151,14 @@ case "$*" in
   *) script=$REAL ;;
 esac
 printf '#!/bin/sh\n%s\n' "$script" > "${{@: -1}}"
-chmod +x "${{@: -1}}")", real)), fs::perms::owner_all);
+chmod +x "${{@: -1}}")",
+                                                        real)),
+                  fs::perms::owner_all);
   const auto compared = [&](const char* on_gpu, const char* probe = "printf \"90 Mock GPU\"") {
-    return host.shell(fmt::format("echo text > input; export DIM3VIZ_NVCC=$PWD/nvcc PROBE='{}' REAL='{}'; run --on-gpu -- echo < input", probe, on_gpu));
+    return host.shell(
+        fmt::format("echo text > input; export DIM3VIZ_NVCC=$PWD/nvcc PROBE='{}' REAL='{}'; run "
+                    "--on-gpu -- echo < input",
+                    probe, on_gpu));
   };
   const Outcome same = compared("cat");
   CHECK(same.status == 0);
@@ -157,7 +166,8 @@ chmod +x "${{@: -1}}")", real)), fs::perms::owner_all);
   CHECK_MESSAGE(mentions(same.err, "On the Mock GPU, the program printed the same"), same.err);
   const Outcome other = compared("echo other; exit 4");
   CHECK(other.status == 1);
-  CHECK(mentions(other.err, R"(Line 1 of the output is "other" on the Mock GPU, but "text" here.)"));
+  CHECK(
+      mentions(other.err, R"(Line 1 of the output is "other" on the Mock GPU, but "text" here.)"));
   CHECK(mentions(other.err, "status 4 on the Mock GPU"));
   const Outcome none = compared("cat", "exit 1");
   CHECK(none.status == 2);

@@ -25,7 +25,12 @@ mov.u32 r, {0}; }}
 .visible .entry kernel{0}() {{ .reg .b32 r;
 .loc 1 3 0
 ld.global.u32 r, [own]; }}
-)", i, defines ? fmt::format(".visible .global .u32 common = {};", i) : ".extern .global .u32 common;", defines ? ".visible" : ".weak"), "unit.ptx");
+)",
+                                     i,
+                                     defines ? fmt::format(".visible .global .u32 common = {};", i)
+                                             : ".extern .global .u32 common;",
+                                     defines ? ".visible" : ".weak"),
+                         "unit.ptx");
 }
 
 TEST_CASE("linked units keep their own names apart, and share the others") {

@@ -7,7 +7,9 @@ namespace dim3viz::test {
 Words ProgramOutcome::complaints() const {
   Words found;
   for (const auto& each : report.at("findings")) {
-    if (each.at("severity") != "note") found.push_back(fmt::format("{}:{}", each.at("code").get<std::string>(), each.value("line", 0)));
+    if (each.at("severity") != "note")
+      found.push_back(
+          fmt::format("{}:{}", each.at("code").get<std::string>(), each.value("line", 0)));
   }
   return found;
 }
@@ -22,7 +24,9 @@ nlohmann::json ProgramOutcome::finding(std::string_view code) const {
 ProgramOutcome run_files(const Words& words, const Words& arguments, const std::string& folder) {
   const Scratch scratch;
   const std::string report = scratch / "report.json";
-  ProgramOutcome outcome{run(Words{"env", "-C", folder.empty() ? "." : folder} + program({"run", "--report", report}) + words + Words{"--"} + arguments)};
+  ProgramOutcome outcome{run(Words{"env", "-C", folder.empty() ? "." : folder} +
+                             program({"run", "--report", report}) + words + Words{"--"} +
+                             arguments)};
   if (std::filesystem::exists(report)) outcome.report = nlohmann::json::parse(read_file(report));
   return outcome;
 }
@@ -37,12 +41,16 @@ ProgramOutcome SourceProgram::run(const Words& arguments, const Words& options) 
 
 unsigned SourceProgram::line_of(std::string_view text) const {
   const std::size_t place = source_.find(text);
-  if (place == std::string::npos) throw std::logic_error(fmt::format("The program has no {}.", text));
-  return static_cast<unsigned>(std::ranges::count(std::string_view(source_).substr(0, place), '\n')) + 1;
+  if (place == std::string::npos)
+    throw std::logic_error(fmt::format("The program has no {}.", text));
+  return static_cast<unsigned>(
+             std::ranges::count(std::string_view(source_).substr(0, place), '\n')) +
+         1;
 }
 
 bool can_run_programs() {
-  if (has_sanitizers) fmt::print("SKIPPED: a program cannot load a runtime that was built with sanitizers\n");
+  if (has_sanitizers)
+    fmt::print("SKIPPED: a program cannot load a runtime that was built with sanitizers\n");
   return !has_sanitizers;
 }
 

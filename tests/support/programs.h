@@ -21,9 +21,11 @@ struct ProgramOutcome : Outcome {
 
 /// `words` are the files and the options, and `arguments` are the program's own. It runs in
 /// `folder`, unless that is empty.
-ProgramOutcome run_files(const Words& words, const Words& arguments = {}, const std::string& folder = "");
+ProgramOutcome run_files(const Words& words, const Words& arguments = {},
+                         const std::string& folder = "");
 
-/// A source file `program.cu` in a folder of its own, where it runs. Only its first run compiles it.
+/// A source file `program.cu` in a folder of its own, where it runs. Only its first run compiles
+/// it.
 class SourceProgram {
  public:
   explicit SourceProgram(std::string source);
