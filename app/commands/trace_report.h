@@ -27,7 +27,9 @@ struct TraceReport {
 
   /// `As[1][2]`
   std::string element(unsigned region, std::int64_t index) const {
-    return declared_element(kernel, trace.state, region, index);
+    const sim::Memory& memory = trace.state.device.memory;
+    const sim::Region& array = memory.regions()[region];
+    return element_name(array.name, shape_of(memory, array, 1), index);
   }
 };
 

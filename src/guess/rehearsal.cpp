@@ -1,6 +1,6 @@
 #include "guess/rehearsal.h"
 
-#include "guess/bank_conflicts.h"
+#include "trace/bank_conflicts.h"
 #include "trace/sampling.h"
 
 namespace dim3viz {
@@ -85,7 +85,7 @@ Rehearsal rehearse(const Plan& plan, Rig& rig, const Script& script) {
   watcher.uses.resize(state.device.memory.regions().size());
   for (const Buffer& buffer : state.buffers)
     watcher.uses[buffer.region].element_size = buffer.input.element.size;
-  BankWatcher banks(plan, state);
+  BankWatcher banks(*plan.program, state.device.memory, launch.block);
 
   Rehearsal rehearsal{.buffers = state.buffers};
   sim::FaultLog faults;

@@ -141,7 +141,7 @@ CompiledUnit compile_unit(const std::string& file, const BuildFlags& flags, Prog
                                                fmt::format("-rdc={}", flags.relocatable)};
   if (!flags.language.empty()) common = common + Arguments{"-x", flags.language};
   // The runtime finds the user's line by unwinding the stack, so a call must leave its frame there.
-  Arguments arguments = common + Arguments{"-c", "-Xcompiler", "-g1,-fno-optimize-sibling-calls"};
+  Arguments arguments = common + Arguments{"-c", "-Xcompiler", "-g,-fno-optimize-sibling-calls"};
   if (is_cuda) {
     arguments =
         arguments +

@@ -20,6 +20,7 @@ struct Allocation {
   std::optional<Site> resting;
   std::optional<recorded::Place> last_launch;  ///< That wrote to it.
   bool is_variable = false;
+  bool was_copied_to = false;  ///< By a copy or a memset.
   unsigned flags = 0;          ///< As the call gave them.
   bool registered = false;     ///< By `cudaHostRegister`.
   bool may_leak = true;        ///< False if the program need not free it.

@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "runtime/code.h"
-#include "runtime/ending.h"
+#include "runtime/probes.h"
 #include "runtime/streams.h"
 
 namespace dim3viz::runtime {
@@ -61,6 +61,7 @@ void Context::reset() {
   for (Allocation* allocation : allocations.in_use()) {
     if (!allocation->is_variable) allocations.remove(*allocation);
   }
+  part<Probes>().close(*this);
   parts_.clear();
   reset_variables(*this);
   device.memory.set_heap_size(sim::Memory().heap_size());

@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "runtime/context.h"
+#include "runtime/probes.h"
 #include "runtime/results.h"
 
 namespace dim3viz::runtime {
@@ -62,6 +63,7 @@ pid_t first_process = 0;
   if (!lock) return;
   for (const Allocation* allocation : context.allocations.in_use())
     context.part<Results>().close(context, *allocation);
+  context.part<Probes>().close(context);
   report_unprinted(context);
   // After a kernel's fault, nothing can be freed.
   if (context.fault == cudaSuccess) report_leaks(context);

@@ -78,7 +78,7 @@ void forget_block(void* block) {
 
 }  // namespace
 
-std::optional<HostObject> host_object_at(std::uint64_t address) {
+std::optional<HostObject> heap_block_at(std::uint64_t address) {
   const std::scoped_lock lock(heap_mutex);
   const auto next = heap_blocks().upper_bound(address);
   if (next == heap_blocks().begin()) return std::nullopt;

@@ -4,15 +4,18 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 namespace dim3viz::runtime {
 
 struct HostObject {
   std::uint64_t address = 0, bytes = 0;
+  std::string name;  ///< Only a variable has one.
+  bool is_pointer = false;
 };
 
 /// The block from `malloc` or `new` that holds this address, or ends just there.
-std::optional<HostObject> host_object_at(std::uint64_t address);
+std::optional<HostObject> heap_block_at(std::uint64_t address);
 
 /// Whether the process has memory at all of these addresses.
 bool host_has(std::uint64_t address, std::uint64_t bytes);

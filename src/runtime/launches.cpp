@@ -1,5 +1,7 @@
 #include "runtime/launches.h"
 
+#include <fmt/format.h>
+
 #include <cfenv>
 #include <csignal>
 
@@ -8,6 +10,7 @@
 #include "runtime/context.h"
 #include "runtime/ending.h"
 #include "runtime/kernel_faults.h"
+#include "runtime/probes.h"
 #include "runtime/repeats.h"
 #include "runtime/results.h"
 #include "runtime/running.h"
@@ -97,10 +100,32 @@ LaunchResult run_work(Context& context, const Site& site, const KernelWork& work
   return result;
 }
 
+void check_constant(Context& context, const Site& site, const KernelWork& work,
+                    const Allocation& allocation) {
+  const sim::Module& module = *work.kernel->module;
+  const auto lacks_value = [&](const ptx::Variable& variable) {
+    return variable.space == sim::Space::constant && variable.initial.empty() &&
+           module.region_of(variable) == allocation.region;
+  };
+  if (!allocation.is_variable || allocation.was_copied_to ||
+      std::ranges::none_of(module.code().variables, lacks_value))
+    return;
+  const std::string& name = allocation.buffer.name;
+  context.log.report(
+      {Severity::warning, Code::unset_variable,
+       fmt::format("At {}, the kernel {} reads __constant__ {}, which is all zeros since nothing "
+                   "has set it.",
+                   short_name(site.place), brief_name(*work.kernel), name),
+       fmt::format("Set it first, with cudaMemcpyToSymbol({}, values, bytes).", name),
+       site.place.file, site.place.line},
+      name);
+}
+
 void note_use(Context& context, const Site& site, const KernelWork& work, Allocation& allocation,
               const Touched& touched, recorded::Event& event) {
   const ByteSet read = touched.all_read(), written = touched.all_written();
   if (!written.empty()) allocation.last_launch = site.place;
+  if (!read.empty()) check_constant(context, site, work, allocation);
   if (allocation.set) {
     allocation.set->add(written);
     if (allocation.set->size() == allocation.buffer.bytes) allocation.set.reset();
@@ -169,7 +194,10 @@ void perform_launch(Context& context, const Site& site, const KernelWork& work, 
     event.launched->before = context.log.journal.snapshot(
         context.device.memory, regions_to_keep(context, work, result->footprint), essential);
   }
-  context.log.add(event, essential);
+  const auto number = context.log.add(event, essential);
+  if (site.direct && !event.launched->repeated && context.fault == cudaSuccess &&
+      !was_interrupted())
+    context.part<Probes>().follow_up(context, site, work, result->footprint, number);
   if (!was_interrupted()) return;
   context.print();
   context.log.flush();

@@ -6,6 +6,7 @@
 
 #include "runtime/context.h"
 #include "runtime/host_heap.h"
+#include "runtime/host_variables.h"
 #include "runtime/results.h"
 
 namespace dim3viz::runtime {
@@ -48,22 +49,26 @@ void report_at(Context& context, const Site& site, Severity severity, Code code,
 /// A GPU would go past the end of pageable memory unawares. We report that, and stop at the end.
 std::uint64_t pageable_room(Context& context, const Site& site, std::uint64_t address, Count span,
                             bool is_destination) {
-  const auto object = host_object_at(address);
+  auto object = heap_block_at(address);
+  if (!object && site.direct) object = host_variable_at(address);
   const auto wanted = static_cast<std::uint64_t>(std::min<Count>(span, INT64_MAX));
   const std::uint64_t room = object                      ? object->address + object->bytes - address
                              : host_has(address, wanted) ? wanted
                                                          : 0;
   if (room >= wanted) return wanted;
-  std::string name = name_of_side(site, is_destination);
+  std::string name =
+      object && !object->name.empty() ? object->name : name_of_side(site, is_destination);
   if (name.empty()) name = "that host memory";
-  report_at(context, site, Severity::error, Code::out_of_bounds,
-            fmt::format("{} {}, but {} {}.", is_destination ? "writes" : "reads",
-                        counted(span, "byte"), name,
-                        !object ? "ends before that"
-                        : room == object->bytes
-                            ? "has " + grouped(room)
-                            : fmt::format("has only {} from there on", grouped(room))),
-            "CUDA cannot see where host memory ends, so a GPU does not report this. Check the "
+  report_at(
+      context, site, Severity::error, Code::out_of_bounds,
+      fmt::format(
+          "{} {}, but {} {}.", is_destination ? "writes" : "reads", counted(span, "byte"), name,
+          !object                 ? "ends before that"
+          : room == object->bytes ? "has " + grouped(room)
+                                  : fmt::format("has only {} from there on", grouped(room))),
+      object && object->is_pointer
+          ? "That is the pointer itself, not what it points to. Leave out the &."
+          : "CUDA cannot see where host memory ends, so a GPU does not report this. Check the "
             "sizes of the copy and of the host's array, both in bytes.");
   return room;
 }
@@ -154,7 +159,9 @@ void check_set(Context& context, const Site& site, const Side& from, const ByteS
 
 /// Within the device, bytes that nothing has set stay so in their new place.
 void mark_set(const Side& to, const ByteSet& written, const Side* from, Size3 extent) {
-  if (to.allocation == nullptr || !to.allocation->set) return;
+  if (to.allocation == nullptr) return;
+  to.allocation->was_copied_to = true;
+  if (!to.allocation->set) return;
   std::optional<ByteSet> source;
   if (from != nullptr && from->allocation != nullptr) source = from->allocation->set;
   ByteSet& set = *to.allocation->set;

@@ -60,24 +60,4 @@ TracedArrays::TracedArrays(const ptx::Kernel& kernel, const DeviceState& state)
   }
 }
 
-std::string declared_element(const ptx::Kernel& kernel, const DeviceState& state, unsigned region,
-                             std::int64_t index) {
-  const sim::Region& described = state.device.memory.regions()[region];
-  std::span<const std::uint64_t> extents;
-  if (const auto shared = std::ranges::find(kernel.shared, described.name, &ptx::Input::name);
-      described.space == sim::Space::shared && shared != kernel.shared.end())
-    extents = shared->extents;
-  if (const auto buffer = std::ranges::find(state.buffers, region, &Buffer::region);
-      buffer != state.buffers.end() && buffer->input.kind == ptx::Input::variable)
-    extents = buffer->input.extents;
-  std::string inner;
-  for (; index >= 0 && extents.size() > 1 && extents.back() > 0;
-       extents = extents.first(extents.size() - 1)) {
-    const auto extent = static_cast<std::int64_t>(extents.back());
-    inner.insert(0, fmt::format("[{}]", index % extent));
-    index /= extent;
-  }
-  return fmt::format("{}[{}]{}", described.name, index, inner);
-}
-
 }  // namespace dim3viz

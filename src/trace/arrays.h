@@ -78,10 +78,6 @@ class TracedArrays {
   std::vector<std::optional<unsigned>> by_region_;
 };
 
-/// `As[1][2]` for an array that is declared with several dimensions, and otherwise `in[18]`.
-std::string declared_element(const ptx::Kernel& kernel, const DeviceState& state, unsigned region,
-                             std::int64_t index);
-
 /// A `T` for each element of an array. Only the parts that are changed take room.
 template <class T>
 class Sparse {

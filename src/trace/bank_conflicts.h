@@ -2,14 +2,15 @@
 
 #include <map>
 
-#include "guess/plan.h"
+#include "sim/block.h"
 
 namespace dim3viz {
 
 /// Finds the lines whose stride through shared memory makes a warp's lanes queue at its banks.
 class BankWatcher : public sim::Observer {
  public:
-  BankWatcher(const Plan& plan, const DeviceState& state) : plan_(&plan), state_(&state) {}
+  BankWatcher(const sim::Program& program, const sim::Memory& memory, Dim3 block_size)
+      : program_(&program), memory_(&memory), block_size_(block_size) {}
 
   void block_started(Dim3 block) override { block_ = block; }
   void accessed(const sim::Access& access) override;
@@ -27,9 +28,9 @@ class BankWatcher : public sim::Observer {
 
   sim::Fault describe(unsigned region, const Worst& worst) const;
 
-  const Plan* plan_;
-  const DeviceState* state_;
-  Dim3 block_{0};
+  const sim::Program* program_;
+  const sim::Memory* memory_;
+  Dim3 block_size_, block_{0};
   std::map<std::pair<unsigned, unsigned>, Worst> worst_;  ///< By line and region.
 };
 

@@ -1,8 +1,8 @@
-#include "guess/bank_conflicts.h"
+#include "trace/bank_conflicts.h"
 
 #include <fmt/format.h>
 
-#include "trace/arrays.h"
+#include "trace/traffic.h"
 
 namespace dim3viz {
 namespace {
@@ -24,13 +24,13 @@ std::uint64_t usual_stride(const sim::Access& access) {
   return 0;
 }
 
-std::string conflict_fix(const ptx::Input* declared, const std::string& name, std::uint64_t stride,
-                         std::uint64_t element) {
+std::string conflict_fix(const sim::Shape& shape, const std::string& name, std::uint64_t stride) {
+  const std::uint64_t element = shape.element_size;
+  const std::vector<std::uint64_t>& extents = shape.extents;
   if (stride == element) return "Keep each field in an array of its own.";
-  if (declared != nullptr && declared->extents.size() > 1 &&
-      stride == declared->extents.back() * element) {
+  if (extents.size() > 1 && stride == extents.back() * element) {
     std::string padded = name;
-    const auto& extents = declared->extents;
+
     for (const std::uint64_t extent : std::span(extents).first(extents.size() - 1))
       padded += fmt::format("[{}]", extent);
     return fmt::format("Pad each row so that a column spreads over the banks: {}[{}].", padded,
@@ -48,7 +48,7 @@ void BankWatcher::accessed(const sim::Access& access) {
     return;
   Worst& worst = worst_[{access.line, access.regions[sim::first_of(access.lanes)]}];
   if (++worst.tried > most_judged_requests) return;
-  const BankService service = serve_from_banks(request_of(access, state_->device.memory));
+  const BankService service = serve_from_banks(request_of(access, *memory_));
   const unsigned ways = service.wavefronts / service.phases;
   if (ways <= worst.ways) return;
   // Any other conflict depends on the data or on the block's shape, and has no such simple cure.
@@ -59,28 +59,22 @@ void BankWatcher::accessed(const sim::Access& access) {
 
 sim::Fault BankWatcher::describe(unsigned region, const Worst& worst) const {
   const sim::Access& access = worst.access;
-  const sim::Region& array = state_->device.memory.regions()[region];
-  const auto& shared = plan_->kernel->shared;
-  const auto found = std::ranges::find(shared, array.name, &ptx::Input::name);
-  const ptx::Input* declared = found == shared.end() ? nullptr : &*found;
-  const std::uint64_t element = array.element_size != 0 ? array.element_size : access.size;
+  const sim::Region& array = memory_->regions()[region];
+  const sim::Shape shape = shape_of(*memory_, array, access.size);
+  const std::uint64_t element = shape.element_size;
   const unsigned lane = sim::first_of(access.lanes & access.lanes >> 1U);
-  const auto index = [&](unsigned of) {
-    return sim::element_at(array, access.offsets[of], access.size);
-  };
-  const auto name = [&](unsigned of) {
-    return declared_element(*plan_->kernel, *state_, region, index(of));
-  };
+  const auto index = [&](unsigned of) { return sim::element_at(element, access.offsets[of]); };
+  const auto name = [&](unsigned of) { return element_name(array.name, shape, index(of)); };
   const std::string cause = fmt::format(
       "At {}, a warp {} {} with a stride of {} ({}, {}, …), which is a {}-way bank conflict.",
-      plan_->program->place(access.line), access.kind == sim::Access::load ? "reads" : "writes",
+      program_->place(access.line), access.kind == sim::Access::load ? "reads" : "writes",
       array.name,
       worst.stride % element == 0 ? counted(worst.stride / element, "element")
                                   : counted(worst.stride, "byte"),
       name(lane), name(lane + 1), worst.ways);
-  const Dim3 thread = unravel(access.warp * warp_size + lane, plan_->options.launch.block);
+  const Dim3 thread = unravel(access.warp * warp_size + lane, block_size_);
   return {.finding = {Severity::note, Code::bank_conflict, cause,
-                      conflict_fix(declared, array.name, worst.stride, element)},
+                      conflict_fix(shape, array.name, worst.stride)},
           .site = {{worst.block, thread}, access.line},
           .region = region,
           .index = index(lane),
@@ -90,7 +84,7 @@ sim::Fault BankWatcher::describe(unsigned region, const Worst& worst) const {
 std::vector<sim::Fault> BankWatcher::conflicts() const {
   std::vector<sim::Fault> notes;
   for (const auto& [key, worst] : worst_) {
-    const sim::Region& region = state_->device.memory.regions()[key.second];
+    const sim::Region& region = memory_->regions()[key.second];
     if (worst.ways > 1 && region.role != sim::Region::reserved_shared)
       notes.push_back(describe(key.second, worst));
   }
