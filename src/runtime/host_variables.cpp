@@ -34,9 +34,12 @@ class VariableTable {
             "/proc/self/exe", nullptr, 0, DW_GROUPNUMBER_ANY, [](Dwarf_Error, Dwarf_Ptr) {},
             nullptr, &debug_, &error) != DW_DLV_OK)
       return;
+    Dwarf_Unsigned wide = 0;
+    Dwarf_Half narrow = 0;
+    Dwarf_Sig8 signature;
     for (Dwarf_Die unit = nullptr;
-         dwarf_next_cu_header_e(debug_, 1, &unit, nullptr, nullptr, nullptr, nullptr, nullptr,
-                                nullptr, nullptr, nullptr, nullptr, nullptr, nullptr) == DW_DLV_OK;)
+         dwarf_next_cu_header_e(debug_, 1, &unit, &wide, &narrow, &wide, &narrow, &narrow, &narrow,
+                                &signature, &wide, &wide, &narrow, nullptr) == DW_DLV_OK;)
       read_children(own(unit), {});
     dwarf_finish(debug_);
   }
