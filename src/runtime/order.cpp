@@ -2,6 +2,11 @@
 
 namespace dim3viz::runtime {
 
+bool includes(const Clock& whole, const Clock& part) {
+  return std::ranges::all_of(part.lanes(),
+                             [&](const auto& end) { return whole.has(end.first, end.second); });
+}
+
 unsigned Order::lane_after(const Clock& clock) {
   for (const auto& [lane, number] : clock.lanes()) {
     if (number == ends_[lane]) return lane;
@@ -19,11 +24,6 @@ Turn Order::take_turn(Position& position) {
   busy_.insert(turn.lane);
   position.after.add(turn.lane, turn.number);
   return turn;
-}
-
-bool Order::host_waited_for(const Clock& work) const {
-  return std::ranges::all_of(work.lanes(),
-                             [&](const auto& end) { return waited_.has(end.first, end.second); });
 }
 
 void Order::prune(Clock& clock) const {

@@ -15,6 +15,8 @@ struct Position {
   bool in_graph = false;
 };
 
+bool includes(const Clock& whole, const Clock& part);
+
 /// A lane belongs to no stream. Work continues any lane whose end it comes after, so there are only
 /// about as many lanes as pieces of work have ever been unordered at one time.
 class Order {
@@ -22,7 +24,7 @@ class Order {
   /// Afterwards `position` comes after that turn.
   Turn take_turn(Position& position);
 
-  bool host_waited_for(const Clock& work) const;
+  bool host_waited_for(const Clock& work) const { return includes(waited_, work); }
 
   /// Leaves out what the host has waited for.
   void prune(Clock& clock) const;

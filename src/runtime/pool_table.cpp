@@ -37,9 +37,18 @@ void check_pool_properties(const cudaMemPoolProps& properties) {
                 "Set it to cudaMemAllocationTypePinned."};
 }
 
-void PoolUsage::take(std::uint64_t bytes) {
+void PoolUsage::give_back(std::uint64_t bytes, const Clock& after) {
+  used -= bytes;
+  frees.emplace_back(bytes, after);
+}
+
+void PoolUsage::take(std::uint64_t bytes, const Clock& after, const Order& order) {
+  for (auto& [size, before] : frees) order.prune(before);
+  std::erase_if(frees, [&](const auto& free) { return includes(after, free.second); });
   used += bytes;
-  reserved = std::max(reserved, round_up(used, piece));
+  std::uint64_t needed = used;
+  for (const auto& [size, before] : frees) needed += size;
+  reserved = std::max(reserved, round_up(needed, piece));
   most_used = std::max(most_used, used);
   most_reserved = std::max(most_reserved, reserved);
 }

@@ -3,6 +3,7 @@
 // The pools that exist. They only keep accounts: no address is used twice.
 
 #include "runtime/handles.h"
+#include "runtime/order.h"
 #include "runtime/pools.h"
 
 namespace dim3viz::runtime {
@@ -13,8 +14,12 @@ struct PoolUsage {
 
   std::uint64_t used = 0, most_used = 0, reserved = 0, most_reserved = 0;
 
-  void take(std::uint64_t bytes);
-  void give_back(std::uint64_t bytes) { used -= bytes; }
+  /// Frees that may not have happened yet, with the work that comes before each.
+  std::vector<std::pair<std::uint64_t, Clock>> frees;
+
+  /// It can reuse only what is known to be free `after` this work.
+  void take(std::uint64_t bytes, const Clock& after, const Order& order);
+  void give_back(std::uint64_t bytes, const Clock& after);
 
   /// Gives up unused pieces, as long as it keeps this much.
   void trim(std::uint64_t kept);

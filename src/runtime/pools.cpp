@@ -83,14 +83,14 @@ std::shared_ptr<Pooled> graph_memory_at(Context& context, const void* pointer) {
   return found->second;
 }
 
-void begin_use(Context& context, Pooled& memory) {
+void begin_use(Context& context, Pooled& memory, const Clock& after) {
   if (!std::exchange(memory.in_use, true))
-    context.part<PoolTable>().usage_of(memory.pool).take(memory.bytes);
+    context.part<PoolTable>().usage_of(memory.pool).take(memory.bytes, after, context.part<Order>());
 }
 
-void end_use(Context& context, Pooled& memory) {
+void end_use(Context& context, Pooled& memory, const Clock& after) {
   if (std::exchange(memory.in_use, false))
-    context.part<PoolTable>().usage_of(memory.pool).give_back(memory.bytes);
+    context.part<PoolTable>().usage_of(memory.pool).give_back(memory.bytes, after);
 }
 
 void allocate_in_turn(Context& context, const Pooled& memory, const Site& site, const Turn& turn) {
@@ -122,7 +122,7 @@ bool free_if_pooled(Context& context, const Allocation& allocation) {
   } else {
     all.erase(found);
   }
-  end_use(context, *memory);
+  end_use(context, *memory, {});
   free_in_turn(context, *memory, context.site, {.lane = UINT32_MAX, .stream = Hazards::no_stream});
   memory.reset();
   if (is_of_graph) collect_graph_memory(context);

@@ -26,8 +26,8 @@ std::shared_ptr<Pooled> graph_memory_at(Context& context, const void* pointer);
 
 // What a stream or a graph does at once, and what it does in its turn.
 
-void begin_use(Context& context, Pooled& memory);
-void end_use(Context& context, Pooled& memory);
+void begin_use(Context& context, Pooled& memory, const Clock& after);
+void end_use(Context& context, Pooled& memory, const Clock& after);
 void allocate_in_turn(Context& context, const Pooled& memory, const Site& site, const Turn& turn);
 void free_in_turn(Context& context, const Pooled& memory, const Site& site, const Turn& turn);
 

@@ -45,6 +45,7 @@ void StreamTable::advance(Stream& stream, const Clock& work, const Order& order)
   if (!stream.is_blocking()) return;
   blocking_work_.add(stream.given);
   order.prune(blocking_work_);
+  order.prune(all_.at(cudaStreamLegacy).given);
 }
 
 }  // namespace dim3viz::runtime

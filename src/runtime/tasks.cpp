@@ -41,14 +41,14 @@ struct TaskRunner {
   void operator()(task::AwaitEvent await) const { await_event(context, await.event, position); }
 
   void operator()(const task::Allocate& allocate) const {
-    begin_use(context, *allocate.memory);
+    begin_use(context, *allocate.memory, position.after);
     in_turn([memory = allocate.memory, site = node.site](Context& now, const Turn& turn) {
       allocate_in_turn(now, *memory, site, turn);
     });
   }
 
   void operator()(const task::Free& free) const {
-    end_use(context, *free.memory);
+    end_use(context, *free.memory, position.after);
     in_turn([memory = free.memory, site = node.site](Context& now, const Turn& turn) {
       free_in_turn(now, *memory, site, turn);
     });
@@ -96,6 +96,7 @@ void run_graph(Context& context, const Graph& graph, Position& position) {
     std::memcpy(context.device.memory.bytes(condition.region).data(), &*condition.initial,
                 sizeof(unsigned));
   }
+  context.part<Order>().prune(position.after);
   const Clock start = position.after;
   std::map<cudaGraphNode_t, Clock> ends;
   for (cudaGraphNode_t handle : in_order(graph)) {
