@@ -62,6 +62,7 @@ bool is_variable(const sim::Region& region) {
 }  // namespace
 
 Allocation& Allocations::enter(unsigned region, Buffer buffer, Site made) {
+  buffer.region = region;
   context_.log.journal.set(buffers_, buffer);
   return by_region_[region] = {.buffer = std::move(buffer),
                                .number = buffers_++,

@@ -4,6 +4,7 @@
 
 #include <cfenv>
 #include <csignal>
+#include <cstring>
 
 #include "runtime/arguments.h"
 #include "runtime/code.h"
@@ -146,6 +147,13 @@ std::vector<unsigned> regions_to_keep(Context& context, const KernelWork& work,
   for (const auto& [region, touched] : footprint) regions.insert(region);
   for (const PointerArgument& pointer : pointer_arguments(context, work)) {
     if (pointer.allocation != nullptr) regions.insert(pointer.allocation->region);
+  }
+  // A class whose fields are not described may hold pointers too.
+  for (std::size_t at = 0; at + sizeof(std::uint64_t) <= work.parameters.size();
+       at += sizeof(std::uint64_t)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, &work.parameters[at], sizeof word);
+    if (const auto found = memory.find(word)) regions.insert(found->region);
   }
   const sim::Module& module = *work.kernel->module;
   for (const ptx::Variable& variable : module.code().variables) {
