@@ -28,7 +28,7 @@ Plan first_plan(std::shared_ptr<const sim::Module> module, const ptx::Kernel& ke
     if ((argument.held && !argument.value.empty()) || request.inherited.contains(name))
       argument.origin = Origin::earlier;
   }
-  if (plan.real != nullptr) take_real_arguments(plan.arguments, *plan.real, program.kernels.at(0));
+  if (plan.real != nullptr) take_real_arguments(plan.arguments, *plan.real, program);
   return plan;
 }
 

@@ -97,7 +97,9 @@ void note_real_pointer(DeviceState& state, const Argument& argument) {
   state.pointers.push_back({input, region, start});
   const PointerValue value(argument.value);
   if (value.is_alias()) {
-    std::ranges::find(state.buffers, region, &Buffer::region)->input.read_only &= input.read_only;
+    // A variable is not among the buffers yet, and knows for itself whether it is constant.
+    const auto owner = std::ranges::find(state.buffers, region, &Buffer::region);
+    if (owner != state.buffers.end()) owner->input.read_only &= input.read_only;
     return;
   }
   sim::Memory& memory = state.device.memory;

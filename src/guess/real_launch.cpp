@@ -58,12 +58,13 @@ Size3 shape_of_rows(std::uint64_t bytes, std::uint64_t element, std::uint64_t pi
 
 class RealArguments {
  public:
-  RealArguments(std::vector<Argument>& arguments, const RealLaunch& real, const sim::Kernel& kernel)
-      : arguments_(arguments), real_(real), memory_(real.device.memory), kernel_(kernel) {}
+  RealArguments(std::vector<Argument>& arguments, const RealLaunch& real, const sim::Program& program) : arguments_(arguments), real_(real), memory_(real.device.memory), program_(program) {}
 
   void take_all() {
     for (Argument& argument : arguments_) {
       const ptx::Input& input = argument.input;
+      if (input.kind == ptx::Input::variable)
+        owners_[program_.module->region_of(program_.module->code().variables[input.index])] = &input;
       if (argument.origin != Origin::guessed || input.kind == ptx::Input::buffer) continue;
       argument.origin = Origin::recorded;
       argument.value = input.kind == ptx::Input::value ? value_text(input, bytes_of(input)) : "";
@@ -90,7 +91,7 @@ class RealArguments {
 
   /// From the input's start to the end of its parameter.
   std::vector<std::byte> bytes_of(const ptx::Input& input) const {
-    const sim::Span span = kernel_.parameters.at(input.index);
+    const sim::Span span = program_.kernels.at(0).parameters.at(input.index);
     const auto start = real_.parameters.begin() + span.offset;
     return {start + static_cast<std::ptrdiff_t>(std::min<std::uint64_t>(input.offset, span.size)),
             start + span.size};
@@ -196,15 +197,15 @@ class RealArguments {
   std::vector<Argument>& arguments_;
   const RealLaunch& real_;
   const sim::Memory& memory_;
-  const sim::Kernel& kernel_;
+  const sim::Program& program_;
   std::map<unsigned, const ptx::Input*> owners_;  ///< The first input that leads to each region.
 };
 
 }  // namespace
 
 void take_real_arguments(std::vector<Argument>& arguments, const RealLaunch& real,
-                         const sim::Kernel& kernel) {
-  RealArguments(arguments, real, kernel).take_all();
+                         const sim::Program& program) {
+ RealArguments(arguments, real, program).take_all();
 }
 
 }  // namespace dim3viz

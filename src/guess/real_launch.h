@@ -12,7 +12,7 @@ namespace dim3viz {
 struct RealLaunch {
   /// How the host code laid out an allocation with padded rows.
   struct Rows {
-    std::uint64_t pitch = 0;
+    std::uint64_t pitch = 0, row_bytes = 0;
     ptx::Element element;  ///< It has no name if the host never showed it.
   };
 
@@ -24,6 +24,6 @@ struct RealLaunch {
 /// Gives each argument that is still a guess the value that it had, and each buffer whose size is a
 /// guess the size that it had. Throws std::invalid_argument.
 void take_real_arguments(std::vector<Argument>& arguments, const RealLaunch& real,
-                         const sim::Kernel& kernel);
+                         const sim::Program& program);
 
 }  // namespace dim3viz

@@ -19,12 +19,14 @@ std::shared_ptr<const LoadedVolume> load_buffer_volume(const BufferQuestion& que
                     "such as --arg {0}=32x32x32.",
                     run.name(ref), array.shared ? "in shared memory" : "one row"));
   }
-  Volume volume = plan_volume(array.size, VoxelType::float32);
-  const std::span voxels = volume.grow(array.count() * sizeof(float));
+  const Size3 size = array.size - Size3(run.records[ref.pass].summaries[ref.array].padding, 0, 0);
+  const auto count = static_cast<std::uint64_t>(product(size));
+  Volume volume = plan_volume(size, VoxelType::float32);
+  const std::span voxels = volume.grow(count * sizeof(float));
   const std::span bytes = run.final_bytes(ref);
-  for (std::uint64_t i = 0; i < array.count(); ++i) {
-    if (i % (1U << 16U) == 0) progress.report(i, array.count());
-    const double value = array.value_in(bytes, 0, i).value_or(NAN);
+  for (std::uint64_t i = 0; i < count; ++i) {
+    if (i % (1U << 16U) == 0) progress.report(i, count);
+    const double value = array.value_in(bytes, 0, i / size.x * array.size.x + i % size.x).value_or(NAN);
     const float narrow = std::abs(value) <= FLT_MAX ? static_cast<float>(value) : NAN;
     std::memcpy(&voxels[i * sizeof narrow], &narrow, sizeof narrow);
   }

@@ -17,6 +17,13 @@ struct ArraySummary {
   double low = HUGE_VAL, high = -HUGE_VAL;  ///< Of its finite values, before and after.
   Size3 from{~std::uint64_t{0}}, to{0};     ///< What the followed block touched, both included.
 
+  std::uint64_t padding = 0;    ///< Elements at the end of each row that `cudaMallocPitch` added.
+  std::uint64_t unwritten = 0;  ///< Elements, apart from those.
+  bool padding_touched = false;
+
+  bool is_padding(const TracedArray& array, std::uint64_t index) const {
+    return index % array.size.x + padding >= array.size.x;
+  }
   bool touched() const { return read + written > 0; }
   bool only_atomics() const { return written > 0 && stored == 0; }
   bool is_output() const { return stored > 0 && read == 0; }

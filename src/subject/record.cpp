@@ -36,8 +36,23 @@ void replay_block(PassRecord& record, const KernelPass& pass, const std::optiona
   }
 }
 
+std::uint64_t padding_of(const TracedArray& array, const KernelPass& pass) {
+  if (pass.real == nullptr) return 0;
+  const auto rows = pass.real->pitched.find(array.region);
+  if (rows == pass.real->pitched.end() || rows->second.row_bytes == 0 ||
+      rows->second.pitch != array.size.x * array.element.size)
+    return 0;
+  return (rows->second.pitch - rows->second.row_bytes) / array.element.size;
+}
+
 void summarise(ArraySummary& summary, const TracedArray& array, const Usage& usage) {
-  usage.elements.for_each([&](std::uint64_t /*index*/, const Use& use) {
+  summary.unwritten = (array.size.x - summary.padding) * array.size.y * array.size.z;
+  usage.elements.for_each([&](std::uint64_t index, const Use& use) {
+    if (summary.padding > 0 && summary.is_padding(array, index)) {
+      summary.padding_touched |= use.first_reader || use.last_writer;
+    } else if (use.last_writer) {
+      --summary.unwritten;
+    }
     summary.read += use.first_reader ? 1 : 0;
     summary.written += use.last_writer ? 1 : 0;
     summary.stored += use.stored ? 1 : 0;
@@ -94,6 +109,7 @@ PassRecord make_record(const KernelPass& pass, const std::optional<Size3>& watch
   for (std::size_t i = 0; i < record.usage.size(); ++i) {
     const TracedArray& array = record.arrays[i];
     ArraySummary& summary = record.summaries[i];
+    summary.padding = padding_of(array, pass);
     summarise(summary, array, record.usage[i]);
     if (array.shared) continue;
     find_range(summary, array, trace.state.device.memory.bytes(array.region));

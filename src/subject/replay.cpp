@@ -41,7 +41,7 @@ std::map<unsigned, RealLaunch::Rows> pitched_rows(const Recording& recording,
   const auto note = [&](const recorded::Buffer& buffer) {
     if (buffer.region && *buffer.region < memory.regions().size() &&
         memory.regions()[*buffer.region].size == buffer.bytes)
-      rows.try_emplace(*buffer.region, buffer.pitch, buffer.element);
+      rows.try_emplace(*buffer.region, buffer.pitch, buffer.row_bytes, buffer.element);
   };
   for (const auto* parts : {&event.reads, &event.writes}) {
     for (const recorded::Part& part : *parts) note(recording.buffers[part.buffer]);
@@ -64,6 +64,13 @@ std::string launch_name(const Replay& replay) {
   const std::string name = fmt::format("launch {}", replay.number);
   if (line == 0) return name + " of the program";
   return fmt::format("{}, at {:.60}:{}", name, std::filesystem::path(file).filename().string(), line);
+}
+
+std::string_view host_argument(const Replay& replay, const std::string& parameter) {
+  for (const std::string_view argument : replay.launched().arguments) {
+    if (setting_name(argument) == parameter) return trimmed(argument.substr(argument.find('=') + 1));
+  }
+  return {};
 }
 
 std::shared_ptr<const LoadedCode> load_replay(const ReplayQuestion& question,

@@ -20,6 +20,9 @@ struct Replay {
 /// "launch 2, at saxpy.cu:31"
 std::string launch_name(const Replay& replay);
 
+/// What the host code passed for a parameter: "d_out + 10". Empty if the recording does not say.
+std::string_view host_argument(const Replay& replay, const std::string& parameter);
+
 /// The result has a `replay`. Throws std::invalid_argument if the recording has no such launch or
 /// cannot replay it, sim::Unsupported, and Cancelled.
 std::shared_ptr<const LoadedCode> load_replay(const ReplayQuestion& question, Progress& progress);

@@ -18,14 +18,20 @@ Thread thread_of(const KernelRun& run, const ArrayState& state, const Toucher& t
                    run.passes[state.ref.pass].options.launch.block);
 }
 
-/// A launch of which only a sample ran is shown where its followed block was.
+/// A launch of which only a sample ran is shown where its followed block was. The padding of rows is
+/// left out, unless the launch has touched it.
 Extent extent_of(const KernelRun& run, const ArrayState& state, const Camera& camera) {
-  const Size3 size = run.array(state.ref).size;
   const ArraySummary& summary = summary_of(run, state);
+  const Size3 size = run.array(state.ref).size;
   const bool follows = camera.focus == Focus::block || camera.focus == Focus::thread ||
                        (camera.focus == Focus::grid && !run.passes[state.ref.pass].trace.complete);
-  if (!follows || summary.from.x > summary.to.x || run.array(state.ref).shared)
-    return extent_in_view(size, camera);
+  if (!follows || summary.from.x > summary.to.x || run.array(state.ref).shared) {
+    Extent extent = extent_in_view(size, camera);
+    if (summary.padding_touched) return extent;
+    extent.count.x = std::min(extent.count.x, size.x - summary.padding);
+    extent.first.x = std::min(extent.first.x, size.x - summary.padding - extent.count.x);
+    return extent;
+  }
   Size3 first = summary.from;
   if (rank(size) == 1) first.x -= first.x % warp_size;
   return {first, summary.to - first + std::uint64_t{1}};
@@ -47,10 +53,16 @@ Link::Target element_target(const KernelRun& run, const ArrayState& state, std::
           {{"buffer", run.name(state.ref)}, {"element", join(unravel(index, array.size), 3, ",")}}};
 }
 
-std::string type_of(const TracedArray& array) {
+std::string type_of(const TracedArray& array, const ArraySummary& summary) {
   std::string type = (array.shared ? "shared " : "") + array.element.name;
-  for (int axis = rank(array.size); axis-- > 0;) type += fmt::format("[{}]", array.size[axis]);
+  for (int axis = rank(array.size); axis-- > 0;) type += fmt::format("[{}]", array.size[axis] - (axis == 0 ? summary.padding : 0));
+  if (summary.padding > 0) type += fmt::format(", padded to {}", array.size.x);
   return array.element.components.size() > 1 ? type + ", first field" : type;
+}
+
+/// Other parts of a whole program may well have written it.
+std::string unwritten_words(const KernelRun& run) {
+  return run.question.code->replay ? "not written by this launch" : "never written";
 }
 
 /// Few accesses are pale, and many dark.
@@ -69,7 +81,7 @@ Panel plain_panel(const std::shared_ptr<const Snapshot>& snapshot, const ArraySt
   const TracedArray& array = run.array(state.ref);
   return {
       .title = run.name(state.ref),
-      .type = type_of(array),
+      .type = type_of(array, summary_of(run, state)),
       .size = array.size,
       .shown = extent_of(run, state, camera),
       .label = [&run, &state](std::uint64_t index) { return state.at(run, index).value; },
@@ -149,8 +161,8 @@ std::string Tinter::alarm_of(const ArrayState& state) const {
                         : element_name("", array.size, static_cast<std::uint64_t>(fault.index))));
   }
   if (trace.complete && !array.shared && !array.read_only) {
-    if (summary.read == 0 && summary.written < array.count() && !summary.only_atomics())
-      parts.push_back(grouped(array.count() - summary.written) + " never written");
+    if (summary.read == 0 && summary.unwritten > 0 && !summary.only_atomics())
+      parts.push_back(grouped(summary.unwritten) + " " + unwritten_words(*run_));
     if (summary.rewritten > 0)
       parts.push_back(grouped(summary.rewritten) + " written twice or more");
   }
@@ -164,7 +176,9 @@ Panel Tinter::array_panel(const ArrayState& state) const {
   const bool stepping = moment != nullptr && !moment->accesses.empty();
   panel.colour = [this, &state, stepping](std::uint64_t index) {
     const ElementState element = state.at(*run_, index);
-    const Colour colour = colour_of(state, element);
+    const bool is_spare = !element.use.first_reader && !element.use.last_writer &&
+                          summary_of(*run_, state).is_padding(run_->array(state.ref), index);
+    const Colour colour = is_spare ? style_->surface : colour_of(state, element);
     const bool past =
         stepping && !element.reader_now && !element.written_now && colour != style_->surface;
     return past ? mix(colour, style_->background, 0.6F) : colour;
@@ -225,10 +239,10 @@ void Tinter::add_keys(Legend& legend) const {
   bool never = false, twice = false;
   for (const ArrayState& state : snapshot_->arrays) {
     if (!is_judged(state)) continue;
-    never |= summary_of(*run_, state).written < run_->array(state.ref).count();
+    never |= summary_of(*run_, state).unwritten > 0;
     twice |= summary_of(*run_, state).rewritten > 0 && tone != Tone::count;
   }
-  if (never) legend.add_swatch(never_colour, "never written");
+  if (never) legend.add_swatch(never_colour, unwritten_words(*run_));
   if (twice) legend.add_swatch(twice_colour, "written twice");
   if (tone == Tone::automatic) legend.add_note("that wrote it last, or else read it first");
   if (tone == Tone::writer || tone == Tone::reader)

@@ -9,6 +9,15 @@
 namespace dim3viz {
 namespace {
 
+/// No other part of the figure shows a number that the user has not typed, or the host's name for a
+/// buffer.
+std::string_view value_to_show(const Argument& argument, const Replay* replay) {
+  const bool recorded = argument.origin == Origin::recorded;
+  if (argument.input.kind == ptx::Input::value && (recorded || argument.origin == Origin::guessed))
+    return argument.value;
+  return recorded ? host_argument(*replay, argument.input.name) : "";
+}
+
 std::string list_origins(const KernelPass& pass, const Replay* replay, std::size_t most_names) {
   std::map<Origin, std::vector<std::string>> names{{pass.launch_origin, {"launch"}}};
   for (const Argument& argument : pass.arguments) {
@@ -19,9 +28,8 @@ std::string list_origins(const KernelPass& pass, const Replay* replay, std::size
       names[size].push_back("size of " + name);
       names[fill].push_back("values of " + name);
     } else {
-      // No other part of the figure shows a number that was guessed or recorded.
-      const bool shown = (size == Origin::guessed || size == Origin::recorded) && argument.input.kind == ptx::Input::value;
-      names[size].push_back(shown ? fmt::format("{}={:.24}", name, argument.value) : name);
+      const std::string_view value = value_to_show(argument, replay);
+      names[size].push_back(value.empty() ? name : fmt::format("{}={:.24}", name, value));
     }
   }
   constexpr std::array labels{"Given", "From the file", "From earlier launches", "Guessed", "Recorded"};
