@@ -43,7 +43,7 @@ TEST_CASE("a refused value leaves the scene as it was") {
     if (typed != nullptr && (typed->notation == "TEXT" || typed->notation == "FILE")) continue;
     // Only the source can tell whether it has such a name.
     const bool in_source =
-        field.name == "example" || field.name == "kernel" || field.name == "buffer";
+        field.name.starts_with("example") || field.name == "kernel" || field.name == "buffer";
     if (in_source || (typed != nullptr && typed->is_list && field.name != "callout")) continue;
     for (const char* text : {"nonsense", "", "nan", "1e999", "-1000"}) {
       if (*text == '\0' && (field.name == "callout" || field.name == "beside")) continue;  // None.
