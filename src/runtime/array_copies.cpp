@@ -134,6 +134,12 @@ CopySide side_of_box(cudaArray_const_t array, const cudaPitchedPtr& memory, cons
                               counted(extent.height, "row"), role, grouped(memory.ysize)),
                   "The last argument of make_cudaPitchedPtr is the number of rows in a slice."};
   }
+  if (memory.ysize != 0 && Count{at.y} + extent.height > memory.ysize) {
+    throw Failure{cudaErrorInvalidValue,
+                  fmt::format("it reaches to row {}, but the slices of its {} have only {}.",
+                              grouped(Count{at.y} + extent.height), role, grouped(memory.ysize)),
+                  "The last argument of make_cudaPitchedPtr is the number of rows in a slice."};
+  }
   const Count end = x + Count{extent.width} * unit;
   if ((extent.height > 1 || extent.depth > 1) && end > memory.pitch) {
     throw Failure{extent.width > memory.pitch ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "ptx/images.h"
+#include "runtime/capture.h"
 #include "runtime/context.h"
 #include "runtime/device_properties.h"
 #include "runtime/handles.h"
@@ -74,6 +75,7 @@ Array allocate_array(Context& context, const cudaChannelFormatDesc* format,
                   cudaArrayTextureGather | cudaArrayColorAttachment,
               "cudaArrayDefault, or any of cudaArrayLayered, cudaArrayCubemap, "
               "cudaArraySurfaceLoadStore and cudaArrayTextureGather");
+  check_capture_mode(context);
   check_extent(context.gpu, extent, flags);
   for (int axis = 0; axis < 3; ++axis)
     texels.size[axis] =
@@ -112,6 +114,7 @@ cudaError_t free_array(const char* call, const void* handle) {
       throw Failure{cudaErrorInvalidResourceHandle, allocation.buffer.name + " is not an array.",
                     "Free it with cudaFree.", Code::api_error, history_of(allocation)};
     }
+    check_capture_mode(context);
     wait_for_device(context);
     std::erase_if(context.part<Arrays>().plain, is_part);
     std::erase_if(context.part<Arrays>().mipmapped, is_part);

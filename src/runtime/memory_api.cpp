@@ -20,7 +20,8 @@ cudaError_t allocate_linear(const char* call, void** pointer, recorded::Buffer::
   return answer(call, [&](Context& context) {
     void*& result = target_of(pointer, "for the address");
     check_capture_mode(context);
- if ((flags & ~known_flags) != 0 || (kind == recorded::Buffer::managed && !std::has_single_bit(flags))) {
+    if ((flags & ~known_flags) != 0 ||
+        (kind == recorded::Buffer::managed && !std::has_single_bit(flags))) {
       throw Failure{cudaErrorInvalidValue, fmt::format("its flags are {}.", flags),
                     "Give only the flags that this call has."};
     }
@@ -48,8 +49,8 @@ cudaPitchedPtr allocate_pitched(Context& context, cudaExtent extent) {
 
 cudaError_t free_linear(const char* call, void* pointer, bool is_pinned) {
   return answer(call, [&](Context& context) {
+    check_capture_mode(context);
     if (pointer == nullptr) return;
- check_capture_mode(context);
     const Allocation& allocation = context.allocations.to_free(pointer);
     const recorded::Buffer& buffer = allocation.buffer;
     if ((buffer.kind == recorded::Buffer::pinned) != is_pinned || allocation.registered) {
@@ -89,7 +90,8 @@ void check_hint(Context& context, const void* pointer, std::size_t bytes,
                   "Allocate it with cudaMallocManaged."};
   }
   const recorded::Buffer& buffer = allocation->buffer;
-  if (bytes == 0) throw Failure{cudaErrorInvalidValue, "it names no bytes.", "Give the size that was allocated."};
+  if (bytes == 0)
+    throw Failure{cudaErrorInvalidValue, "it names no bytes.", "Give the size that was allocated."};
   if (bytes > buffer.bytes - (address_of(pointer) - allocation->address)) {
     throw Failure{cudaErrorInvalidValue,
                   fmt::format("it names {}, but {} has {}.", counted(bytes, "byte"), buffer.name,
@@ -144,6 +146,7 @@ cudaError_t cudaFreeHost(void* pointer) { return free_linear(__func__, pointer, 
 
 cudaError_t cudaHostRegister(void* pointer, std::size_t bytes, unsigned flags) {
   return answer(__func__, [&](Context& context) {
+    check_capture_mode(context);
     const std::uint64_t start = address_of(pointer);
     for (const Allocation* other : context.allocations.in_use()) {
       if (start >= other->address + other->buffer.bytes || other->address >= start + bytes)
@@ -166,16 +169,18 @@ cudaError_t cudaHostUnregister(void* pointer) {
   return answer(__func__, [&](Context& context) {
     const Allocation* allocation = allocation_holding(context, pointer);
     if (allocation == nullptr || !allocation->registered) {
-      throw Failure{allocation == nullptr ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue, "that memory is not registered.",
-                    "Give it the pointer that cudaHostRegister was given."};
+      throw Failure{
+          allocation == nullptr ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue,
+          "that memory is not registered.", "Give it the pointer that cudaHostRegister was given."};
     }
     wait_for_device(context);
     context.allocations.remove(context.allocations.to_free(pointer));
   });
 }
 
-cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned flags) { return answer(__func__, [&](Context& context) {
- check_flags(flags, 0, "0");
+cudaError_t cudaHostGetDevicePointer(void** device, void* host, unsigned flags) {
+  return answer(__func__, [&](Context& context) {
+    check_flags(flags, 0, "0");
     pinned_at(context, host);
     target_of(device, "for the address") = host;
   });
@@ -187,7 +192,9 @@ cudaError_t cudaHostGetFlags(unsigned* flags, void* host) {
   });
 }
 
-cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) { const auto describe = [&](Context& context) { cudaPointerAttributes& result = target_of(attributes, "for the attributes");
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  const auto describe = [&](Context& context) {
+    cudaPointerAttributes& result = target_of(attributes, "for the attributes");
     void* same = const_cast<void*>(pointer);
     const Allocation* allocation = allocation_holding(context, pointer);
     if (allocation == nullptr) {
@@ -196,8 +203,10 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
       result = {cudaMemoryTypeDevice, 0, same, nullptr};
     } else {
       const bool is_pinned = allocation->buffer.kind == recorded::Buffer::pinned;
-      result = {is_pinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged, 0, same, same}; } };
- return answer(__func__, describe, AfterFault::works);
+      result = {is_pinned ? cudaMemoryTypeHost : cudaMemoryTypeManaged, 0, same, same};
+    }
+  };
+  return answer(__func__, describe, AfterFault::works);
 }
 
 cudaError_t cudaMemPrefetchAsync(const void* pointer, std::size_t bytes, cudaMemLocation location,
