@@ -9,7 +9,7 @@ TEST_CASE("the runtime answers odd calls as an H200 does") {
   NEEDS(can_run_programs());
   const std::filesystem::path folder = checkout() / "tests/runtime/programs/api";
   int groups = 0;
-  for (const std::filesystem::path file : std::filesystem::directory_iterator(folder)) {
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder)) {
     if (file.extension() != ".out") continue;
     ++groups;
     const ProgramOutcome outcome = run_files({folder / "main.cu", "--gpu", "H200"}, {file.stem()});

@@ -14,9 +14,9 @@ TEST_CASE("work races unless streams, events or edges order it") {
     return Words{fmt::format("stream-race:{}", program.line_of("// " + name + "\n"))};
   };
 
-  for (const std::string name :
-       {"events", "early_event", "default_between", "wrong_stream", "threads", "elapsed",
-        "host_function", "branches", "nodes", "after_graph", "allocation", "early_free", "plain_free"}) {
+  for (const std::string& name : Words{"events", "early_event", "default_between", "wrong_stream",
+                                       "threads", "elapsed", "host_function", "branches", "nodes",
+                                       "after_graph", "allocation", "early_free", "plain_free"}) {
     CAPTURE(name);
     CHECK(program.run({name}).complaints() == race_of(name));
     const ProgramOutcome ordered = program.run({name, "waits"});
