@@ -1,5 +1,5 @@
-// Each case leaves out one wait unless it is given a second argument. A comment names the case at
-// the line where its race then shows.
+// Each case leaves out one wait unless the program's argument is `waits`. A comment names the case
+// at the line where its race then shows.
 
 #include <bitset>
 #include <cstdio>
@@ -53,7 +53,7 @@ void default_between() {
 void wrong_stream() {
   set<<<1, 1>>>(shared);
   cudaStreamSynchronize(waits ? nullptr : one);
-  printf("%d\n", *shared);  // wrong_stream
+  *copy = *shared;  // wrong_stream
 }
 
 void threads() {
@@ -74,7 +74,7 @@ void elapsed() {
   cudaEvent_t stop;
   cudaEventCreate(&stop);
   cudaEventRecord(event);
-  set<<<1, 1>>>(shared);
+  set<<<1, 1>>>(copy);
   cudaEventRecord(stop);
   if (waits) cudaEventSynchronize(stop);
   float ms;
@@ -85,7 +85,7 @@ void host_function() {
   static std::mutex mutex;
   const auto show = [](void*) {
     const std::scoped_lock lock(mutex);
-    printf("%d\n", *shared);  // host_function
+    *copy = *shared;  // host_function
   };
   const std::scoped_lock lock(mutex);
   set<<<1, 1, 0, one>>>(shared);
@@ -219,22 +219,28 @@ void random_calls() {
   printf("%d\n", races);
 }
 
-int main(int argc, char** argv) {
-  waits = argc > 2;
+int main(int /*argc*/, char** argv) {
+  waits = strcmp(argv[1], "waits") == 0;
   cudaMallocManaged(&shared, sizeof(int));
   cudaMallocManaged(&copy, 2 * sizeof(int));
   cudaStreamCreate(&one);
   cudaStreamCreate(&two);
   cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking);
   cudaEventCreate(&event);
-#define CASE(name) \
-  if (strcmp(argv[1], #name) == 0) name();
-  CASE(events) CASE(early_event) CASE(default_between) CASE(wrong_stream) CASE(threads);
-  CASE(default_streams) CASE(elapsed) CASE(host_function) CASE(branches) CASE(nodes);
-  CASE(after_graph) CASE(allocation) CASE(early_free) CASE(plain_free);
-  CASE(freed_by_graph) CASE(random_calls);
-  cudaDeviceSynchronize();
-  printf("%d\n", *copy);
+  if (strcmp(argv[1], "random_calls") == 0) {
+    random_calls();
+  } else if (strcmp(argv[1], "default_streams") == 0) {
+    default_streams();
+  } else {
+    for (void (*run)() :
+         {events, early_event, default_between, wrong_stream, threads, elapsed, host_function,
+          branches, nodes, after_graph, allocation, early_free, plain_free, freed_by_graph}) {
+      *shared = *copy = 0;
+      run();
+      cudaDeviceSynchronize();
+      printf("%d", *copy);
+    }
+  }
   cudaFree(shared);
   cudaFree(copy);
 }
