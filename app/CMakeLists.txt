@@ -13,7 +13,9 @@ add_executable(dim3viz ${sources})
 target_compile_definitions(dim3viz PRIVATE DIM3VIZ_VERSION="${PROJECT_VERSION}")
 target_link_libraries(dim3viz PRIVATE commands window CLI11::CLI11)
 
-add_dependencies(dim3viz runtime)
+if(TARGET runtime)
+  add_dependencies(dim3viz runtime)
+endif()
 
 compile_as(cold 16 window)
 compile_as(cold 16 commands)

@@ -148,8 +148,9 @@ void add_run_options(CLI::App& command, RunOptions& options) {
       [](const std::string& text) { return print_gpu(parse_gpu(text, arch_for(90))); },
       "The GPU that is modelled (default: H100)")
       ->type_name("NAME");
-  command.add_flag("--fast{false}", request.settings.checks_races,
-                   "Leave out the checks for races");
+  command.add_flag_callback(
+      "--fast", [&request] { request.settings.checks_races = false; },
+      "Leave out the checks for races");
   add_parsed(
       command, "--mode", request.mode,
       [](const std::string& text) {

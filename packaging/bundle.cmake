@@ -10,8 +10,10 @@ cmake_path(GET environment_lib PARENT_PATH environment)
 file(RPATH_SET FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/dim3viz" NEW_RPATH ${program_rpath})
 file(RPATH_SET FILE "$ENV{DESTDIR}${lib}/${desktop}" NEW_RPATH ${desktop_rpath})
 
-cmake_path(GET runtime FILENAME runtime_name)
-file(RPATH_SET FILE "$ENV{DESTDIR}${lib}/${runtime_name}" NEW_RPATH $ORIGIN)
+if(runtime)
+  cmake_path(GET runtime FILENAME runtime_name)
+  file(RPATH_SET FILE "$ENV{DESTDIR}${lib}/${runtime_name}" NEW_RPATH $ORIGIN)
+endif()
 
 # ImGui's package links an SDL2 shim, which opens SDL3 at start-up.
 file(GLOB opened ${environment_lib}/libSDL3.so.0)

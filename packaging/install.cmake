@@ -33,13 +33,17 @@ set_target_properties(dim3viz PROPERTIES
   INSTALL_RPATH $ORIGIN:${program_rpath})
 set_target_properties(dim3viz_desktop PROPERTIES
   INSTALL_RPATH /usr/lib/x86_64-linux-gnu:/usr/lib64:/usr/lib:$ORIGIN/headless)
-set_target_properties(runtime PROPERTIES INSTALL_RPATH $ORIGIN)
+if(TARGET runtime)
+  set_target_properties(runtime PROPERTIES INSTALL_RPATH $ORIGIN)
+  set(runtime runtime)
+  set(runtime_file $<TARGET_FILE:runtime>)
+endif()
 # Otherwise CMake makes room for the installed path with empty entries, each of which has the built
 # program load libraries from the current folder. bundle.cmake cuts the paths down.
-set_target_properties(dim3viz dim3viz_desktop runtime PROPERTIES
+set_target_properties(dim3viz dim3viz_desktop ${runtime} PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
-install(TARGETS dim3viz dim3viz_desktop runtime
+install(TARGETS dim3viz dim3viz_desktop ${runtime}
   RUNTIME DESTINATION bin LIBRARY DESTINATION lib/dim3viz)
 install(FILES assets/dim3viz.desktop DESTINATION share/applications)
 install(FILES assets/dim3viz.svg DESTINATION share/icons/hicolor/scalable/apps)
@@ -49,7 +53,7 @@ install(DIRECTORY docs assets/lessons DESTINATION share/doc/dim3viz)
 install(CODE "
   set(program [[$<TARGET_FILE:dim3viz>]])
   set(program_rpath [[${program_rpath}]])
-  set(runtime [[$<TARGET_FILE:runtime>]])
+  set(runtime [[${runtime_file}]])
   set(desktop $<TARGET_FILE_NAME:dim3viz_desktop>)
   set(desktop_rpath [[$<TARGET_PROPERTY:dim3viz_desktop,INSTALL_RPATH>]])
   set(imgui [[${IMGUI_LIBRARY}]])

@@ -14,6 +14,7 @@
 #include "compile/user_files.h"
 #include "program/build_errors.h"
 #include "program/libraries.h"
+#include "program/older_toolkit.h"
 #include "ptx/parser.h"
 
 namespace dim3viz {
@@ -22,16 +23,14 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path runtime_library() {
-#ifdef __SANITIZE_ADDRESS__
-  throw std::runtime_error(
-      "A program cannot load a runtime that was built with sanitizers. Use the default build.");
-#endif
   constexpr const char* name = "libdim3viz_runtime.so";
-  for (const fs::path& folder : {installed_folder(), program_path().parent_path()}) {
+  for (const fs::path& folder : {program_path().parent_path(), installed_folder()}) {
     if (exists(folder / name)) return folder / name;
   }
   throw std::runtime_error(
-      fmt::format("{} is missing. Install dim3viz again.", (installed_folder() / name).string()));
+      fmt::format("Whole programs need {}, which is missing. Install dim3viz again, or build it "
+                  "with CUDA 13 and without sanitizers.",
+                  name));
 }
 
 /// The runtime needs a C++ library as new as this program's, whichever compiler built the user's.
@@ -191,6 +190,9 @@ LinkedProgram link_program(const std::vector<std::string>& files, std::vector<Co
       nvcc.write("link-options", fmt::format("{}", fmt::join(for_linker, " -Xlinker ")));
   arguments.insert(arguments.end(), {nvcc.folder() / "glue.c", "-cudart", "none", "-nodlink", "-o",
                                      linked.executable});
+  std::ranges::move(toolkit_adapters(nvcc), std::back_inserter(arguments));
+  // Whatever the user's flags, our C code must compile, and must have no lines to take for theirs.
+  arguments.insert(arguments.end(), {"-Xcompiler", "-std=gnu11,-w,-g0"});
   for (const std::string& library : flags.libraries) {
     if (!is_nvidia_library(library)) arguments.push_back("-l" + library);
   }

@@ -99,7 +99,7 @@ std::string cache_key(const std::string& file, const Arguments& arguments) {
   const Arguments nvcc = find_nvcc();
   Arguments parts =
       nvcc + arguments +
-      Arguments{"1", file, fs::current_path(),
+      Arguments{DIM3VIZ_VERSION, file, fs::current_path(),
                 std::to_string(fs::last_write_time(nvcc[0]).time_since_epoch().count())};
   for (const char* name : {"PATH", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH",
                            "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
@@ -115,7 +115,14 @@ std::vector<Finding> source_findings(const Compilation& compilation, const Compi
   const cu::Outline outline(
       preprocessed, [&](const std::string& file) { return std::ranges::count(own, file) > 0; });
   std::vector<Finding> findings = cu::HostCode(outline).findings();
-  std::ranges::move(cu::program_warning_findings(warnings, &outline), std::back_inserter(findings));
+  for (Finding& warning : cu::program_warning_findings(warnings, &outline)) {
+    // nvcc has its own, vaguer words for a comma in a dim3.
+    const auto says_it = [&](const Finding& each) {
+      return each.code != Code::compiler && each.file == warning.file && each.line == warning.line;
+    };
+    if (warning.severity != Severity::note || std::ranges::none_of(findings, says_it))
+      findings.push_back(std::move(warning));
+  }
   return findings;
 }
 

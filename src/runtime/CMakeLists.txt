@@ -1,4 +1,9 @@
 # This layer is linked into users' programs in place of NVIDIA's runtime, and never into dim3viz.
+# Those cannot load a library that has sanitizers, and it answers the calls of CUDA 13.
+if(DIM3VIZ_SANITIZE OR CUDAToolkit_VERSION VERSION_LESS 13)
+  return()
+endif()
+
 find_package(cpptrace REQUIRED)
 find_library(DWARF_LIBRARY dwarf REQUIRED)
 find_path(DWARF_INCLUDE_DIR libdwarf.h PATH_SUFFIXES libdwarf libdwarf-2 REQUIRED)

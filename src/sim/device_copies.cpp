@@ -73,7 +73,8 @@ void define_device_copies(ptx::Module& module) {
       if (instruction.operands.size() != 3 || !instruction.opcode.starts_with("call")) continue;
       std::string& callee = instruction.operands[1].name;
       if (!callee.starts_with(runtime_prefix)) continue;
-      const std::string name = callee.substr(runtime_prefix.size());
+      const std::string name =
+          callee.substr(runtime_prefix.size(), callee.rfind("_ptsz") - runtime_prefix.size());
       if (name != "MemcpyAsync" && name != "MemsetAsync") continue;
       const std::string kernel = fmt::format("cuda{}${}", name, added.size() / 2);
       callee = kernel + "$launch";

@@ -130,6 +130,8 @@ bool decode_runtime_call(Decoder& d, std::string_view function, const Signature&
                    {"GetErrorName", 1, for_each_lane<describe_error<true>>}};
   if (!function.starts_with(runtime_prefix)) return false;
   function.remove_prefix(runtime_prefix.size());
+  // The suffix of --default-stream per-thread.
+  if (function.ends_with("_ptsz")) function.remove_suffix(5);
   for (const auto& each : functions) {
     if (each.name != function || each.arguments != call.arguments.size()) continue;
     d.step.run = each.run;

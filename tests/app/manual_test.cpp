@@ -104,7 +104,7 @@ Outcome try_command(const std::string& command, const Scratch& folder) {
   return run({"env", "--chdir", folder.path(), "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY",
               "HOME=" + folder.path().string(), "XDG_DATA_HOME=" + folder.path().string(),
               "program=" + program({}).front(), "checkout=" + checkout().string(),
-              std::string("can_run=") + (has_sanitizers ? "0" : "1"), "bash", "-c",
+              std::string("can_run=") + (has_runtime() ? "1" : "0"), "bash", "-c",
               stand_ins + command});
 }
 

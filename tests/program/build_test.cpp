@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/system.h"
 #include "compile/nvcc.h"
 #include "recording/file.h"
 #include "recording/modules.h"
@@ -123,6 +124,49 @@ TEST_CASE("a file is compiled again only when something that it depends on chang
   for (const auto& entry : std::filesystem::directory_iterator(folder / "cache/dim3viz/programs"))
     resize_file(entry, entry.file_size() / 2);
   CHECK(printed("-DMORE=0") == "3xxxxx");
+}
+
+TEST_CASE("a program gets the same answers with the toolkit of CUDA 12") {
+  NEEDS(can_run_programs());
+  const std::string older = environment("DIM3VIZ_TEST_NVCC_12");
+  if (older.empty()) fmt::print("SKIPPED: DIM3VIZ_TEST_NVCC_12 names no nvcc of CUDA 12\n");
+  NEEDS(!older.empty());
+  const SourceProgram source(R"(#include <cstdio>
+__global__ void fetch(cudaTextureObject_t table, int* out) { out[1] = tex1Dfetch<int>(table, 0); }
+int main() {
+  cudaDeviceProp p;
+  cudaGetDeviceProperties(&p, 0);
+  printf("%s %d %zu %d %d %d %d %d\n", p.name, p.maxGridSize[2], p.texturePitchAlignment, p.multiProcessorCount,
+         p.canMapHostMemory, p.maxTexture1DMipmap, p.maxSurfaceCubemapLayered[1], p.unifiedAddressing);
+  printf("%d %zu %d %zu %d\n", p.l2CacheSize, p.sharedMemPerMultiprocessor, p.cooperativeLaunch,
+         p.reservedSharedMemPerBlock, p.clusterLaunch);
+  int *memory, clock;
+  cudaMallocManaged(&memory, 8);
+  memory[0] = 42;
+#if CUDART_VERSION < 13000
+  clock = p.clockRate;
+  cudaMemPrefetchAsync(memory, 8, 0);
+  cudaMemAdvise(memory, 8, cudaMemAdviseSetPreferredLocation, cudaCpuDeviceId);
+#else
+  cudaDeviceGetAttribute(&clock, cudaDevAttrClockRate, 0);
+#endif
+  struct { cudaPointerAttributes attributes; int after = 7; } guarded;
+  cudaPointerGetAttributes(&guarded.attributes, memory);
+  cudaResourceDesc resource{cudaResourceTypeLinear};
+  resource.res.linear = {memory, cudaCreateChannelDesc<int>(), 4};
+  cudaTextureDesc reading{};
+  cudaTextureObject_t table;
+  cudaCreateTextureObject(&table, &resource, &reading, nullptr);
+  fetch<<<1, 1>>>(table, memory);
+  cudaDeviceSynchronize();
+  printf("%d %d %d %d\n", clock, guarded.attributes.type, guarded.after, memory[1]);
+})");
+  const ProgramOutcome newer = source.run();
+  CHECK_MESSAGE(newer.out.ends_with(" 3 7 42\n"), newer.err);
+  const Outcome outcome = run(Words{"env", "-C", source.folder.path(), "DIM3VIZ_NVCC=" + older} +
+                              program({"run", "program.cu", "--default-stream", "per-thread"}));
+  CHECK(outcome.out == newer.out);
+  CHECK(outcome.err == newer.err);
 }
 
 TEST_CASE("a call that dim3viz lacks is named with its line, but only if it is made") {

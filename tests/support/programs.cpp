@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/system.h"
+
 namespace dim3viz::test {
 
 Words ProgramOutcome::complaints() const {
@@ -48,10 +50,11 @@ unsigned SourceProgram::line_of(std::string_view text) const {
          1;
 }
 
+bool has_runtime() { return exists(program_path().replace_filename("libdim3viz_runtime.so")); }
+
 bool can_run_programs() {
-  if (has_sanitizers)
-    fmt::print("SKIPPED: a program cannot load a runtime that was built with sanitizers\n");
-  return !has_sanitizers;
+  if (!has_runtime()) fmt::print("SKIPPED: this build has no runtime for whole programs\n");
+  return has_runtime();
 }
 
 }  // namespace dim3viz::test

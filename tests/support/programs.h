@@ -41,13 +41,10 @@ class SourceProgram {
   std::string source_;
 };
 
-#ifdef __SANITIZE_ADDRESS__
-inline constexpr bool has_sanitizers = true;
-#else
-inline constexpr bool has_sanitizers = false;
-#endif
+/// Some builds have no runtime, such as one with sanitizers.
+bool has_runtime();
 
-/// Says why, if the answer is no: a program cannot load a runtime that was built with sanitizers.
+/// The same, but it says why if the answer is no.
 bool can_run_programs();
 
 }  // namespace dim3viz::test
