@@ -50,6 +50,8 @@ int run_window(const SceneOptions& scene, WindowOptions window, RenderPath rende
   window.trust = scene.trust;
   Scene wanted = make_scene(scene);
   require_files(wanted);
+  if (!window.files.empty() && !window.lesson)
+    offer_to_run(wanted, window.files.front(), window.overrides);
   const bool resumes = scene.files.empty() && scene.values.empty() && !window.lesson;
   if (resumes) {
     wanted = recall_last_scene().value_or(wanted);

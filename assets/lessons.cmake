@@ -1,6 +1,6 @@
 # Defines `lessons` of lessons.h. This is the order of the picker.
-set(lessons dim3 warps saxpy assert coalescing pitch memory-spaces atomics occupancy transpose matmul
-  stencil reduction scan histogram sparse rays interop)
+set(lessons first-program dim3 warps saxpy unified-memory assert coalescing pitch memory-spaces atomics
+  occupancy transpose matmul stencil reduction scan histogram sparse rays interop)
 
 set(lesson_entries)
 foreach(name ${lessons})

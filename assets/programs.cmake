@@ -1,21 +1,15 @@
-# Defines `programs` of programs.h.
-file(GLOB recordings CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/programs/*.recording)
+# Defines `programs` of programs.h, by running each of programs/*.cu on dim3viz's own runtime.
+add_executable(record_programs record_programs.cpp)
+target_link_libraries(record_programs PRIVATE program)
+compile_as(cold 1 record_programs)
 
-set(program_entries)
-foreach(file ${recordings})
-  cmake_path(GET file STEM name)
-  file(READ ${file} hex HEX)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
-  string(APPEND program_entries "{\"${name}\", \"${bytes}\"sv},\n")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-endforeach()
-file(CONFIGURE OUTPUT programs.cpp @ONLY CONTENT [[
-#include "assets/programs.h"
-#include <vector>
-using namespace std::literals;
-std::span<const dim3viz::embedded::ExampleProgram> dim3viz::embedded::programs() {
-  static const std::vector<ExampleProgram> all{@program_entries@};
-  return all;
-}
-]])
-target_sources(assets PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/programs.cpp)
+file(GLOB programs CONFIGURE_DEPENDS programs/*.cu)
+set(cache ${CMAKE_CURRENT_BINARY_DIR}/programs-cache)
+add_custom_command(OUTPUT programs.cpp
+  COMMAND ${CMAKE_COMMAND} -E env XDG_CACHE_HOME=${cache}
+    $<TARGET_FILE:record_programs> ${CMAKE_CURRENT_BINARY_DIR}/programs.cpp ${programs}
+  DEPENDS ${programs} record_programs runtime
+  COMMENT "Recording the example programs" VERBATIM)
+add_library(example_programs STATIC ${CMAKE_CURRENT_BINARY_DIR}/programs.cpp)
+target_link_libraries(example_programs PUBLIC options)
+target_compile_options(example_programs PRIVATE -Wno-overlength-strings)

@@ -11,7 +11,7 @@ struct ExampleProgram {
   std::string_view recording;  ///< The bytes of its file.
 };
 
-/// One for each programs/NAME.recording.
+/// One for each programs/NAME.cu.
 std::span<const ExampleProgram> programs();
 
 }  // namespace dim3viz::embedded

@@ -15,6 +15,7 @@
 #include "display/window_path.h"
 #include "launch/notation.h"
 #include "views/parts/framing.h"
+#include "views/program/narration.h"
 #include "views/views.h"
 #include "workspace/present_gpu.h"
 
@@ -24,7 +25,8 @@ namespace {
 /// ImGui sizes a window from the frame before, so it needs a few after each event.
 constexpr int settling_frames = 3;
 
-constexpr double spin_degrees_per_second = 20, seconds_to_play = 8;
+constexpr double spin_degrees_per_second = 20, seconds_to_play = 8, seconds_for_event = 2,
+                 longest_play = 60;
 
 void begin_fixed(const char* name, const Box& box, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(to_imgui(box.min));
@@ -38,6 +40,13 @@ std::string window_title(const Subject& subject, const std::string& position, bo
   const std::string start = position.empty() ? "dim3viz: " : "dim3viz " + position + ": ";
   if (asking) return start + "predict";
   if (subject.frame_times) return start + std::string(subject.scene.view->label);
+  if (needs_of(subject.scene).recording) {
+    const Track track = track_of(subject);
+    return fmt::format("{}{}, {}", start, story::name_of(*subject.recording),
+                       subject.recording->has_run
+                           ? fmt::format("step {} of {}", track.position(subject.scene), track.last)
+                           : "not run");
+  }
   std::string content = subject.volume ? subject.volume->name + ", " : "";
   if (subject.run && !subject.volume) content = subject.scene.kernel.call.name + ", ";
   return fmt::format("{}{}grid {}, block {}", start, content, join(subject.requested.grid, 3, "x"),
@@ -89,7 +98,8 @@ void Application::wait_for_work() {
   if (visible &&
       (frames_to_settle_ > 0 || spinning || view_panel_.playing || refining == Milliseconds(0))) {
     glfwPollEvents();
-  } else if (visible && (refining || workspace_.loading() || saver_.progress())) {
+  } else if (visible &&
+             (refining || workspace_.loading() || workspace_.running() || saver_.progress())) {
     glfwWaitEventsTimeout(refining.value_or(Milliseconds(100)).count() / 1000);
   } else {
     glfwWaitEvents();
@@ -103,6 +113,7 @@ void Application::frame() {
   if (pixels.x == 0 || pixels.y == 0) return;
   gui_.begin_frame(scene().theme);
   const glm::vec2 size = to_glm(ImGui::GetIO().DisplaySize);
+  program_panel_.follow(subject().scene);
   handle_keys();
   if (opening_) return opening_frame(size);
   const Box figure = draw_controls(size);
@@ -120,6 +131,7 @@ void Application::frame() {
       workspace_.open_volume(*source);
     }
   }
+  if (!asking()) program_panel_.draw_offer(workspace_, status_, figure);
   obstacle_notice_.draw(workspace_, figure);
   if (!recovered_.empty())
     answer_recovery(draw_recovery_notice(recovered_.front(), style_of(scene().theme), figure));
@@ -135,7 +147,11 @@ void Application::frame() {
   const Style& style = style_of(scene().theme);
   if (!window_.full_screen()) {
     draw_status_bar(canvas_.choice(), picture_.paint_time().count(),
-                    workspace_.loading().has_value(), status_, style, figure.min.x);
+                    workspace_.loading() || workspace_.running(),
+                    needs_of(scene()).recording
+                        ? "Left, Right: step    K: open the launch    S: save    ?: keys"
+                        : "Wheel: zoom    Drag: move    Click: select    S: save    ?: keys",
+                    status_, style, figure.min.x);
   } else if (!status_.text.empty()) {
     draw_notice(status_, style, {0, figure.max.y});
   }
@@ -175,12 +191,18 @@ void Application::set_title(const std::string& title) {
   if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_.get(), title.c_str());
 }
 
+void Application::play() {
+  const bool of_program = needs_of(subject().scene).recording;
+  const unsigned steps = of_program ? track_of(subject()).last : 0;
+  const double seconds = std::clamp(seconds_for_event * steps, seconds_to_play, longest_play);
+  scene().time = std::min(1.0, scene().time + std::min(ImGui::GetIO().DeltaTime, 0.1F) / seconds);
+  view_panel_.playing = scene().time < 1 && traits_of(scene()).animated && !timeline_step(scene());
+  // A program's timeline rests elsewhere than at its end.
+  if (of_program && scene().time >= 1 && !scene().program.step) scene().program.step = steps;
+}
+
 void Application::update_picture(glm::ivec2 pixels, const std::optional<Size3>& hovered) {
-  if (view_panel_.playing) {
-    scene().time =
-        std::min(1.0, scene().time + std::min(ImGui::GetIO().DeltaTime, 0.1F) / seconds_to_play);
-    view_panel_.playing = scene().time < 1 && traits_of(scene()).animated && !scene().kernel.step;
-  }
+  if (view_panel_.playing) play();
   if (view_panel_.spinning && picture_.figure().viewport.orbits) {
     orbit(scene().camera, {spin_degrees_per_second * std::min(ImGui::GetIO().DeltaTime, 0.1F), 0});
   }
@@ -304,10 +326,14 @@ void Application::draw_panel(const Box& box) {
 
 void Application::draw_settings() {
   const ImVec2 half{(ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2, 0};
+  const bool of_program = needs_of(scene()).recording;
+  if (of_program || workspace_.running()) program_panel_.draw_run_controls(workspace_, status_);
+  if (!of_program) launch_buttons(scene(), subject());
   if (traits_of(scene()).launch) launch_panel_.draw(scene(), subject(), status_);
   if (needs_of(scene()).frame_times && ImGui::Button("Measure again", {-FLT_MIN, 0}))
     workspace_.open(Scene(scene()));
   view_panel_.draw(scene(), subject(), picture_.figure().viewport, status_);
+  if (of_program) program_panel_.draw_results(scene(), subject(), saver_);
   if (needs_of(scene()).volume && ImGui::CollapsingHeader("Ray marcher"))
     ray_marcher_controls(scene(), picture_);
   if (ImGui::CollapsingHeader("Words and theme")) words_controls(scene(), subject(), status_);

@@ -8,6 +8,7 @@
 #include "app/window/obstacle_notice.h"
 #include "app/window/open_dialog.h"
 #include "app/window/opening.h"
+#include "app/window/program_panel.h"
 #include "app/window/recovery_notice.h"
 #include "app/window/saver.h"
 #include "app/window/slides.h"
@@ -84,6 +85,7 @@ class Application {
   void draw_picker();
   void draw_lesson_bar();
 
+  void play();
   void update_picture(glm::ivec2 pixels, const std::optional<Size3>& hovered);
 
   GlWindow window_;
@@ -96,6 +98,7 @@ class Application {
   LaunchPanel launch_panel_;
   ViewStrip view_strip_;
   ViewPanel view_panel_;
+  ProgramPanel program_panel_;
   OpenDialog open_dialog_;
   ObstacleNotice obstacle_notice_;
   Slides slides_;

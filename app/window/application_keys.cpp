@@ -58,7 +58,12 @@ std::vector<Binding> Application::bindings() {
       {"Click", "Select a thread or element"},
       {"Double click", "Go to its block"},
       {"Arrows", "Choose a slider, and step it", !asking(),
-       [this] {
+       [this, shift] {
+         if (needs_of(subject().scene).recording) {
+           if (const bool on = repeated(ImGuiKey_RightArrow); on != repeated(ImGuiKey_LeftArrow))
+             step_timeline(scene(), subject(), on, shift);
+           return;
+         }
          !traits_of(scene()).launch ? view_strip_.handle_arrow_keys(scene())
                                     : launch_panel_.handle_arrow_keys(scene(), status_);
        }},
@@ -73,6 +78,10 @@ std::vector<Binding> Application::bindings() {
       {", and .", "Step; with Shift, by barrier",
        repeated(ImGuiKey_Comma) != repeated(ImGuiKey_Period),
        [this, shift] { step_timeline(scene(), subject(), repeated(ImGuiKey_Period), shift); }},
+      {"R", "Run the program", pressed(ImGuiKey_R) && !asking() && ProgramPanel::can_run(subject()),
+       [this] { program_panel_.run(workspace_, status_); }},
+      {"K", "A launch, or its program", pressed(ImGuiKey_K) && !asking() && subject().recording,
+       [this] { cross_over(scene(), subject()); }},
       {"B", "Pin a copy beside it", pressed(ImGuiKey_B), [this] { toggle_beside(scene()); }},
       {"T", "Light or dark", pressed(ImGuiKey_T),
        [this] { scene().theme = scene().theme == Theme::light ? Theme::dark : Theme::light; }},
@@ -114,7 +123,7 @@ void Application::handle_keys() {
   if (pressed(ImGuiKey_Q) && ctrl_held()) glfwSetWindowShouldClose(window_.get(), GLFW_TRUE);
   if (io.WantTextInput || in_popup || opening_) return;
   // The notice names its own key.
-  if (!recovered_.empty() && pressed(ImGuiKey_R)) answer_recovery(RecoveryChoice::restore);
+  if (!recovered_.empty() && pressed(ImGuiKey_R)) return answer_recovery(RecoveryChoice::restore);
   // By the character, since each keyboard layout has it on another key.
   if (io.InputQueueCharacters.contains('?')) {
     showing_keys_ = !showing_keys_;
@@ -130,6 +139,8 @@ void Application::back_out() {
     showing_keys_ = false;
   } else if (workspace_.loading()) {
     workspace_.cancel_loading();
+  } else if (workspace_.running()) {
+    workspace_.stop_running();
   } else if (workspace_.obstacle()) {
     workspace_.dismiss_obstacle();
   } else if (saver_.progress()) {
@@ -144,7 +155,7 @@ void Application::back_out() {
     release(scene().camera, picture_.figure().viewport);
     scene().selected.reset();
     scene().element.reset();
-    scene().kernel.step.reset();
+    timeline_step(scene()).reset();
   }
 }
 

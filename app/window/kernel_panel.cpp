@@ -8,6 +8,8 @@
 #include "app/window/widgets.h"
 #include "base/text.h"
 #include "subject/kernel_run.h"
+#include "subject/program.h"
+#include "subject/replay.h"
 #include "views/views.h"
 #include "workspace/present_gpu.h"
 
@@ -133,6 +135,20 @@ void list_entry(const char* name, Scene& scene, Status& status) {
   tooltip(fmt::format("{}. Write one on each line, then click elsewhere to run them.", field.help));
 }
 
+/// A recorded launch's code is fixed, but its arguments are not.
+void replay_controls(Scene& scene, const Replay& replay, const KernelPass& pass, Status& status) {
+  labelled("Launch");
+  if (auto number = static_cast<int>(replay.number); ImGui::InputInt("##launch", &number)) {
+    const auto count = static_cast<int>(launch_events(*replay.recording).size());
+    choose_launch(scene, static_cast<unsigned>(std::clamp(number, 1, count)));
+  }
+  tooltip("Which of the program's launches to replay.");
+  argument_entries(scene, pass);
+  if (ImGui::Button("As it was recorded", {-FLT_MIN, 0})) choose_launch(scene, replay.number);
+  if (!pass.trace.complete || scene.kernel.call.all_blocks)
+    field_widget(field_named("all-blocks"), scene, status);
+}
+
 void volume_buttons(Scene& scene, const KernelRun& run) {
   for (const auto& [name, held] : final_buffers(run.passes)) {
     if (rank(held.buffer->size) == 3 &&
@@ -146,6 +162,8 @@ void volume_buttons(Scene& scene, const KernelRun& run) {
 void source_controls(Scene& scene, const Subject& subject, Status& status) {
   if (!subject.run) return;
   const KernelPass& first = subject.run->passes.front();
+  if (const auto& replay = subject.code->replay)
+    return replay_controls(scene, *replay, first, status);
   file_combo(scene);
   kernel_combo(scene, *subject.code, *first.kernel);
   template_entries(scene, *subject.code, *first.kernel);
@@ -187,19 +205,21 @@ void step_timeline(Scene& scene, const Subject& subject, bool forward, bool to_b
   if (to_barrier && !track.marks.empty()) {
     const auto after = std::ranges::upper_bound(track.marks, now),
                at = std::ranges::lower_bound(track.marks, now);
-    if (forward && after != track.marks.end()) next = *after;
+    if (forward && now < track.last) next = after != track.marks.end() ? *after : track.last;
     if (!forward) next = at == track.marks.begin() ? 0 : *std::prev(at);
   }
   // It rests at its end, from which a step forward starts it again.
-  if (track.last > 0) scene.kernel.step = next > track.last ? 0 : next;
+  if (track.last > 0) timeline_step(scene) = next > track.last ? 0 : next;
 }
 
 void timeline_buttons(Scene& scene, const Subject& subject) {
   const ImVec2 quarter{(ImGui::GetContentRegionAvail().x - 3 * ImGui::GetStyle().ItemSpacing.x) / 4,
                        0};
   constexpr std::array labels{"«", "‹", "›", "»"};
-  constexpr std::array helps{"Back a barrier (Shift+,)", "Back a step (,)", "On a step (.)",
-                             "On to a barrier (Shift+.)"};
+  const char* mark = needs_of(scene).recording ? "launch" : "barrier";
+  const std::array<std::string, 4> helps{fmt::format("Back a {} (Shift+,)", mark),
+                                         "Back a step (,)", "On a step (.)",
+                                         fmt::format("On to a {} (Shift+.)", mark)};
   for (std::size_t i = 0; i < labels.size(); ++i) {
     if (i > 0) ImGui::SameLine();
     if (ImGui::Button(labels.at(i), quarter)) step_timeline(scene, subject, i >= 2, i % 3 == 0);

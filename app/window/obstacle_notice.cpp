@@ -80,7 +80,9 @@ void ObstacleNotice::draw(Workspace& workspace, const Box& figure) {
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
   heading(asks_ ? "Do you trust this scene's author?"
-                : "The kernel cannot run. It is tried again when its file is saved.");
+                : fmt::format("The {} cannot run. It is tried again when its file is saved.",
+                              workspace.obstacle()->of_run ? "program" : "kernel")
+                      .c_str());
   asks_ ? ImGui::TextWrapped("%s", message_.c_str()) : draw_errors(style);
   if (asks_ && ImGui::Button("Trust it and go on", {em(10), 0})) {
     Scene scene = workspace.obstacle()->scene;

@@ -15,7 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* dialog_title = "Open a kernel, a volume, a scene, a lesson or a picture";
+constexpr const char* dialog_title =
+    "Open code, a recording, a volume, a scene, a lesson or a picture";
 
 std::optional<Source> builtin_buttons() {
   std::optional<Source> chosen;

@@ -37,6 +37,13 @@ bool Opening::draw(glm::vec2 size, double fraction) const {
 std::string name_of_input(const Scene& scene) {
   const Needs needs = needs_of(scene);
   const CompileOptions& code = scene.kernel.source;
+  if (const ProgramSource& program = scene.program.source;
+      (needs.code || needs.recording) && !program.empty()) {
+    if (!program.example.empty()) return fmt::format("the {} example", program.example);
+    return (program.files.empty() ? program.recording
+                                  : std::filesystem::path(program.files.front()))
+        .filename();
+  }
   if (needs.code && code.file.empty()) return fmt::format("the {} example", code.example);
   std::filesystem::path file = needs.volume ? scene.source.file : "";
   if (needs.photo) file = scene.picture;

@@ -7,6 +7,7 @@
 #include "base/clipboard.h"
 #include "launch/notation.h"
 #include "lesson/lesson_export.h"
+#include "recording/file.h"
 #include "workspace/present_gpu.h"
 
 namespace dim3viz {
@@ -41,6 +42,14 @@ std::string write(const Slide& slide, Format format, const ExportSettings& setti
   const auto device = painter_for(choice);
   BandPainter painter(*device);
   return write_slide(slide, format, settings, painter, file, progress);
+}
+
+void start_file(std::optional<OutputFile>& file, const fs::path& path) {
+  try {
+    file.emplace(absolute(path).lexically_normal(), OutputFile::IfTaken::number);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(std::string(error.what()) + " Name one with --pictures.");
+  }
 }
 
 /// Makes the first of `path`, `path-2`, ... that is not there.
@@ -92,11 +101,7 @@ void Saver::save(const Slide& slide, Format format, const PathChoice& choice) {
   jobs_.emplace_back(
       [=, settings = settings_](Progress& progress) {
         std::optional<OutputFile> file;
-        try {
-          file.emplace(absolute(path).lexically_normal(), OutputFile::IfTaken::number);
-        } catch (const std::runtime_error& error) {
-          throw std::runtime_error(std::string(error.what()) + " Name one with --pictures.");
-        }
+        start_file(file, path);
         const std::string notice = write(slide, format, settings, choice, *file, progress);
         return "Saved " + file->commit().string() + (notice.empty() ? "" : ". " + notice);
       },
@@ -109,6 +114,19 @@ void Saver::save_picture(const Slide& slide, const PathChoice& choice, Status& s
 }
 
 void Saver::save_scene(const Subject& subject) { save({subject}, Format::json, {}); }
+
+void Saver::save_recording(std::shared_ptr<const Recording> recording) {
+  const fs::path first = recording->files.empty() ? "program" : recording->files.front();
+  jobs_.emplace_back(
+      [recording = std::move(recording),
+       path = folder_ / fmt::format("dim3viz-{:.60}.recording", first.stem().string())](Progress&) {
+        std::optional<OutputFile> file;
+        start_file(file, path);
+        dim3viz::save_recording(*recording, *file);
+        return "Saved " + file->commit().string();
+      },
+      wake_);
+}
 
 void Saver::copy_picture(const Slide& slide, const PathChoice& choice, Status& status) {
   status.say("Copying the picture…");

@@ -18,6 +18,7 @@ class Saver {
   /// In the format that the controls have chosen.
   void save_picture(const Slide& slide, const PathChoice& choice, Status& status);
   void save_scene(const Subject& subject);
+  void save_recording(std::shared_ptr<const Recording> recording);
   void copy_picture(const Slide& slide, const PathChoice& choice, Status& status);
 
   /// One PDF, or a new folder of pictures: SVGs if the controls have chosen that, else PNGs.

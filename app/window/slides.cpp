@@ -3,9 +3,18 @@
 #include <fmt/format.h>
 
 #include "export/saved_scene.h"
+#include "program/program.h"
 #include "scene/permission.h"
 
 namespace dim3viz {
+
+void offer_to_run(Scene& scene, const std::filesystem::path& file, const FieldValues& options) {
+  constexpr std::array neutral{"theme", "title", "caption", "gpu", "include"};
+  const bool of_kernel = std::ranges::any_of(
+      options, [&](const auto& option) { return std::ranges::count(neutral, option.first) == 0; });
+  if (!of_kernel && !is_scene_file(file) && needs_of(scene).code && has_main(file))
+    switch_view(scene, view_named("program"));
+}
 
 void Slides::open(std::vector<std::filesystem::path> files, Workspace& workspace, Status& status) {
   if (files.empty()) return;
@@ -28,6 +37,7 @@ void Slides::show(Workspace& workspace, Status& status) const {
     const std::filesystem::path& file = files_[static_cast<std::size_t>(current_)];
     Scene scene = scene_for_file(workspace.scene(), file);
     assign_all(scene, options_, "--");
+    offer_to_run(scene, file, options_);
     if (trusted_) trust(scene);
     workspace.open(scene);
   });

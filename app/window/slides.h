@@ -8,6 +8,10 @@
 
 namespace dim3viz {
 
+/// If the scene is that of a source file with `main`, and no option is about a kernel, this changes
+/// it to the program view, where the window offers to run it. It runs nothing.
+void offer_to_run(Scene& scene, const std::filesystem::path& file, const FieldValues& options);
+
 /// The files that were opened together, which Page Up and Page Down step through.
 class Slides {
  public:

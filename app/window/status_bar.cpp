@@ -48,7 +48,7 @@ void draw_notice(Status& status, const Style& style, glm::vec2 corner) {
 float status_bar_height() { return std::round(em(1.4F)); }
 
 void draw_status_bar(const PathChoice& choice, double paint_milliseconds, bool working,
-                     Status& status, const Style& style, float left) {
+                     const char* hints, Status& status, const Style& style, float left) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({0, window.y - status_bar_height()});
   ImGui::SetNextWindowSize({window.x, status_bar_height()});
@@ -65,8 +65,7 @@ void draw_status_bar(const PathChoice& choice, double paint_milliseconds, bool w
 
   const bool told =
       status.text.empty() || (!status.is_error && add_to_line(status.text.c_str(), style.accent));
-  if (status.text.empty())
-    add_to_line("Wheel: zoom    Drag: move    Click: select    S: save    ?: keys", style.muted);
+  if (status.text.empty()) add_to_line(hints, style.muted);
   ImGui::End();
   if (!told) draw_notice(status, style, {left, window.y - status_bar_height()});
 }

@@ -14,6 +14,6 @@ float status_bar_height();
 /// The render path and why it is in use, or that the picture waits for work; and the latest news.
 /// Errors and long news stand above the bar, right of `left`, until they are clicked away.
 void draw_status_bar(const PathChoice& choice, double paint_milliseconds, bool working,
-                     Status& status, const Style& style, float left);
+                     const char* hints, Status& status, const Style& style, float left);
 
 }  // namespace dim3viz

@@ -7,6 +7,7 @@
 #include "app/window/gpu_panel.h"
 #include "app/window/gui.h"
 #include "app/window/kernel_panel.h"
+#include "app/window/program_panel.h"
 #include "app/window/view_controls.h"
 #include "app/window/widgets.h"
 #include "base/text.h"
@@ -71,15 +72,17 @@ void ViewPanel::go_to_controls(Scene& scene, const Subject& subject, Status& sta
 
 void ViewPanel::toggle_playing(Scene& scene, const Subject& subject) {
   playing = !playing;
-  if (const Track track = track_of(subject); playing && track.last > 0)
+  // From where it has been moved to, or else from its start.
+  if (const Track track = track_of(subject); playing && track.last > 0 && timeline_step(scene))
     scene.time = static_cast<double>(track.position(scene)) / track.last;
-  if (playing) scene.kernel.step.reset();
+  if (playing) timeline_step(scene).reset();
   if (playing && scene.time >= 1) scene.time = 0;
 }
 
 void ViewPanel::draw(Scene& scene, const Subject& subject, const Viewport& viewport,
                      Status& status) {
   const Traits traits = traits_of(scene);
+  if (needs_of(subject.scene).recording && !subject.recording->has_run) return;
   if (ImGui::CollapsingHeader("Show", ImGuiTreeNodeFlags_DefaultOpen)) {
     if (traits.data_controls) data_.draw(scene, status);
     view_controls(scene, subject, status);
@@ -92,6 +95,7 @@ void ViewPanel::draw(Scene& scene, const Subject& subject, const Viewport& viewp
       if (ImGui::Button(playing ? "Pause (A)###play" : "Play (A)###play", {-FLT_MIN, 0}))
         toggle_playing(scene, subject);
     }
+    if (needs_of(scene).recording) launch_buttons(scene, subject);
     if (viewport.orbits) {
       cut_sliders(scene.camera, viewport);
       ImGui::Checkbox("Spin (Space)", &spinning);
@@ -100,7 +104,7 @@ void ViewPanel::draw(Scene& scene, const Subject& subject, const Viewport& viewp
   if (needs_of(scene).run &&
       ImGui::CollapsingHeader("Kernel and arguments", ImGuiTreeNodeFlags_DefaultOpen))
     source_controls(scene, subject, status);
-  if (viewport.fixed && traits.mouse != Traits::Mouse::arrays) return;
+  if (viewport.fixed && (traits.mouse != Traits::Mouse::arrays || !traits.launch)) return;
   if (ImGui::CollapsingHeader("Go to", ImGuiTreeNodeFlags_DefaultOpen))
     go_to_controls(scene, subject, status);
   if (!traits.data_controls && !needs_of(scene).run && ImGui::CollapsingHeader("Data"))

@@ -81,9 +81,12 @@ Storyboard step_through(const Scene& scene, const Track& track, bool barriers, u
   Storyboard board;
   for (const double value : whole_steps(0, last, false, most)) {
     const auto at = static_cast<unsigned>(value);
-    board.scenes.emplace_back(scene).kernel.step = barriers && at > 0 ? track.marks[at - 1] : at;
+    timeline_step(board.scenes.emplace_back(scene)) = barriers && at > 0 ? track.marks[at - 1] : at;
   }
-  board.seconds_each = std::clamp(20.0 / static_cast<double>(board.scenes.size()), 0.15, 1.0);
+  // Each step of a program has words to read.
+  const double longest = needs_of(scene).recording ? 2 : 1;
+  board.seconds_each =
+      std::clamp(20 * longest / static_cast<double>(board.scenes.size()), 0.15, longest);
   return board;
 }
 
@@ -117,8 +120,9 @@ Storyboard choose(const Scene& scene, std::string what, std::optional<unsigned> 
 }  // namespace
 
 unsigned Track::position(const Scene& scene) const {
-  return std::min(
-      last, scene.kernel.step.value_or(static_cast<unsigned>(std::lround(scene.time * last))));
+  const auto timed = static_cast<unsigned>(std::lround(scene.time * last));
+  return std::min(last,
+                  timeline_step(scene).value_or(scene.time < 1 ? timed : rest.value_or(last)));
 }
 
 Storyboard plan_animation(const Scene& scene, const Animation& animation, const Track& track) {

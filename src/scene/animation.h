@@ -22,9 +22,17 @@ struct Track {
   unsigned last = 0;
   std::vector<unsigned> marks;  ///< Barriers, and the ends of launches.
 
+  std::optional<unsigned> rest;  ///< Where it stands until it is moved, if that is not its end.
+
   /// Where the scene has it.
   unsigned position(const Scene& scene) const;
 };
+
+/// The step that the scene names on its view's timeline. If it is empty, `Scene::time` tells.
+template <class SceneType>
+auto& timeline_step(SceneType& scene) {
+  return needs_of(scene).recording ? scene.program.step : scene.kernel.step;
+}
 
 struct Storyboard {
   std::vector<Scene> scenes;

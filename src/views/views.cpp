@@ -8,14 +8,15 @@
 #include "views/mapping/territory.h"
 #include "views/memory/memory_view.h"
 #include "views/parts/annotations.h"
+#include "views/program/program_view.h"
 #include "views/schedule/schedule_view.h"
 #include "views/volume/volume_view.h"
 
 namespace dim3viz {
 
 std::span<const View* const> views() {
-  static constexpr std::array all{&layout_view, &volume_view,   &kernel_view, &mapping_view,
-                                  &memory_view, &schedule_view, &interop_view};
+  static constexpr std::array all{&layout_view,  &volume_view, &kernel_view,   &program_view,
+                                  &mapping_view, &memory_view, &schedule_view, &interop_view};
   return all;
 }
 

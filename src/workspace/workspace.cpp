@@ -1,7 +1,9 @@
 #include "workspace/workspace.h"
 
 #include <utility>
+#include "launch/gpu_model.h"
 #include "subject/code.h"
+#include "subject/program.h"
 #include "volume/open.h"
 
 namespace dim3viz {
@@ -48,6 +50,13 @@ void Workspace::open(const Scene& scene) {
   // A second figure may name other code, and would share the permission.
   if (scene.beside.empty() && std::ranges::count(allowed_, as_allowed(scene)) > 0)
     scene_.kernel.trusted = true;
+  // There is no launch to replay until the user runs the program.
+  if (const ProgramSource& program = scene.program.source;
+      !program.files.empty() && scene.program.launch > 0 &&
+      !(runs_ && runs_->recording_of(program))) {
+    switch_view(scene_, view_named("program"));
+    choose_launch(scene_, 0);
+  }
   jumped_ = true;
   obstacle_.reset();
   reloading_ = false;
@@ -116,6 +125,8 @@ void Workspace::receive(const Need& need, Supply supply) {
     obstacle_.reset();
     if (std::exchange(reloading_, false)) forget_what_is_gone(scene_.kernel.call, **code);
   }
+  if (const auto* program = std::get_if<ProgramSource>(&need))
+    sources_.watch({program->files.begin(), program->files.end()});
   stock_.emplace_back(need, std::move(supply));
 }
 
@@ -145,21 +156,83 @@ void Workspace::collect() {
 
 void Workspace::reload_if_saved() {
   const auto saved = sources_.take_changes();
+  if (saved.empty()) return;
   const auto matters = [&](const std::vector<std::filesystem::path>& files) {
     return std::ranges::find_first_of(files, saved) != files.end();
   };
+  // The text of a program that has not run is read again, and nothing more.
+  outdated_ =
+      std::erase_if(stock_,
+                    [&](const auto& item) {
+                      const auto* program = std::get_if<ProgramSource>(&item.first);
+                      return program != nullptr &&
+                             !std::get<std::shared_ptr<const Recording>>(item.second)->has_run &&
+                             matters({program->files.begin(), program->files.end()});
+                    }) > 0 ||
+      outdated_;
   const std::size_t stale = std::erase_if(stock_, [&](const auto& item) {
     return is_code(item) &&
            matters(std::get<std::shared_ptr<const LoadedCode>>(item.second)->compiled.read);
   });
   const bool compiling = fetching_ && std::holds_alternative<CodeQuestion>(*fetching_);
-  if (saved.empty() || (stale == 0 && !obstacle_ && !compiling)) return;
+  if (stale == 0 && (!obstacle_ || obstacle_->of_run) && !compiling) return;
   // With the same source on show, the user may have moved its sliders since.
   if (obstacle_ && obstacle_->scene.kernel.source != scene_.kernel.source)
     scene_ = obstacle_->scene;
   if (!needs_of(scene_).code) return;
   abandon_fetching();
   jumped_ = reloading_ = true;
+}
+
+void Workspace::run(std::vector<std::string> arguments, std::vector<std::string> nvcc_flags) {
+  const Scene& shown = subject_.scene;
+  if (shown.program.source.files.empty()) return;
+  ProgramRequest request{.files = shown.program.source.files,
+                         .nvcc_flags = std::move(nvcc_flags),
+                         .arguments = std::move(arguments),
+                         .settings = {.keeps_launches = true}};
+  if (shown.gpu && !shown.program.open.gpu) request.settings.gpu = print_gpu(*shown.gpu);
+  obstacle_.reset();
+  if (runs_ && runs_->request().files == request.files) return runs_->start(std::move(request));
+  runs_.emplace(std::move(request), wake_);
+}
+
+void Workspace::stop_running() {
+  if (runs_) runs_->stop();
+}
+
+void Workspace::follow_runs() {
+  if (!runs_) return;
+  const std::vector<std::string>& files = runs_->request().files;
+  if (files != scene_.program.source.files) {
+    // It is kept for as long as the other scene may still fail to load.
+    if (files != subject_.scene.program.source.files) runs_.reset();
+    return;
+  }
+  try {
+    if (runs_->update()) show_run();
+  } catch (const std::exception&) {
+    obstacle_ = {scene_, std::current_exception(), true};
+  }
+}
+
+void Workspace::show_run() {
+  ProgramSettings& program = scene_.program;
+  program.source.arguments = runs_->request().arguments;
+  // The launch that was on show may be gone, and its sizes may have changed.
+  const auto recording = runs_->recording_of(program.source);
+  const std::vector<unsigned> launches = launch_events(*recording);
+  const std::size_t open = std::max(program.launch, 1U);
+  const bool stays = subject_.recording && subject_.recording->has_run && open <= launches.size() &&
+                     !open_launch(*recording, launches[open - 1]).empty();
+  if (!stays && needs_of(scene_).code) switch_view(scene_, view_named("program"));
+  choose_launch(scene_, stays ? program.launch : 0);
+  program.step.reset();
+  scene_.time = 1;
+  std::erase_if(stock_,
+                [](const auto& item) { return std::holds_alternative<ProgramSource>(item.first); });
+  obstacle_.reset();
+  outdated_ = true;
 }
 
 bool Workspace::advance(const std::optional<Launch>& last_legal) {
@@ -169,6 +242,11 @@ bool Workspace::advance(const std::optional<Launch>& last_legal) {
     if (need == nullptr) {
       adopt(std::get<Subject>(std::move(outcome)));
       return true;
+    }
+    const auto* program = std::get_if<ProgramSource>(need);
+    if (auto recording = program != nullptr && runs_ ? runs_->recording_of(*program) : nullptr) {
+      stock_.emplace_back(*need, std::move(recording));
+      continue;
     }
     if (is_quick(*need)) {
       Progress progress;
@@ -205,6 +283,7 @@ void Workspace::keep_completing() {
 bool Workspace::update() {
   collect();
   reload_if_saved();
+  follow_runs();
   const bool changed = catch_up();
   keep_completing();
   return changed;

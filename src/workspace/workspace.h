@@ -5,6 +5,7 @@
 #include "base/job.h"
 #include "subject/subject.h"
 #include "workspace/history.h"
+#include "workspace/program_runs.h"
 
 namespace dim3viz {
 
@@ -24,6 +25,7 @@ class Workspace {
   struct Obstacle {
     Scene scene;
     std::exception_ptr cause;  ///< A CompileError, Untrusted, or whatever else went wrong.
+    bool of_run = false;       ///< It is a whole program that could not be built or started.
   };
 
   /// `wake` is called from another thread when `update` has something to collect.
@@ -55,6 +57,13 @@ class Workspace {
   std::optional<double> loading() const;
   void cancel_loading();
 
+  /// Builds and runs the files of the program on show, in the background, and again whenever one of
+  /// them is saved, until the scene names another. Only this runs host code, so call it only when
+  /// the user asks for that.
+  void run(std::vector<std::string> arguments, std::vector<std::string> nvcc_flags);
+  std::optional<double> running() const { return runs_ ? runs_->progress() : std::nullopt; }
+  void stop_running();
+
   /// Why the scene went back to the subject's, once.
   std::optional<LoadFailure> take_failure();
 
@@ -68,6 +77,8 @@ class Workspace {
 
   void receive(const Need& need, Supply supply);
   void reload_if_saved();
+  void follow_runs();
+  void show_run();
   bool advance(const std::optional<Launch>& last_legal);
   void collect();
   bool catch_up();
@@ -92,6 +103,7 @@ class Workspace {
   std::optional<Obstacle> obstacle_;
   std::vector<CompileOptions> allowed_;
   FileWatch sources_{wake_};
+  std::optional<ProgramRuns> runs_;
   bool reloading_ = false;
   bool jumped_ = false;  ///< The scene was opened, rather than edited from the subject's.
 };

@@ -71,8 +71,10 @@ TEST_SUITE("window") {
     const Scratch scratch;
     App app;
     app.drop(scratch.write("twice.cu", doubling));
-    REQUIRE(app.title_becomes("twice, grid 3x1x1, block 8x1x1"));
+    REQUIRE(app.title_becomes("twice.cu, not run"));
     app.focus();
+    app.send({"key", "k"});
+    REQUIRE(app.title_becomes("twice, grid 3x1x1, block 8x1x1"));
     app.send({"key", "period", "period", "period"});
     app.settle();
     const Image shown = app.screenshot();

@@ -84,7 +84,7 @@ TEST_SUITE("window") {
     NEEDS(has_desktop());
     const Desktop desktop;
     App app;
-    for (const char* key : {"l", "Right", "Return"}) {
+    for (const char* key : {"l", "Right", "Right", "Return"}) {
       app.send({"key", key});
       app.settle();
     }

@@ -9,7 +9,7 @@ namespace {
 constexpr int panel_width = 320, bar_height = 28;
 constexpr int grid_x_row = 139, block_x_row = 251, block_y_row = 279, slider_start = 40,
               slider_end = 228, entry_column = 280;
-constexpr glm::ivec2 tab_3d{105, 25}, tab_mapping{60, 53}, powers_of_two{175, 223},
+constexpr glm::ivec2 tab_3d{72, 25}, tab_mapping{60, 53}, powers_of_two{175, 223},
     go_to_block{200, 579}, go_to_thread{200, 607};
 
 /// What `export` writes for these options, at the size of a screenshot.

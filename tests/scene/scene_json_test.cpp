@@ -46,7 +46,10 @@ TEST_CASE("any scene comes back from its JSON") {
     scene.words = {"a \"b\"", "c\\", {{Size3(1, 2, 3), "d = e"}}};
     scene.kernel.own_launch = false;
     scene.kernel.source.mode = random.chance() ? Mode::optimised : Mode::written;
-    if (random.chance()) {
+    scene.program.open = {};
+    if (has_program(scene)) {
+      scene.program.step = random.between(0, 99);
+    } else if (random.chance()) {
       scene.kernel.source.file = "/talk/a b.cu";
       scene.kernel.source.include_folders = {"/talk/x", "/talk/y"};
       scene.kernel.call.arguments = {"n=1", "in=@/talk/v.nii", "m.w=[1, 2]"};

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "launch/dim3.h"
 #include "tests/support/files.h"
 #include "tests/support/needs.h"
 #include "tests/support/process.h"

@@ -30,6 +30,7 @@ Annotations filled_words(const Subject& subject, std::vector<std::string>* unfil
 std::vector<Fact> launch_facts();
 std::vector<Fact> gpu_facts();
 std::vector<Fact> kernel_facts();
+std::vector<Fact> program_facts();
 
 /// For a fact that takes nothing after its name.
 template <class Function>

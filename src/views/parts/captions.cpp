@@ -31,14 +31,6 @@ void add_card(Page& page, const Box& box, Colour colour, const Paragraph& words)
   words.add_to(page, box.min + padding);
 }
 
-void add_title(Page& page, const std::string& title) {
-  const float most = page.remaining().size().x;
-  const Font font = fitted(title, {page.subheadings ? 22.0F : 30.0F, Face::bold}, most, 18);
-  const Box strip = page.take_top(page.subheadings ? 32 : 42);
-  page.add(placed(shortened(title, font, most), {strip.min.x, strip.centre().y}, anchor::left, font,
-                  page.style().ink));
-}
-
 void add_statistic(Page& page, const Statistic& statistic, Box box, float size) {
   if (statistic.colour) {
     page.add(Rect{.box = {box.min + glm::vec2(0, 4), box.min + glm::vec2(14, size + 21)},
@@ -67,6 +59,14 @@ std::string launch_title(const Subject& subject) {
   return fmt::format(
       "{}grid {}, block {}{}", of_kernel ? subject.scene.kernel.call.name + ": " : "",
       shape(subject.launch.grid), shape(subject.launch.block), stand_in_note(subject));
+}
+
+void add_title(Page& page, const std::string& title) {
+  const float most = page.remaining().size().x;
+  const Font font = fitted(title, {page.subheadings ? 22.0F : 30.0F, Face::bold}, most, 18);
+  const Box strip = page.take_top(page.subheadings ? 32 : 42);
+  page.add(placed(shortened(title, font, most), {strip.min.x, strip.centre().y}, anchor::left, font,
+                  page.style().ink));
 }
 
 void add_banner(Page& page, const std::vector<Finding>& findings) {

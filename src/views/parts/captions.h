@@ -13,6 +13,8 @@ std::string launch_title(const Subject& subject);
 /// " (corrected)" or the like if the launch stands in for an illegal one, else nothing.
 std::string stand_in_note(const Subject& subject);
 
+void add_title(Page& page, const std::string& title);
+
 /// The first of the findings, with its fix.
 void add_banner(Page& page, const std::vector<Finding>& findings);
 

@@ -1,0 +1,183 @@
+#include "views/program/host_source.h"
+
+#include <fmt/format.h>
+#include <filesystem>
+#include "base/text.h"
+#include "views/parts/paragraph.h"
+#include "views/program/narration.h"
+
+namespace dim3viz::story {
+namespace {
+
+using recorded::Place;
+
+constexpr float source_header = 24;
+constexpr std::size_t most_pieces = 3, context_lines = 40;
+
+/// Where the step is, which for the start and the end is where its finding or nearest event is.
+Place focus_of(const Story& story, unsigned step) {
+  const Event* event = story.event(step);
+  if (event != nullptr && event->place.line > 0) return event->place;
+  for (const Remark* remark : story.remarks(step)) {
+    if (remark->finding.line > 0 && remark->finding.severity != Severity::note)
+      return {remark->finding.file, remark->finding.line};
+  }
+  for (unsigned other = step; other > 0; --other) {
+    if (event = story.event(other); event != nullptr && event->place.line > 0) return event->place;
+  }
+  for (const Event& later : story.recording.events) {
+    if (later.place.line > 0) return later.place;
+  }
+  return {story.recording.files.empty() ? "" : story.recording.files.front()};
+}
+
+unsigned line_of_main(const std::vector<std::string_view>& lines) {
+  const auto found = std::ranges::find_if(lines, [](std::string_view line) {
+    return trimmed(line).starts_with("int main(") || trimmed(line).starts_with("int main (");
+  });
+  return found == lines.end() ? 1 : static_cast<unsigned>(found - lines.begin()) + 1;
+}
+
+/// The largest in which the lines fit, apart from very long ones. It is the same at every step.
+Font font_for(const std::vector<std::string_view>& lines, float room) {
+  constexpr std::size_t usual_length = 60;
+  std::size_t longest = 1;
+  for (const std::string_view line : lines) longest = std::max(longest, line.size());
+  const std::string sample(std::min(longest, usual_length), 'x');
+  return fitted(sample, {18, Face::mono}, room);
+}
+
+struct Mark {
+  std::optional<unsigned> step;  ///< The next at this line, or else the first.
+  std::optional<Severity> fault, related;
+};
+
+std::map<unsigned, Mark> marks_in(const Story& story, unsigned step, const std::string& file,
+                                  unsigned first, unsigned last) {
+  std::map<unsigned, Mark> marks;
+  for (unsigned line = first; line <= last; ++line)
+    marks[line].step = story.next_at({file, line}, step);
+  for (const Remark* remark : story.remarks(step)) {
+    const Finding& finding = remark->finding;
+    if (finding.severity == Severity::note) continue;
+    if (finding.file == file && !marks[finding.line].fault)
+      marks[finding.line].fault = finding.severity;
+    for (const Finding::Related& related : finding.related) {
+      if (related.file == file)
+        marks[related.line].related = marks[related.line].related.value_or(finding.severity);
+    }
+  }
+  return marks;
+}
+
+/// A line, or a part of one that is too long.
+struct Piece {
+  unsigned line = 0;
+  bool first = true;
+  std::size_t indent = 0;  ///< In characters.
+  std::string text;
+};
+
+/// Deep indentation is halved, to leave room for the code.
+std::vector<Piece> pieces_of(const std::vector<std::string_view>& lines, unsigned first,
+                             unsigned last, Font font, float room) {
+  const float letter = advance(' ', font);
+  std::vector<Piece> pieces;
+  for (unsigned line = first; line <= last; ++line) {
+    const std::string whole = printable(lines[line - 1]);
+    const std::string_view text = trimmed(whole);
+    std::size_t indent = text.empty() ? 0 : whole.find_first_not_of(' ');
+    indent = std::min({indent, 1 + indent / 2, static_cast<std::size_t>(room / letter / 4)});
+    const float most = room - letter * static_cast<float>(indent);
+    if (width(text, font) <= most) {
+      pieces.push_back({line, true, indent, std::string(text)});
+      continue;
+    }
+    std::vector<std::string> parts = wrapped(text, font, most - 2 * letter);
+    if (parts.size() > most_pieces) {
+      parts.resize(most_pieces);
+      parts.back() = shortened(parts.back() + " …", font, most - 2 * letter);
+    }
+    for (std::size_t i = 0; i < parts.size(); ++i)
+      pieces.push_back({line, i == 0, indent + (i == 0 ? 0 : 2), parts[i]});
+  }
+  return pieces;
+}
+
+void add_piece(Page& page, const Box& box, const Piece& piece, Font font, float gutter,
+               const Mark& mark, bool current) {
+  const Style& style = page.style();
+  const auto noted = mark.fault ? mark.fault : mark.related;
+  const Colour alarm = noted == Severity::warning ? style.warning : style.error;
+  if (current || mark.fault) {
+    const Colour colour = noted ? alarm : style.accent;
+    page.add(Rect{.box = box.grown(glm::vec2(0, 0.3F)),
+                  .colour = mix(style.background, colour, current ? 0.22F : 0.12F)});
+    if (current)
+      page.add(Rect{.box = {box.min, {box.min.x + 4, box.max.y + 0.3F}}, .colour = colour});
+  }
+  const float y = box.centre().y;
+
+  if (piece.first) {
+    page.add(placed(std::to_string(piece.line), {box.min.x + gutter - 9, y}, anchor::right,
+                    {smallest_text, noted || mark.step ? Face::bold : Face::regular},
+                    noted ? alarm : (mark.step ? style.accent : style.muted)));
+  }
+  if (!piece.text.empty()) {
+    const float x = box.min.x + gutter + advance(' ', font) * static_cast<float>(piece.indent);
+    page.add(placed(piece.text, {x, y}, anchor::left, font,
+                    current || mark.step || mark.fault ? style.ink : style.muted));
+  }
+  if (!mark.step) return;
+  page.add_link({box, [step = *mark.step](glm::vec2) {
+                   return Link::Target{fmt::format("Go to step {}", step), going_to(step)};
+                 }});
+}
+
+}  // namespace
+
+void add_host_source(Page& page, const Box& area, const Story& story, unsigned step) {
+  const Style& style = page.style();
+  Place focus = focus_of(story, step);
+  const auto source = story.recording.sources.find(focus.file);
+  const std::vector<std::string_view> lines =
+      lines_of(source == story.recording.sources.end() ? std::string_view() : source->second);
+  const bool is_start = step == 0 && line_of_main(lines) > 1;
+  if (is_start || focus.line == 0) focus.line = line_of_main(lines);
+  const Event* event = story.event(step);
+  const bool marked = is_start || (event != nullptr && event->place.line > 0);
+
+  std::string header = printable(std::filesystem::path(focus.file).filename().string());
+  if (event != nullptr)
+    header += marked ? fmt::format(", line {}", focus.line) : " (this step's line is not known)";
+  if (focus.line > lines.size()) header += header.empty() ? "" : " (its text was not recorded)";
+  page.add(placed(shortened(header, {15}, area.size().x), area.min + glm::vec2(0, 10), anchor::left,
+                  {15}, style.muted));
+  if (focus.line > lines.size()) return;
+
+  const auto first =
+      static_cast<unsigned>(focus.line - std::min<std::size_t>(focus.line - 1, context_lines));
+  const auto last = static_cast<unsigned>(std::min(lines.size(), focus.line + context_lines));
+  const float gutter =
+      std::max(34.0F, width(std::to_string(last), {smallest_text, Face::bold}) + 16);
+  const Font font = font_for(lines, area.size().x - gutter - 2);
+  const std::vector<Piece> pieces = pieces_of(lines, first, last, font, area.size().x - gutter - 2);
+  const float pitch = font.line_height();
+  const std::size_t count =
+      std::min(pieces.size(),
+               static_cast<std::size_t>(std::max(0.0F, (area.size().y - source_header) / pitch)));
+  const auto at = static_cast<std::size_t>(std::ranges::find(pieces, focus.line, &Piece::line) -
+                                           pieces.begin());
+  std::size_t start =
+      std::min(at - std::min(at, is_start ? 1 : count * 2 / 5), pieces.size() - count);
+  while (start < at && !pieces[start].first) ++start;
+
+  std::map<unsigned, Mark> marks = marks_in(story, step, focus.file, first, last);
+  for (std::size_t i = start; i < std::min(start + count, pieces.size()); ++i) {
+    const float top = area.min.y + source_header + pitch * static_cast<float>(i - start);
+    add_piece(page, {{area.min.x, top}, {area.max.x, top + pitch}}, pieces[i], font, gutter,
+              marks[pieces[i].line], marked && pieces[i].line == focus.line);
+  }
+}
+
+}  // namespace dim3viz::story
