@@ -93,6 +93,7 @@ bool host_has(std::uint64_t address, std::uint64_t bytes) {
 }
 
 OwnAllocations::OwnAllocations() : before_(std::exchange(allocates_for_runtime, true)) {}
+bool OwnAllocations::in_force() { return allocates_for_runtime; }
 OwnAllocations::~OwnAllocations() { allocates_for_runtime = before_; }
 
 }  // namespace dim3viz::runtime

@@ -28,6 +28,9 @@ class OwnAllocations {
   OwnAllocations& operator=(const OwnAllocations&) = delete;
   ~OwnAllocations();
 
+  /// Whether this thread has one, which it does while it answers a call.
+  static bool in_force();
+
  private:
   bool before_;
 };

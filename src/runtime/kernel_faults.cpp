@@ -55,9 +55,9 @@ void explain_stray(Finding& finding, const sim::Fault& fault,
   if (host_has(*fault.address, 1) || (pointer != nullptr && host_has(pointer->address, 1))) {
     finding.code = Code::host_pointer;
     finding.cause =
-        fmt::format("{} {}, which points to the host's memory.",
+        fmt::format("{} through {} points to the host's memory.",
                     finding.cause.substr(0, finding.cause.rfind(" address 0x")),
-                    pointer != nullptr ? "through " + pointer->input->name : "through a pointer");
+                    pointer != nullptr ? pointer->input->name + ", which" : "a pointer that");
     finding.fix =
         pointer != nullptr
             ? "A kernel cannot reach that. Pass the pointer that cudaMalloc gave, after a "
@@ -100,8 +100,7 @@ void report_faults(Context& context, const Site& site, const KernelWork& work,
     if (context.fault == cudaSuccess) context.fault = error;
   };
   for (const sim::Fault& fault : faults) {
-    const Allocation* allocation =
-        fault.region ? context.allocations.known(*fault.region) : nullptr;
+    Allocation* allocation = fault.region ? context.allocations.of_region(*fault.region) : nullptr;
     Finding finding = placed_finding(fault, work.kernel->program());
     finding.related.push_back(related(site.place, "the launch"));
     if (fault.address && !fault.region && !sim::address::Local::holds(*fault.address))
@@ -113,9 +112,15 @@ void report_faults(Context& context, const Site& site, const KernelWork& work,
       finding.file = site.place.file;
       finding.line = site.place.line;
     }
-    context.log.report(std::move(finding),
-                       allocation != nullptr ? short_name(allocation->made.place) : "");
+    // Each buffer has its own finding, but those that one line allocates share it.
+    const bool writes = finding.cause.find(" writes ") != std::string::npos;
+    context.log.report(
+        std::move(finding),
+        fmt::format("{} {}", writes,
+                    allocation != nullptr ? short_name(allocation->made.place) : ""));
     context.complaints += fault.complaint;
+    // Bytes that a refused store has left unset are no second mistake.
+    if (allocation != nullptr && fault.address) allocation->set.reset();
     spoil(error_of(fault, allocation, context.device.memory, work));
   }
   if (trace.cooperative && !work.cooperative) {

@@ -10,6 +10,7 @@
 
 #include "runtime/context.h"
 #include "runtime/ending.h"
+#include "runtime/host_heap.h"
 #include "runtime/names.h"
 #include "runtime/sites.h"
 
@@ -62,12 +63,18 @@ Finding explain_allocation(const Allocation& allocation, std::uint64_t address) 
   return finding;
 }
 
-Finding explain_crash(int signal, const siginfo_t& info) {
+Finding explain_crash(int signal, const siginfo_t& info, const Site& call) {
   constexpr std::uint64_t null_reach = 1U << 20U, stack_reach = std::uint64_t{1} << 34U;
   const auto crash = [](std::string cause, std::string fix) {
     return Finding{Severity::error, Code::crash, std::move(cause), std::move(fix)};
   };
   const std::uint64_t address = address_of(info.si_addr);
+  if (OwnAllocations::in_force()) {
+    return crash(
+        fmt::format("the program crashes inside {}.", call.call.empty() ? "the launch" : call.call),
+        "Check the pointers that it is given, and whether earlier host code has written out of "
+        "bounds.");
+  }
   if (signal == SIGABRT) {
     return crash("the host code aborts.",
                  "Its last message tells why: an assertion has failed, nothing has caught an "
@@ -124,7 +131,7 @@ void on_crash(int signal, siginfo_t* info, void* state) {
             : context.allocations.find(address);
   }
   Finding finding = allocation != nullptr ? explain_allocation(*allocation, address)
-                                          : explain_crash(signal, *info);
+                                          : explain_crash(signal, *info, context.site);
   finding.cause = fmt::format("At {}, {}", short_name(place), finding.cause);
   finding.file = place.file;
   finding.line = place.line;

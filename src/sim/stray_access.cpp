@@ -105,7 +105,8 @@ void report_stray(Warp& warp, unsigned lane, const Access& access, std::uint64_t
   const unsigned size = access.size;
   const auto offset = static_cast<std::int64_t>(address - window.start);
   const bool inside = window.holds(address, size),
-             misaligned = inside && window.permits(access.kind);
+             misaligned = window.holds(address, 1) && window.permits(access.kind) &&
+                          (inside || address % alignment != 0);
   const Region* region =
       window.region == nowhere ? nullptr : &block.memory.regions()[window.region];
   // Each allocation is a region of its own, but a line that overruns them all has one fault.
