@@ -18,7 +18,8 @@ class Errand {
   ~Errand() { progress_.cancel(); }
 
   Result get(Progress& progress) {
-    while (result_.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready) progress.check();
+    while (result_.wait_for(std::chrono::milliseconds(5)) != std::future_status::ready)
+      progress.check();
     return result_.get();
   }
 

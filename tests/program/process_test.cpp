@@ -146,7 +146,7 @@ TEST_CASE("--on-gpu compares the output and the exit status") {
   for (const std::string& word : find_nvcc()) real += fmt::format("'{}' ", word);
   fs::permissions(host.folder.write("nvcc", fmt::format(R"(#!/bin/bash
 case "$*" in
-  *--keep* | *"-cudart none"*) exec {} "$@" ;;
+  --version | *--keep* | *"-cudart none"*) exec {} "$@" ;;
   *probe.cu*) script=$PROBE ;;
   *) script=$REAL ;;
 esac
