@@ -141,7 +141,7 @@ CopySide side_of_box(cudaArray_const_t array, const cudaPitchedPtr& memory, cons
                   "The last argument of make_cudaPitchedPtr is the number of rows in a slice."};
   }
   const Count end = x + Count{extent.width} * unit;
-  if ((extent.height > 1 || extent.depth > 1) && end > memory.pitch) {
+  if ((extent.height > 1 || extent.depth > 1 || x != 0) && end > memory.pitch) {
     throw Failure{extent.width > memory.pitch ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
                   fmt::format("its rows reach to byte {}, but the pitch of its {} is only {}.",
                               grouped(end), role, grouped(memory.pitch)),

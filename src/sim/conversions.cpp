@@ -60,31 +60,97 @@ void convert(Warp& warp, const Step& step, Mask lanes) {
   });
 }
 
-/// The common conversions, without their modifiers. Null for the others.
+/// Between integers. A register may be wider than the result, which is then extended.
+void resize_to_word(Warp& warp, const Step& step, Mask lanes) {
+  const Row& source = warp.in(step.in[0]);
+  const auto resized = [](std::uint32_t value, Type type) {
+    const std::uint32_t top = 1U << (8 * std::min<unsigned>(type.size, 4) - 1),
+                        sign = is_signed(type) ? top : 0;
+    return ((value & (2 * top - 1)) ^ sign) - sign;
+  };
+  const Type from = step.from, to = step.type;
+  const std::uint32_t extends = ones_if(is_signed(to.size == 8 ? from : to));
+  fill_at_once(warp.out(step.out[0]), lanes | step.spare_lanes, [&](unsigned lane) {
+    const std::uint32_t low = resized(resized(source.low[lane], from), to);
+    return Halves{low, (0 - (low >> 31U)) & extends};
+  });
+}
+
+template <class Real, Rounding rounding>
+Real whole(Real a) {
+  return rounding == Rounding::nearest ? std::nearbyint(a)
+         : rounding == Rounding::zero  ? std::trunc(a)
+         : rounding == Rounding::down  ? std::floor(a)
+                                       : std::ceil(a);
+}
+
+std::uint32_t single_bits(float a) {
+  return std::isnan(a) ? 0x7fffffff : std::bit_cast<std::uint32_t>(a);
+}
+
+template <class Real, Rounding rounding>
+Handler rounding_handler(Type to) {
+  if (to == Type{Type::signed_int, 4}) {
+    return at_once<Real>([](Real a) {
+      if (std::isnan(a)) return std::int64_t{sizeof a == 8 ? 0x80000000 : 0};
+      return static_cast<std::int64_t>(
+          std::clamp<double>(whole<Real, rounding>(a), -0x1p31, 0x1p31 - 1));
+    });
+  }
+  if (sizeof(Real) == 8) return nullptr;
+  if (to == ptx::f32)
+    return at_once<float>([](float a) { return single_bits(whole<float, rounding>(a)); });
+  if (to != ptx::u32) return nullptr;
+  return at_once<float>([](float a) {
+    return a > 0
+               ? static_cast<std::int64_t>(std::min<double>(whole<float, rounding>(a), 0x1p32 - 1))
+               : 0;
+  });
+}
+
+/// From a float or a double to a whole number.
+template <class Real>
+Handler rounding_handler(const Step& step) {
+  using enum Rounding;
+  return std::array{rounding_handler<Real, nearest>, rounding_handler<Real, zero>,
+                    rounding_handler<Real, down>,
+                    rounding_handler<Real, up>}[static_cast<int>(step.rounding)](step.type);
+}
+
+/// The common conversions, without most of their modifiers. Null for the others.
 Handler quick_conversion(const Step& step) {
   using Half = std::uint32_t;
   constexpr Type s32{Type::signed_int, 4};
   const Type from = step.from, to = step.type;
-  if (step.saturate || step.flush) return nullptr;
-  if (from.is_integer() && to.is_integer() && from.size >= 4 && to.size >= 4) {
+  if (step.flush || step.rectify) return nullptr;
+  if (step.saturate) {
+    if (from != ptx::f32 || to != from || step.variant == 1) return nullptr;
+    return at_once<float>([](float a) { return std::bit_cast<Half>(saturated(a)); });
+  }
+  if (from.is_integer() && to.is_integer()) {
     // A register may be wider than the result, which is then extended.
     const Type narrower = to.size == 4 ? to : from;
-    if (narrower.size == 8) return nullptr;
+    if (from.size == 8 && to.size == 8) return nullptr;
+    if (from.size < 4 || to.size < 4) return vectorised<resize_to_word>();
     if (!is_signed(narrower)) return at_once<Half>([](Half a) { return Halves{a, 0}; });
     return at_once<Half>([](Half a) { return Halves{a, 0 - (a >> 31U)}; });
   }
-  if (from == ptx::f32 && to == s32 && step.rounding == Rounding::zero) {
-    return lanewise<float>([](float a) -> std::int64_t {
-      return std::isnan(a) ? 0
-                           : static_cast<std::int64_t>(std::clamp<double>(a, -0x1p31, 0x1p31 - 1));
-    });
-  }
+  if (step.variant == 1)
+    return from == ptx::f32   ? rounding_handler<float>(step)
+           : from == ptx::f64 ? rounding_handler<double>(step)
+                              : nullptr;
   if (step.rounding != Rounding::nearest) return nullptr;
-  const auto to_single = [](auto a) { return std::bit_cast<Half>(static_cast<float>(a)); };
+  const auto to_single = [](auto a) { return single_bits(static_cast<float>(a)); };
+  const auto to_double = [](auto a) { return std::bit_cast<Word>(static_cast<double>(a)); };
   if (to == ptx::f32 && from == s32) return at_once<std::int32_t>(to_single);
-  if (to == ptx::f32 && from == ptx::u32) return lanewise<Half>(to_single);
-  if (to == ptx::f64 && from == ptx::f32)
-    return lanewise<float>([](double a) { return std::bit_cast<Word>(a); });
+  if (to == ptx::f32 && from == ptx::u32) return at_once<Half>(to_single);
+  if (to == ptx::f32 && from == ptx::f64) return at_once<double>(to_single);
+  if (to == ptx::f32 && from == Type{Type::signed_int, 2}) return at_once<std::int16_t>(to_single);
+  if (to == ptx::f32 && from == Type{Type::unsigned_int, 2})
+    return at_once<std::uint16_t>(to_single);
+  if (to == ptx::f64 && from == ptx::f32) return at_once<float>(to_double);
+  if (to == ptx::f64 && from == s32) return at_once<std::int32_t>(to_double);
+  if (to == ptx::f64 && from == ptx::u32) return at_once<Half>(to_double);
   return nullptr;
 }
 

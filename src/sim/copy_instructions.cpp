@@ -4,6 +4,7 @@
 
 #include "sim/addressing.h"
 #include "sim/mbarriers.h"
+#include "sim/vectorised.h"
 
 namespace dim3viz::sim {
 namespace {
@@ -33,6 +34,32 @@ Access move(Warp& warp, const Piece& piece, const Row& to, const Row& from, Mask
   return store.access();
 }
 
+/// As `move`, for the usual copy, whose two sides each have a habit. Nothing for any other.
+std::optional<Access> move_by_habit(Warp& warp, const Step& step, std::span<const Slot> slots,
+                                    Mask lanes) {
+  const unsigned size = step.variant, habit = static_cast<unsigned>(step.number);
+  const Step load{.target = habit, .base = slots[1], .space = Space::global, .role = Step::load},
+      store{.target = habit + 1, .base = slots[0], .space = Space::shared, .role = Step::store};
+  Located from(warp, load), to(warp, store);
+  if (!from.find(lanes, size) || !to.find(lanes, size) || from.window().space != Space::global)
+    return std::nullopt;
+  Mask changed = 0;
+  const auto move_lanes = [&](unsigned bytes) {
+    for (const unsigned lane : Lanes{lanes})
+      changed |= Mask{overwrite(to.at(lane), from.at(lane), bytes)} << lane;
+  };
+  // A constant size needs no call.
+  size == widest ? move_lanes(widest) : size == 8 ? move_lanes(8) : move_lanes(4);
+  Access& stored = warp.block.habits[store.target].access;
+  warp.block.habits[load.target].access.route = stored.route = Access::copy;
+  from.finish(0);
+  to.finish(changed);
+  Access lasting = stored;
+  for (unsigned lane = 0; lane < warp_size; ++lane) lasting.offsets[lane] = stored.offset(lane);
+  lasting.pattern = nullptr;
+  return lasting;
+}
+
 Copies& copies_of(Warp& warp) {
   if (!warp.copies) warp.copies = std::make_unique<Copies>();
   return *warp.copies;
@@ -53,7 +80,8 @@ void take_copies(Warp& warp, const Choose& chosen, const Use& use) {
   std::erase_if(pending, [](const Copies::Copy& copy) { return copy.store.lanes == 0; });
 }
 
-/// `Operands::in` has the target, the source and the bytes to read from it.
+/// `Operands::in` has the target, the source and the bytes to read from it. `number` is the first
+/// of two habits.
 void copy(Warp& warp, const Step& step, Mask lanes) {
   const std::vector<Slot>& slots = warp.block.program.operands[step.target].in;
   const Row& sizes = warp.in(slots[2]);
@@ -63,8 +91,9 @@ void copy(Warp& warp, const Step& step, Mask lanes) {
     const unsigned size = step.variant;
     const Piece piece{Access::copy, size,
                       std::min(static_cast<unsigned>(sizes[first_of(rest)]), size)};
-    copies.pending.push_back(
-        {move(warp, piece, warp.in(slots[0]), warp.in(slots[1]), same), copies.committed});
+    auto store = piece.source_size == size ? move_by_habit(warp, step, slots, same) : std::nullopt;
+    if (!store) store = move(warp, piece, warp.in(slots[0]), warp.in(slots[1]), same);
+    copies.pending.push_back({*store, copies.committed});
     rest &= ~same;
     if (copies.pending.size() <= Copies::most) continue;
     warp.block.landed(copies.pending.front().store, false);
@@ -73,7 +102,8 @@ void copy(Warp& warp, const Step& step, Mask lanes) {
 }
 
 void commit(Warp& warp, const Step& /*step*/, Mask lanes) {
-  for (const unsigned lane : Lanes{lanes}) ++copies_of(warp).committed[lane];
+  Words& committed = copies_of(warp).committed;
+  for (unsigned lane = 0; lane < warp_size; ++lane) committed[lane] += ones_if(lanes, lane) & 1U;
 }
 
 /// For all but the latest `number` groups.
@@ -82,10 +112,9 @@ void wait(Warp& warp, const Step& step, Mask lanes) {
   take_copies(
       warp,
       [&](const Copies::Copy& copy) {
-        Mask due = 0;
-        for (const unsigned lane : Lanes{lanes})
-          due |= committed[lane] - copy.groups[lane] > step.number ? bit(lane) : 0;
-        return due;
+        return lanes & lanes_where([&](unsigned lane) {
+                 return committed[lane] - copy.groups[lane] > step.number;
+               });
       },
       [&](const Access& store) { warp.block.landed(store, false); });
 }
@@ -163,7 +192,8 @@ void decode_async_transfer(Decoder& d) {
   Decoder::require(d.operand(2).kind == ptx::Operand::integer && operands <= 4 &&
                    (size == 4 || size == 8 || size == widest));
   d.step.variant = static_cast<std::uint8_t>(size);
-  d.step.run = copy;
+  d.step.number = std::exchange(d.context.program.habits, d.context.program.habits + 2);
+  d.step.run = vectorised<copy>();
 }
 
 }  // namespace

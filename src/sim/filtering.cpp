@@ -43,9 +43,9 @@ std::optional<std::int64_t> within(Image::Edge edge, std::int64_t index, std::in
 unsigned share(unsigned weight, unsigned fraction) { return (weight * fraction + one / 2) / one; }
 
 /// The weights themselves have only 8 bits, and are rounded so that they add up.
-void weigh(Taps& taps, const std::array<unsigned, 3>& fraction) {
+void weigh(Taps& taps, const std::array<unsigned, 3>& fraction, unsigned total) {
   for (std::size_t z = 0; z < 2; ++z) {
-    const unsigned plane = z == 0 ? one - fraction[2] : fraction[2];
+    const unsigned plane = z == 0 ? total - fraction[2] : fraction[2];
     const unsigned right = share(plane, fraction[0]), left = plane - right;
     Tap* corner = &taps[4 * z];
     corner[0].weight = share(left, one - fraction[1]);
@@ -120,7 +120,7 @@ void find_taps(const Image& image, const Spot& spot, bool all, Taps& taps) {
       offsets[axis][side] = index ? *index * strides[axis] : Tap::on_border;
     }
   }
-  weigh(taps, fraction);
+  weigh(taps, fraction, spot.weight);
   for (unsigned corner = 0; corner < taps.size(); ++corner) {
     const std::uint64_t x = offsets[0][corner & 1U], y = offsets[1][corner >> 1U & 1U],
                         z = offsets[2][corner >> 2U];
@@ -135,7 +135,10 @@ std::uint32_t border_bits(const Image& image, unsigned channel) {
   if (!image.scaled) return given;
   const double least = image.type.kind == Type::signed_int ? -1 : 0;
   const double share = std::isnan(value) ? 0 : std::clamp(value, least, 1.0);
-  return static_cast<std::uint32_t>(static_cast<std::int32_t>(share * largest_of(image.type)));
+  // It is cut to four more bits than a channel has, and ties round inwards.
+  const double steps = power_of_two(8 * image.type.size + 4);
+  const double size = std::ceil(std::floor(std::abs(share) * steps) / steps * largest_of(image.type) - 0.5);
+  return static_cast<std::uint32_t>(static_cast<std::int32_t>(std::copysign(size, share)));
 }
 
 std::uint32_t unfiltered(const Image& image, std::uint32_t bits) {
@@ -158,11 +161,6 @@ unsigned level_for(const Image& image, float wanted) {
   const auto level = static_cast<unsigned>(std::max(clamped, 0));
   return std::min(image.blends_levels ? level : (level + one / 2) / one * one,
                   (image.levels - 1) * one);
-}
-
-std::uint32_t blend_levels(std::uint32_t first, std::uint32_t second, unsigned weight) {
-  const double sum = decode(first, ptx::f32) * (one - weight) + decode(second, ptx::f32) * weight;
-  return static_cast<std::uint32_t>(encode(sum / one, ptx::f32));
 }
 
 std::uint32_t blend(const Image& image, const Taps& taps,

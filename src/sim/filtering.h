@@ -24,6 +24,7 @@ using Taps = std::array<Tap, 8>;
 struct Spot {
   std::array<float, 3> place{};
   unsigned dimensions = 1, layer = 0;
+  unsigned weight = 256;  ///< Of all its taps together.
 };
 
 /// The spot on one of a cube's faces that lies in this direction from its centre.
@@ -41,8 +42,5 @@ std::uint32_t blend(const Image& image, const Taps& taps, const std::array<std::
 
 /// The level of a mipmap that a fetch reads, in 256ths.
 unsigned level_for(const Image& image, float wanted);
-
-/// Between the results from two levels. The second's weight is in 256ths.
-std::uint32_t blend_levels(std::uint32_t first, std::uint32_t second, unsigned weight);
 
 }  // namespace dim3viz::sim

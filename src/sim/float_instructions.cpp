@@ -27,16 +27,19 @@ void with_modifiers(Warp& warp, const Step& step, Mask lanes) {
   apply_formula(warp, step, lanes, formula<Function, Real>);
 }
 
-template <class Function, class Real, bool negates = true>
+template <class Function, class Real, bool negates = true, bool flushes = false>
 void on_all_lanes(Warp& warp, const Step& step, Mask lanes) {
   using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, Word>;
   const Row &a = warp.in(step.in[0]), &b = warp.in(step.in[1]), &c = warp.in(step.in[2]);
   const Bits negated = negates ? step.negated : 0;
   fill_at_once(warp.out(step.out[0]), lanes | step.spare_lanes, [&](unsigned lane) -> Bits {
-    const auto at = [&](const Row& row, unsigned i) {
-      return std::bit_cast<Real>(row.as<Bits>(lane) ^ negated >> i << (8 * sizeof(Bits) - 1));
+    const auto tidy = [](Real value) {
+      return flushes && std::abs(value) < 0x1p-126F ? std::copysign(Real{0}, value) : value;
     };
-    const Real result = formula<Function>(at(a, 0), at(b, 1), at(c, 2));
+    const auto at = [&](const Row& row, unsigned i) {
+      return tidy(std::bit_cast<Real>(row.as<Bits>(lane) ^ negated >> i << (8 * sizeof(Bits) - 1)));
+    };
+    const Real result = tidy(formula<Function>(at(a, 0), at(b, 1), at(c, 2)));
     if constexpr (sizeof(Real) == 8) return std::bit_cast<Bits>(result);
     const Bits nan = ones_if(std::isnan(result));
     return (std::bit_cast<Bits>(result) & ~nan) | nan >> 1U;
@@ -45,8 +48,10 @@ void on_all_lanes(Warp& warp, const Step& step, Mask lanes) {
 
 template <class Function>
 Handler handler(const Step& step, Function /*function*/) {
-  const bool plain =
-      !step.flush && !step.rectify && !step.saturate && step.rounding == Rounding::nearest;
+  const bool usual = !step.rectify && !step.saturate && step.rounding == Rounding::nearest;
+  if (step.type == ptx::f32 && usual && step.flush)
+    return vectorised<on_all_lanes<Function, float, true, true>>();
+  const bool plain = usual && !step.flush;
   if (step.type == ptx::f32 && plain && step.negated == 0)
     return vectorised<on_all_lanes<Function, float, false>>();
   if (step.type == ptx::f32)

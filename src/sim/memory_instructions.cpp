@@ -56,7 +56,7 @@ void set_loaded(Row& row, const Step& step, Mask lanes, const Read& read) {
 }
 
 template <class T>
-[[gnu::noinline]] void load_lanes(Warp& warp, const Step& step, Located where, Mask lanes) {
+void load_lanes(Warp& warp, const Step& step, Located where, Mask lanes) {
   const bool is_signed = step.type.kind == Type::signed_int;
   for (unsigned i = 0; i < step.components; ++i) {
     const auto value_at = [&](const std::byte* place) {
@@ -73,8 +73,13 @@ template <class T>
       // Idle lanes have the offset 0, so they too read within the window.
       fill_at_once(row, lanes,
                    [&](unsigned lane) { return read_at<T>(where.at(lane) + i * sizeof(T)); });
+    } else if constexpr (sizeof(T) == 8) {
+      fill_at_once(row, lanes,
+                   [&](unsigned lane) { return read_at<Halves>(where.at(lane) + i * sizeof(T)); });
     } else {
-      fill(row, lanes, [&](unsigned lane) { return value_at(where.at(lane)); });
+      set_loaded<T, false>(row, step, lanes, [&](unsigned lane) {
+        return read_at<T>(where.at(lane) + i * sizeof(T));
+      });
     }
   }
 }

@@ -87,15 +87,36 @@ void gather_texels(Warp& warp, const Step& step, Image image, Mask lanes, Channe
   }
 }
 
-void sample_level(Warp& warp, const Step& step, Image image, Mask lanes, Channels& results) {
-  image.normalised |= geometry_of(step).cube;
+/// Between two levels, the second takes the place of a volume's second plane.
+void find_mipmap_taps(const Warp& warp, const Step& step, const Image& image, unsigned lane,
+                      Taps& taps) {
+  const float wanted = warp.in(warp.block.program.operands[step.target].in.back()).as<float>(lane);
+  const unsigned level = level_for(image, step.variant == at_level ? wanted : -image.level_bias);
+  Spot spot = spot_of(warp, step, image, lane);
+  if (spot.dimensions == 3 && level % 256 != 0)
+    refuse(warp.block.program, warp.line, "a blend of two levels of a 3D mipmap");
+  spot.weight = 256 - level % 256;
+  find_taps(image.level(level / 256), spot, false, taps);
+  if (level % 256 == 0) return;
+  Taps next;
+  spot.weight = level % 256;
+  find_taps(image.level(level / 256 + 1), spot, false, next);
+  std::copy_n(next.begin(), 4, &taps[4]);
+}
+
+void sample_texels(Warp& warp, const Step& step, Image image, Mask lanes, Channels& results) {
+  if (geometry_of(step).cube && !std::exchange(image.normalised, true))
+    image.edges.fill(Image::clamp);
+  const bool blends = image.linear || (image.blends_levels && image.levels > 1);
   std::array<Taps, warp_size> taps;
   std::array<Mask, 8> weighty{};
   for (const unsigned lane : Lanes{lanes}) {
-    find_taps(image, spot_of(warp, step, image, lane), false, taps[lane]);
-    for (unsigned corner = 0; corner < (image.linear ? 8 : 1); ++corner)
+    image.levels > 1 ? find_mipmap_taps(warp, step, image, lane, taps[lane])
+                     : find_taps(image, spot_of(warp, step, image, lane), false, taps[lane]);
+    for (unsigned corner = 0; corner < (blends ? 8 : 1); ++corner)
       weighty[corner] |= taps[lane][corner].weight != 0 ? bit(lane) : 0;
   }
+  image.linear = blends;
   std::array<Channels, 8> texels;
   for (unsigned corner = 0; corner < weighty.size(); ++corner) {
     if (weighty[corner] == 0) continue;
@@ -113,29 +134,6 @@ void sample_level(Warp& warp, const Step& step, Image image, Mask lanes, Channel
   }
 }
 
-void sample_mipmap(Warp& warp, const Step& step, const Image& image, Mask lanes,
-                   Channels& results) {
-  const Row& wanted = warp.in(warp.block.program.operands[step.target].in.back());
-  Words levels{};
-  for (const unsigned lane : Lanes{lanes})
-    levels[lane] = step.variant == at_level ? level_for(image, wanted.as<float>(lane))
-                                            : level_for(image, -image.level_bias);
-  for (Mask rest = lanes; rest != 0;) {
-    const unsigned level = levels[first_of(rest)] / 256;
-    const Mask same =
-        rest & lanes_where([&](unsigned lane) { return levels[lane] / 256 == level; });
-    const Mask between = same & lanes_where([&](unsigned lane) { return levels[lane] % 256 != 0; });
-    rest &= ~same;
-    Channels next;
-    sample_level(warp, step, image.level(level), same, results);
-    sample_level(warp, step, image.level(level + 1), between, next);
-    for (unsigned i = 0; i < image.channels; ++i) {
-      for (const unsigned lane : Lanes{between})
-        results[i][lane] = blend_levels(results[i][lane], next[i][lane], levels[lane] % 256);
-    }
-  }
-}
-
 void fetch(Warp& warp, const Step& step, Mask lanes) {
   for_each_image(warp, step, lanes, [&](const Image& image, Mask same) {
     Channels results{};
@@ -143,10 +141,8 @@ void fetch(Warp& warp, const Step& step, Mask lanes) {
       look_up_texels(warp, step, image, same, results);
     } else if (step.variant >= gather) {
       gather_texels(warp, step, image, same, results);
-    } else if (image.levels > 1) {
-      sample_mipmap(warp, step, image, same, results);
     } else {
-      sample_level(warp, step, image, same, results);
+      sample_texels(warp, step, image, same, results);
     }
     for (unsigned i = 0; i < results.size(); ++i)
       assign(warp.out(step.out[i]).low, results[i], same);

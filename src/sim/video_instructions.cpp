@@ -24,7 +24,7 @@ struct Video {
 
   /// A hexadecimal digit for each part of the result: the part of both sources that it takes.
   std::array<std::uint16_t, 2> selectors;
-  /// A scalar instruction's sources and result each have a size of their own, in bytes.
+  /// A scalar instruction's sources each have a size of their own, in bytes.
   std::uint8_t a_size : 4, b_size : 4;
   std::uint8_t result_size : 3, parts : 3, signed_result : 1, wraps : 1;
   std::uint8_t written : 4, relations : 4;  ///< A bit for each part of the result that it sets.
@@ -102,7 +102,8 @@ void take_selectors(const Decoder& d, Video& video) {
     video.selectors = {a.digits, static_cast<std::uint16_t>(b.digits + 4 / b.size)};
     video.a_size = a.size;
     video.b_size = b.size;
-    video.result_size = result.size;
+    video.result_size = 4;
+    Decoder::require(result.size == 4);
   } else {
     const std::uint16_t second = video.parts == 4 ? 0x7654 : 0x32;
     video.selectors = {a.size == 4 ? std::uint16_t{0x3210} : a.digits,

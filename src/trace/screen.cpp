@@ -11,6 +11,8 @@ using sim::Access;
 
 // The bits of an entry of `Users`, beside the thread's number.
 constexpr std::uint16_t in_use = 1U << 10U, by_several = 1U << 11U, was_written = 1U << 12U;
+/// An asynchronous copy counts as another thread's, even to the thread that made it.
+constexpr std::uint16_t was_copied = 1U << 13U;
 
 constexpr std::size_t most_listed_reads = 1U << 16U;
 
@@ -79,8 +81,10 @@ void Screen::entered(const sim::Block& block) {
   }
   turn_ticket_ = next_ticket_;
   start_interval();
-  for (const unsigned number : block.program.shared_regions)
+  for (const unsigned number : block.program.shared_regions) {
     regions_[number].unset_units = block.memory.regions()[number].size >> regions_[number].shift;
+    regions_[number].copies = 0;
+  }
 }
 
 void Screen::signalled(const sim::Signal& signal) {
@@ -90,7 +94,16 @@ void Screen::signalled(const sim::Signal& signal) {
 }
 
 void Screen::synchronised(const sim::Synchronisation& event) {
-  if (event.kind == sim::Synchronisation::barrier) start_interval();
+  if (event.kind != sim::Synchronisation::barrier) return;
+  for (const unsigned number : block_.program.shared_regions) {
+    if (regions_[number].copies != 0) doubt(regions_[number]);
+  }
+  start_interval();
+}
+
+void Screen::landed(const Access& store, bool at_barrier) {
+  for (const unsigned lane : sim::Lanes{at_barrier ? 0 : store.lanes})
+    --regions_[store.regions[lane]].copies;
 }
 
 template <class Use>
@@ -99,7 +112,7 @@ void Screen::for_each_run(const Access& access, const Part& part, const Use& use
        starts &= starts - 1, ends &= ends - 1) {
     const unsigned first = sim::first_of(starts);
     use(Run{access.offset(first), access.warp * warp_size + first, sim::first_of(ends) - first + 1,
-            access.size, part.repeats});
+            access.size, part.repeats, access.route >= Access::copy});
   }
 }
 
@@ -146,6 +159,8 @@ void Screen::mark(Watched& region, Run run) {
           for (unsigned i = 0; i < count; ++i)
             races |= use_unit<writes>(entries[i], first_user + ((unit - start + i) >> per_lane));
         }
+        for (unsigned i = 0; is_shared && writes && run.copies && i < count; ++i)
+          entries[i] |= was_copied;
         clashes |= races;
       });
   if (clashes != 0) doubt(region);
@@ -230,7 +245,8 @@ void Screen::watch_part(const Access& access, Watched& region, const Part& part)
                                 : access.kind != Access::load && access.order >= Access::strong;
   (atomic ? region.atomic : region.plain).add(part.range);
   if (region.atomic.meets(region.plain)) doubt(region);
-  if (is_shared ? access.route >= Access::copy : access.block_scope) doubt(region);
+  if (is_shared ? access.route == Access::bulk_copy : access.block_scope) doubt(region);
+  if (is_shared && access.route == Access::copy) region.copies += std::popcount(part.lanes);
   const bool loads = access.kind == Access::load;
   if (!is_shared && atomic) {
     count_atomics(access, region, part);
@@ -263,7 +279,7 @@ void Screen::watch_usual(Screen& screen, const Access& access) {
 
 void Screen::accessed(const Access& access) {
   if (access.space == sim::Space::constant) return;
-  if (access.pattern == nullptr || access.order != Access::plain ||
+  if (access.pattern == nullptr || access.order != Access::plain || access.route >= Access::copy ||
       access.regions[0] >= regions_.size())
     return watch_(*this, access);
   Watched& region = regions_[access.regions[0]];

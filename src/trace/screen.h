@@ -35,6 +35,7 @@ class Screen : public sim::Observer {
   void entered(const sim::Block& block) override;
   void signalled(const sim::Signal& signal) override;
   void synchronised(const sim::Synchronisation& event) override;
+  void landed(const sim::Access& store, bool at_barrier) override;
   bool reads_patterns() const override { return true; }
   void accessed(const sim::Access& access) override;
 
@@ -59,7 +60,7 @@ class Screen : public sim::Observer {
   /// Neighbouring lanes that access neighbouring bytes, or that `repeat` the same ones.
   struct Run {
     std::uint32_t offset;
-    std::uint32_t thread : 16, lanes : 8, size : 7, repeats : 1;
+    std::uint32_t thread : 15, lanes : 8, size : 7, repeats : 1, copies : 1;
   };
 
   /// The lanes of a request that are in one region.
@@ -85,6 +86,7 @@ class Screen : public sim::Observer {
 
     // Of shared memory. Reads are only listed until the interval has a write.
     std::uint64_t unset_units = 0;
+    std::int64_t copies = 0;  ///< Lanes' asynchronous stores that they have not waited for.
     bool listing = true, mixed = false;  ///< It is mixed once any interval has had both.
     std::vector<Run> reads;
   };

@@ -96,9 +96,8 @@ TEST_CASE("a cancelled run stops") {
 TEST_CASE("what the interpreter lacks is refused by name and line") {
   for (const Mode mode : both_modes) {
     for (const auto& [kernel, name] :
-         {std::pair{"layered_texture",
-                    "a layered, cube or mipmapped texture (the instruction tex.a2d"},
-          {"which_sm", "the special register %smid"}}) {
+         {std::pair{"layered_texture", "layers or a cube without such an array from host code"},
+          {"count_events", "the special register %pm0"}}) {
       const std::string message =
           "mistakes.cu:" + std::to_string(marked(kernel)) + ": The kernel uses " + name;
       CHECK_THROWS_WITH_AS(mistake(mode, kernel, 1, 1), doctest::Contains(message.c_str()),

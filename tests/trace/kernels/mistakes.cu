@@ -112,8 +112,8 @@ __global__ void read_clock(long long* out) {
   out[threadIdx.x] = clock();
 }
 
-__global__ void which_sm(unsigned* out) {
-  asm("mov.u32 %0, %%smid;" : "=r"(*out));  // which_sm
+__global__ void count_events(unsigned* out) {
+  asm("mov.u32 %0, %%pm0;" : "=r"(*out));  // count_events
 }
 
 __global__ void __launch_bounds__(64) bounded(int* out) { out[threadIdx.x] = 1; }
