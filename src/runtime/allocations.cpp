@@ -8,6 +8,7 @@
 #include "runtime/host_heap.h"
 #include "runtime/names.h"
 #include "runtime/results.h"
+#include "runtime/scratch.h"
 
 namespace dim3viz::runtime {
 namespace {
@@ -77,6 +78,8 @@ Allocation& Allocations::add_region(Buffer buffer) {
   if (const unsigned same = ++namesakes_[buffer.name]; same > 1)
     buffer.name += fmt::format("#{}", same);
   if (takes_device_memory(buffer)) device_bytes_ += buffer.bytes;
+  if (const auto scratch = reuse_scratch(context_, buffer))
+    return enter(*scratch, std::move(buffer), context_.site);
   const unsigned region = context_.device.memory.add_or_reuse(
       {.name = buffer.name, .role = sim::Region::buffer, .size = buffer.bytes});
   return enter(region, std::move(buffer), context_.site);
@@ -147,7 +150,7 @@ void Allocations::remove(Allocation& allocation) {
   context_.part<Results>().close(context_, allocation);
   record(recorded::Event::free, allocation);
   sim::Memory& memory = context_.device.memory;
-  memory.remove(allocation.region);
+  if (!keep_scratch(context_, allocation)) memory.remove(allocation.region);
   if (allocation.registered) {
     memory.unmap(allocation.region);
   } else if (allocation.host_can_use()) {

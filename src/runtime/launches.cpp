@@ -15,6 +15,7 @@
 #include "runtime/repeats.h"
 #include "runtime/results.h"
 #include "runtime/running.h"
+#include "runtime/scratch.h"
 #include "trace/races.h"
 #include "trace/run.h"
 
@@ -182,6 +183,7 @@ recorded::Event launch_event(Context& context, const Site& site, const KernelWor
 
 void perform_launch(Context& context, const Site& site, const KernelWork& work, const Turn& turn) {
   const bool is_first = !context.part<KernelHistory>().contains(work.kernel);
+  drop_scratch(context, site.place);
   learn_types(context, work);
   recorded::Event event = launch_event(context, site, work);
   event.stream = turn.stream;

@@ -149,6 +149,14 @@ Word combine(const Step& step, Word old, Word value, Word other, bool is_global)
              : combine_integers(step, old, value, other);
 }
 
+bool only_overwrites(const Program& program, unsigned line) {
+  // Library code has no line of its own, so it may belong to any.
+  return std::ranges::none_of(program.steps, [&](const Step& step) {
+    return step.role == Step::atomic && (step.line == line || step.line == 0) &&
+           (Operation{step.variant} != Operation::exchange || step.fate == Fate::heeded);
+  });
+}
+
 void decode_atomic(Decoder& d) {
   Step& step = d.step;
   d.context.program.has_atomics = true;

@@ -11,4 +11,7 @@ std::uint64_t combine(const Step& step, std::uint64_t old, std::uint64_t value, 
 /// Takes the rest of an `atom` or a `red`, after its type, space and order.
 void decode_atomic(Decoder& decoder);
 
+/// Whether all the atomics of a line are exchanges whose results are not used, and so read nothing.
+bool only_overwrites(const Program& program, unsigned line);
+
 }  // namespace dim3viz::sim

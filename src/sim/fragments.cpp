@@ -8,14 +8,19 @@
 namespace dim3viz::sim {
 namespace {
 
+/// Deals out each four runs, so that their first elements come together, then their second ones.
+unsigned shuffled(unsigned index, unsigned run) {
+  return index / (4 * run) * (4 * run) + index % run * 4 + index / run % 4;
+}
+
 /// The matrix is cut into tiles that are eight runs across and four runs long. Each lane has one
 /// run of each tile.
-Fragment::Places find_places(const Fragment& fragment) {
+Fragment::Layout find_layout(const Fragment& fragment) {
   const bool down = fragment.runs_down();
   const unsigned run = fragment.run(), across = down ? fragment.columns() : fragment.rows();
   const unsigned tiles_along = (down ? fragment.rows() : fragment.columns()) / (4 * run);
   const unsigned abreast = across == 8 || (fragment.use == Fragment::b && across == 16) ? 1 : 2;
-  Fragment::Places places{};
+  Fragment::Layout layout{};
   for (unsigned element = 0; element < fragment.elements() && tiles_along > 0; ++element) {
     const unsigned tile = element / run;
     for (unsigned lane = 0; lane < warp_size; ++lane) {
@@ -23,10 +28,34 @@ Fragment::Places find_places(const Fragment& fragment) {
           lane / 4 + 8 * (tile % abreast + tile / abreast / tiles_along * abreast));
       const auto along = static_cast<std::uint8_t>(
           (lane % 4 + tile / abreast % tiles_along * 4) * run + element % run);
-      places[element][lane] = down ? Fragment::Place{along, side} : Fragment::Place{side, along};
+      const auto [row, column] = layout.places[element][lane] =
+          down ? Fragment::Place{along, side} : Fragment::Place{side, along};
+      layout.indices[element][lane] = static_cast<std::uint16_t>(
+          shuffled(row, fragment.use == Fragment::b ? run : 1) * fragment.columns() +
+          shuffled(column, fragment.use == Fragment::a ? run : 2));
     }
   }
-  return places;
+  return layout;
+}
+
+template <std::size_t count>
+using Singles = std::array<float, count>;
+
+template <std::size_t count>
+Singles<count> singles_of(const Matrix& matrix, bool is_factor) {
+  Singles<count> values;
+  const auto take = [&](const auto& single) {
+    for (std::size_t i = 0; i < count; ++i) values[i] = std::bit_cast<float>(single(matrix.low[i]));
+  };
+  if (matrix.type == ptx::f16) {
+    take([](std::uint32_t bits) { return single_of_half(bits); });
+  } else if (matrix.type == ptx::bf16) {
+    take([](std::uint32_t bits) { return bits << 16U; });
+  } else {
+    // TensorFloat-32 has only ten bits of fraction.
+    take([kept = is_factor ? ~0U << 13U : ~0U](std::uint32_t bits) { return bits & kept; });
+  }
+  return values;
 }
 
 /// Numbers as a tensor core takes them apart. A subnormal one keeps the least exponent.
@@ -34,25 +63,12 @@ template <std::size_t count>
 struct Numbers {
   static constexpr std::int16_t exponent_of_zero = -1000;
 
-  Numbers(const Matrix& matrix, bool is_factor) {
-    const auto& bits = matrix.low;
-    if (matrix.type == ptx::f16) {
-      take(-14, [&](std::size_t i) { return single_of_half(bits[i]); });
-    } else if (matrix.type == ptx::bf16) {
-      take(-126, [&](std::size_t i) { return bits[i] << 16U; });
-    } else {
-      // TensorFloat-32 has only ten bits of fraction.
-      const std::uint32_t kept = is_factor ? ~0U << 13U : ~0U;
-      take(-126, [&](std::size_t i) { return bits[i] & kept; });
-    }
-  }
-
-  template <class Single>
-  void take(int least, const Single& single) {
+  Numbers(const Singles<count>& singles, Type type) {
+    const int least = type == ptx::f16 ? -14 : -126;
     for (std::size_t i = 0; i < count; ++i) {
-      const std::uint32_t bits = single(i);
+      const auto bits = std::bit_cast<std::uint32_t>(singles[i]);
       const int exponent = std::max(static_cast<int>(bits >> 23U & 0xffU) - 127, least);
-      values[i] = std::bit_cast<float>(bits);
+      values[i] = singles[i];
       exponents[i] = static_cast<std::int16_t>(bits << 1U == 0 ? exponent_of_zero : exponent);
     }
   }
@@ -60,6 +76,28 @@ struct Numbers {
   alignas(32) std::array<double, count> values;
   alignas(32) std::array<std::int16_t, count> exponents;
 };
+
+/// The greatest magnitude among them if all are whole numbers, and otherwise infinity.
+template <std::size_t count>
+float greatest_whole(const Singles<count>& values) {
+  std::uint32_t greatest = 0, broken = 0;
+  for (const float value : values) {
+    greatest = std::max(greatest, std::bit_cast<std::uint32_t>(std::abs(value)));
+    broken |= ones_if(value != std::trunc(value));
+  }
+  return broken != 0 ? HUGE_VALF : std::bit_cast<float>(greatest);
+}
+
+/// Whether whole products up to `greatest` can be added to these with nothing cut off.
+template <std::size_t count>
+bool loses_nothing(const Singles<count>& addends, float greatest) {
+  std::uint32_t safe = ones_if(greatest <= 0x1p19F);
+  for (const float addend : addends) {
+    safe &= ones_if(std::abs(addend) < 0x1p24F) &
+            (ones_if(addend == std::trunc(addend)) | ones_if(4 * std::abs(addend) >= greatest));
+  }
+  return safe != 0;
+}
 
 /// Cut off as a float would be, with no rounding.
 std::uint32_t truncated_single(double value) {
@@ -70,45 +108,74 @@ std::uint32_t truncated_single(double value) {
 }
 
 /// The exact products of a group and the addend are all cut off 25 bits below the largest exponent
-/// among them. Their sum is then cut to a float, or rounded to a half.
+/// among them. The group starts at `first`.
+template <std::size_t m, std::size_t n, std::size_t k, std::size_t group>
+void add_cut_products(const Numbers<m * k>& a, const Numbers<k * n>& b, const Numbers<m * n>& c,
+                      std::size_t first, std::array<double, m * n>& totals) {
+  constexpr std::int16_t least_exponent = -133, kept_bits = 25;
+  for (std::size_t row = 0; row < m; ++row) {
+    std::array<std::int16_t, n> largest;
+    for (std::size_t j = 0; j < n; ++j)
+      largest[j] = std::max(c.exponents[row * n + j], least_exponent);
+    for (std::size_t i = first; i < first + group; ++i) {
+#pragma GCC unroll 1
+      for (std::size_t j = 0; j < n; ++j) {
+        largest[j] = std::max(largest[j], static_cast<std::int16_t>(a.exponents[row * k + i] +
+                                                                    b.exponents[i * n + j]));
+      }
+    }
+    std::array<double, n> scales;
+#pragma GCC unroll 1
+    for (std::size_t j = 0; j < n; ++j) scales[j] = power_of_two(kept_bits - largest[j]);
+#pragma GCC unroll 1
+    for (std::size_t j = 0; j < n; ++j) {
+      double total = 0.0 + std::trunc(c.values[row * n + j] * scales[j]);
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < group; ++i)
+        total +=
+            std::trunc(a.values[row * k + first + i] * b.values[(first + i) * n + j] * scales[j]);
+      totals[row * n + j] = total / scales[j];
+    }
+  }
+}
+
+/// The same, and much quicker, where nothing would be cut off.
+template <std::size_t m, std::size_t n, std::size_t k, std::size_t group>
+void add_whole_products(const Singles<m * k>& a, const Singles<k * n>& b, const Singles<m * n>& c,
+                        std::size_t first, std::array<double, m * n>& totals) {
+  for (std::size_t row = 0; row < m; ++row) {
+#pragma GCC unroll 1
+    for (std::size_t j = 0; j < n; ++j) {
+      float products = 0;
+#pragma GCC unroll 16
+      for (std::size_t i = 0; i < group; ++i)
+        products += a[row * k + first + i] * b[(first + i) * n + j];
+      totals[row * n + j] = double{c[row * n + j]} + products;
+    }
+  }
+}
+
+/// After each group, the sums are cut to floats, or rounded to halves.
 template <std::size_t m, std::size_t n, std::size_t k, std::size_t group>
 void multiply_floats(const Matrix& left, const Matrix& right, Matrix& sum, Type result) {
-  constexpr std::int16_t least_exponent = -133, kept_bits = 25;
-  const Numbers<m * k> a(left, true);
-  const Numbers<k * n> b(right, true);
+  const auto a = singles_of<m * k>(left, true);
+  const auto b = singles_of<k * n>(right, true);
+  const float greatest = greatest_whole(a) * greatest_whole(b);
   for (std::size_t first = 0; first < k; first += group) {
-    Numbers<m * n> c(sum, false);
-    for (std::size_t row = 0; row < m; ++row) {
-      std::array<std::int16_t, n> largest;
-      std::array<double, n> scales, totals;
-      for (std::size_t j = 0; j < n; ++j)
-        largest[j] = std::max(c.exponents[row * n + j], least_exponent);
-      for (std::size_t i = first; i < first + group; ++i) {
-#pragma GCC unroll 1
-        for (std::size_t j = 0; j < n; ++j) {
-          largest[j] = std::max(largest[j], static_cast<std::int16_t>(a.exponents[row * k + i] +
-                                                                      b.exponents[i * n + j]));
-        }
-      }
-#pragma GCC unroll 1
-      for (std::size_t j = 0; j < n; ++j) {
-        scales[j] = power_of_two(kept_bits - largest[j]);
-        totals[j] = 0.0 + std::trunc(c.values[row * n + j] * scales[j]);
-      }
-      for (std::size_t j = 0; j < n; ++j) {
-        double total = totals[j];
-#pragma GCC unroll 16
-        for (std::size_t i = first; i < first + group; ++i)
-          total += std::trunc(a.values[row * k + i] * b.values[i * n + j] * scales[j]);
-        c.values[row * n + j] = total * power_of_two(largest[j] - kept_bits);
-      }
+    const auto c = singles_of<m * n>(sum, false);
+    std::array<double, m * n> totals;
+    if (loses_nothing(c, greatest)) {
+      add_whole_products<m, n, k, group>(a, b, c, first, totals);
+    } else {
+      add_cut_products<m, n, k, group>({a, left.type}, {b, right.type}, {c, sum.type}, first,
+                                       totals);
     }
     sum.type = result;
     if (result == ptx::f32) {
-      for (std::size_t i = 0; i < m * n; ++i) sum.low[i] = truncated_single(c.values[i]);
+      for (std::size_t i = 0; i < m * n; ++i) sum.low[i] = truncated_single(totals[i]);
     } else {
       for (std::size_t i = 0; i < m * n; ++i)
-        sum.low[i] = static_cast<std::uint32_t>(encode(c.values[i], result));
+        sum.low[i] = static_cast<std::uint32_t>(encode(totals[i], result));
     }
   }
 }
@@ -164,13 +231,13 @@ void multiply_doubles(const Matrix& left, const Matrix& right, Matrix& sum) {
 
 }  // namespace
 
-const Fragment::Places& Fragment::places() const {
+const Fragment::Layout& Fragment::layout() const {
   constexpr unsigned uses = 3, sizes = 4;
-  static const std::vector<Places> known = [] {
-    std::vector<Places> all(matrix_shapes.size() * uses * sizes);
+  static const std::vector<Layout> known = [] {
+    std::vector<Layout> all(matrix_shapes.size() * uses * sizes);
     for (unsigned i = 0; i < all.size(); ++i) {
       const Type sized{.size = static_cast<std::uint8_t>(1U << i % sizes)};
-      all[i] = find_places({i / sizes / uses, static_cast<Use>(i / sizes % uses), sized});
+      all[i] = find_layout({i / sizes / uses, static_cast<Use>(i / sizes % uses), sized});
     }
     return all;
   }();

@@ -36,8 +36,12 @@ struct Fragment {
     std::uint8_t row, column;
   };
   /// By element and lane.
-  using Places = std::array<std::array<Place, warp_size>, most_elements>;
-  const Places& places() const;
+  struct Layout {
+    std::array<std::array<Place, warp_size>, most_elements> places;
+    /// In a `Matrix`. Unless the fragment `runs_down`, each four lanes have neighbouring ones.
+    std::array<std::array<std::uint16_t, warp_size>, most_elements> indices;
+  };
+  const Layout& layout() const;
 
   unsigned per_register() const { return std::max(4U / type.size, 1U); }
   unsigned registers() const { return elements() / per_register(); }
@@ -46,7 +50,8 @@ struct Fragment {
   unsigned declared_registers() const { return use != sum && type == ptx::f16 ? 8 : registers(); }
 };
 
-/// The bits of each element, row by row. Those of doubles have their upper halves in `high`.
+/// The bits of each element, row by row, but with the axes n and k shuffled in a way that does not
+/// change a product. Doubles have their upper halves in `high`.
 struct Matrix {
   Type type;
   alignas(32) std::array<std::uint32_t, std::size_t{Fragment::most_elements} * warp_size> low, high;

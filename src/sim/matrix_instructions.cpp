@@ -19,47 +19,62 @@ Fragment fragment_of(const Step& step, Fragment::Use use, Type type) {
   return {step.components, use, type};
 }
 
+/// Calls `move(lane, index, count)` for each group of lanes whose element lies together in a
+/// `Matrix`.
+template <class Move>
+void for_each_group(const Fragment& fragment, const Fragment::Layout& layout, unsigned element,
+                    const Move& move) {
+  const auto& indices = layout.indices[element];
+  if (fragment.runs_down()) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) move(lane, indices[lane], std::size_t{1});
+  } else {
+    for (unsigned lane = 0; lane < warp_size; lane += 4) move(lane, indices[lane], std::size_t{4});
+  }
+}
+
 /// Takes its registers off the front of `slots`.
-void assemble(const Warp& warp, const Fragment& fragment, std::span<const Slot>& slots,
+void assemble(const Warp& warp, const Fragment fragment, std::span<const Slot>& slots,
               Matrix& matrix) {
-  const Fragment::Places& places = fragment.places();
-  const unsigned columns = fragment.columns(), parts = fragment.per_register();
+  const Fragment::Layout& layout = fragment.layout();
+  const unsigned parts = fragment.per_register(), registers = fragment.registers();
   matrix.type = fragment.type;
-  for (unsigned element = 0; element < fragment.elements(); ++element) {
-    const Row& row = warp.in(slots[element / parts]);
-    const unsigned shift = element % parts * 8 * fragment.type.size;
-    Words indices, values;
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-      indices[lane] = places[element][lane].row * columns + places[element][lane].column;
-      values[lane] = row.low[lane] >> shift;
+  for (unsigned i = 0; i < registers; ++i) {
+    const Row& row = warp.in(slots[i]);
+    for (unsigned part = 0; part < parts; ++part) {
+      Words values;
+      for (unsigned lane = 0; lane < warp_size; ++lane)
+        values[lane] = row.low[lane] >> part * 8 * fragment.type.size;
+      for_each_group(fragment, layout, i * parts + part,
+                     [&](unsigned lane, unsigned index, std::size_t count) {
+                       std::memcpy(&matrix.low[index], &values[lane], 4 * count);
+                       if (fragment.type.size == 8)
+                         std::memcpy(&matrix.high[index], &row.high[lane], 4 * count);
+                     });
     }
-    for (unsigned lane = 0; lane < warp_size; ++lane) matrix.low[indices[lane]] = values[lane];
-    if (fragment.type != ptx::f64) continue;
-    for (unsigned lane = 0; lane < warp_size; ++lane) matrix.high[indices[lane]] = row.high[lane];
   }
   slots = slots.subspan(fragment.declared_registers());
 }
 
-void distribute(Warp& warp, const Fragment& fragment, const Matrix& matrix,
+void distribute(Warp& warp, const Fragment fragment, const Matrix& matrix,
                 std::span<const Slot> slots, Mask lanes) {
-  const Fragment::Places& places = fragment.places();
-  const unsigned columns = fragment.columns();
-  const auto index = [&](std::size_t element, unsigned lane) {
-    return places[element][lane].row * columns + places[element][lane].column;
+  const Fragment::Layout& layout = fragment.layout();
+  const auto take = [&](const auto& from, unsigned element) {
+    Words values;
+    for_each_group(fragment, layout, element,
+                   [&](unsigned lane, unsigned index, std::size_t count) {
+                     std::memcpy(&values[lane], &from[index], 4 * count);
+                   });
+    return values;
   };
-  for (std::size_t i = 0; i < slots.size(); ++i) {
+  for (unsigned i = 0; i < slots.size(); ++i) {
     Row& row = warp.out(slots[i]);
-    if (fragment.type == ptx::f64) {
-      fill_at_once(row, lanes, [&](unsigned lane) {
-        return Halves{matrix.low[index(i, lane)], matrix.high[index(i, lane)]};
-      });
-    } else if (fragment.type == ptx::f16) {
-      fill_at_once(row, lanes, [&](unsigned lane) {
-        return matrix.low[index(2 * i, lane)] | matrix.low[index(2 * i + 1, lane)] << 16U;
-      });
-    } else {
-      fill_at_once(row, lanes, [&](unsigned lane) { return matrix.low[index(i, lane)]; });
+    if (fragment.type == ptx::f16) {
+      const Words low = take(matrix.low, 2 * i), high = take(matrix.low, 2 * i + 1);
+      fill_at_once(row, lanes, [&](unsigned lane) { return low[lane] | high[lane] << 16U; });
+      continue;
     }
+    assign(row.low, take(matrix.low, i), lanes);
+    if (fragment.type == ptx::f64) assign(row.high, take(matrix.high, i), lanes);
   }
 }
 
@@ -99,6 +114,13 @@ Mask move_elements(Warp& warp, const Fragment& fragment, std::span<const Slot> s
     const unsigned at = start + done, size = std::min(bytes, 4U);
     const Slot slot = slots[at / width];
     const auto half = at % width < 4 ? &Row::low : &Row::high;
+    if (kind == Access::load && size == 4 && lanes == all_lanes) {
+      Words values;
+      for (unsigned lane = 0; lane < warp_size; ++lane)
+        values[lane] = read_at<std::uint32_t>(place(lane) + done);
+      warp.out(slot).*half = values;
+      continue;
+    }
     const auto move = [&](unsigned count) {
       for (const unsigned lane : Lanes{lanes}) {
         if constexpr (kind == Access::load) {
@@ -122,7 +144,7 @@ template <Access::Kind kind>
 void transfer(Warp& warp, const Step& step, Mask lanes) {
   const Fragment fragment =
       fragment_of(step, static_cast<Fragment::Use>(step.variant / 2), step.type);
-  const Fragment::Places& places = fragment.places();
+  const auto& places = fragment.layout().places;
   const Operands& operands = warp.block.program.operands[step.target];
   const std::span<const Slot> slots = kind == Access::load ? operands.out : operands.in;
   const bool by_columns = step.variant % 2 == 1;

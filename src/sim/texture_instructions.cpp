@@ -105,8 +105,7 @@ void find_mipmap_taps(const Warp& warp, const Step& step, const Image& image, un
 }
 
 void sample_texels(Warp& warp, const Step& step, Image image, Mask lanes, Channels& results) {
-  if (geometry_of(step).cube && !std::exchange(image.normalised, true))
-    image.edges.fill(Image::clamp);
+  image.normalised |= geometry_of(step).cube;
   const bool blends = image.linear || (image.blends_levels && image.levels > 1);
   std::array<Taps, warp_size> taps;
   std::array<Mask, 8> weighty{};

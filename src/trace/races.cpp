@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "sim/atomics.h"
 #include "trace/history.h"
 
 namespace dim3viz {
@@ -195,6 +196,10 @@ void RaceDetector::report_race(const Touch& touch, Stamp earlier) {
 }
 
 void RaceDetector::report_unset(const Touch& touch) {
+  const Access& access = touch.access;
+  if (access.kind == Access::atomic && !access.as_flag &&
+      sim::only_overwrites(block_.program, access.line))
+    return;
   block_.faults.add(
       {Code::uninitialised, touch.access.line, touch.access.regions[touch.lane]}, [&] {
         return fault_at(

@@ -13,6 +13,13 @@ TEST_CASE("specialised: a barrier for part of a block orders its threads, and ca
                   {"hand_over", 1, 128, "out=384 threads=32 waits=0", "race", "box"}});
 }
 
+TEST_CASE("specialised: an exchange whose result is not used reads nothing") {
+  const Traced traced = trace(compiled("specialised.cu", Mode::optimised), "sets_by_exchange",
+                              launched(Dim3(1), {64, 1, 1}, "out=64"));
+  CHECK(traced.codes() == "");
+  CHECK(traced.values<unsigned>("out") == std::vector<unsigned>(64, 5));
+}
+
 TEST_CASE("specialised: blocks take the SMs in turn") {
   const auto out = trace(compiled("specialised.cu", Mode::optimised), "which_sms",
                          launched({300, 1, 1}, Dim3(1), "out=600"))

@@ -24,11 +24,11 @@ struct Sample {
   unsigned* out;
 };
 
-#define TRY(text)                                               \
-  {                                                             \
-    unsigned d;                                                 \
+#define TRY(text)                                                \
+  {                                                              \
+    unsigned d;                                                  \
     asm("{" text ";}" : "=r"(d) : "r"(s.a), "r"(s.b), "r"(s.c)); \
-    s.keep(d);                                                  \
+    s.keep(d);                                                   \
   }
 
 __global__ void packed_video(unsigned* out) {
@@ -155,7 +155,8 @@ __global__ void count_halves(unsigned* out) {
 template <class Fragment>
 __device__ void list(const Fragment& fragment, float*& out) {
   // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the load is empty in the host pass.
-  for (int i = 0; i < fragment.num_elements; ++i, out += 32) *out = static_cast<float>(fragment.x[i]);
+  for (int i = 0; i < fragment.num_elements; ++i, out += 32)
+    *out = static_cast<float>(fragment.x[i]);
 }
 
 // Lists which elements each lane holds, and then a product whose terms have all sorts of sizes.
@@ -171,7 +172,8 @@ __device__ void try_shape(float*& out) {
   wmma::fragment<wmma::accumulator, M, N, K, Sum> sum;
   for (int round = 0; round < 3; ++round) {
     for (unsigned i = threadIdx.x; i < 1024; i += 32) {
-      const float number = ldexpf(static_cast<int>(scrambled(i + 9)), whole ? -24 : -29 - i * 7 % 9);
+      const float number =
+          ldexpf(static_cast<int>(scrambled(i + 9)), whole ? -24 : -29 - i * 7 % 9);
       const float coordinate = static_cast<float>(round == 0 ? i / 32 : i % 32);
       factors[i] = static_cast<Stored>(round < 2 ? coordinate : number);
       sums[i] = static_cast<Sum>(round < 2 ? coordinate : number);
@@ -224,4 +226,11 @@ __global__ void precise_tiles(float* out) {
   out += threadIdx.x;
   try_shape<16, 16, 8, wmma::precision::tf32, float, float>(out);
   try_shape<8, 8, 4, double, double>(out);
+}
+
+__global__ void sets_by_exchange(unsigned* out) {
+  __shared__ unsigned total;
+  atomicExch(&total, 5);
+  __syncthreads();
+  out[threadIdx.x] = total;
 }

@@ -16,7 +16,8 @@ unsigned scrambled(unsigned i) { return (i * 2654435761U ^ i >> 3U) * 2246822519
 /// Floats from 0 to 1, which also serve as bytes of any other type.
 std::vector<float> pattern(size_t count) {
   std::vector<float> values(count);
-  for (unsigned i = 0; i < count; ++i) values[i] = static_cast<float>(scrambled(i) >> 8U) * 0x1p-24F;
+  for (unsigned i = 0; i < count; ++i)
+    values[i] = static_cast<float>(scrambled(i) >> 8U) * 0x1p-24F;
   return values;
 }
 
@@ -98,7 +99,8 @@ __global__ void fetch(cudaTextureObject_t image, float4* out) {
   if (shape == lines) out[i] = tex1DLayered<float4>(image, x, layer);
   if (shape == planes) out[i] = tex2DLayered<float4>(image, x, y, layer);
   if (shape == cube) out[i] = texCubemap<float4>(image, x - 0.5F, y - 0.5F, z - 0.5F);
-  if (shape == cubes) out[i] = texCubemapLayered<float4>(image, x - 0.5F, y - 0.5F, z - 0.5F, layer);
+  if (shape == cubes)
+    out[i] = texCubemapLayered<float4>(image, x - 0.5F, y - 0.5F, z - 0.5F, layer);
   if (shape == gather) out[i] = tex2Dgather<float4>(image, x, y, i % 2);
   if (shape == level) out[i] = tex2DLod<float4>(image, x, y, lod);
   if (shape == volume_level) out[i] = tex3DLod<float4>(image, x, y, z, lod);
@@ -122,7 +124,8 @@ void sample_shapes(bool linear) {
   sample<lines>("lines" + filter, resource_of(filled<float>({9, 0, 3}, layered)), how);
   sample<planes>("planes" + filter, resource_of(filled<float2>({9, 7, 3}, layered)), how);
   sample<cube>("wrapped cube" + filter, resource_of(filled<float>({8, 8, 6}, faces)), how);
-  sample<gather>("gather" + filter, resource_of(filled<float2>({9, 7}, cudaArrayTextureGather)), how);
+  sample<gather>("gather" + filter, resource_of(filled<float2>({9, 7}, cudaArrayTextureGather)),
+                 how);
   how = sampling(linear, cudaAddressModeClamp, cudaAddressModeClamp);
   sample<cube>("cube" + filter, resource_of(filled<float>({8, 8, 6}, faces)), how);
   how.normalizedCoords = 0;
@@ -135,7 +138,8 @@ void sample_borders(bool linear) {
   const float colour[] = {0.3F, -0.6F, 1.7F, 300};
   memcpy(how.borderColor, colour, sizeof colour);
   sample<plane>("border" + filter, resource_of(filled<float2>({9, 7})), how);
-  sample<lines>("border of lines" + filter, resource_of(filled<float>({9, 0, 3}, cudaArrayLayered)), how);
+  sample<lines>("border of lines" + filter, resource_of(filled<float>({9, 0, 3}, cudaArrayLayered)),
+                how);
   if (!linear) sample<integers>("border of ints", resource_of(filled<int4>({9, 7})), how);
   if (!linear) sample<integers>("border of shorts", resource_of(filled<short4>({9, 7})), how);
   if (!linear) sample<integers>("border of bytes", resource_of(filled<uchar4>({9, 7})), how);
@@ -209,9 +213,11 @@ void use_surfaces() {
     const cudaResourceDesc resource = resource_of(arrays[i]);
     cudaCreateSurfaceObject(&surfaces[i], &resource);
   }
-  write_layers<<<1, samples>>>(surfaces[0], surfaces[1], surfaces[2], reinterpret_cast<float*>(results));
+  write_layers<<<1, samples>>>(surfaces[0], surfaces[1], surfaces[2],
+                               reinterpret_cast<float*>(results));
   print("layered surfaces", results, samples);
-  sample<cubes>("written cubes", resource_of(arrays[2]), {});
+  sample<cubes>("written cubes", resource_of(arrays[2]),
+                sampling(false, cudaAddressModeClamp, cudaAddressModeClamp));
 }
 
 void copy_about() {
@@ -241,7 +247,9 @@ void copy_about() {
   print("box of bytes copied", host.data(), 512);
 }
 
-void note(const char* what, cudaError_t error) { printf("%s: %s\n", what, cudaGetErrorName(error)); }
+void note(const char* what, cudaError_t error) {
+  printf("%s: %s\n", what, cudaGetErrorName(error));
+}
 
 void fail_to_allocate() {
   const auto allocate = [](const char* what, cudaChannelFormatDesc format, cudaExtent size,
@@ -295,9 +303,11 @@ void fail_to_copy() {
   to_array("nothing", 0, 9, 32, 0, 4);
   to_array("wrong way", 0, 0, 32, 32, 4, cudaMemcpyDeviceToHost);
   to_array("host to host", 0, 0, 32, 32, 4, cudaMemcpyHostToHost);
-  note("from, wrong way", cudaMemcpy2DFromArray(host.data(), 32, array, 0, 0, 32, 4, cudaMemcpyHostToDevice));
+  note("from, wrong way",
+       cudaMemcpy2DFromArray(host.data(), 32, array, 0, 0, 32, 4, cudaMemcpyHostToDevice));
   note("too many bytes", cudaMemcpyToArray(array, 4, 0, host.data(), 128, cudaMemcpyHostToDevice));
-  note("no array", cudaMemcpy2DToArray(nullptr, 0, 0, host.data(), 32, 32, 4, cudaMemcpyHostToDevice));
+  note("no array",
+       cudaMemcpy2DToArray(nullptr, 0, 0, host.data(), 32, 32, 4, cudaMemcpyHostToDevice));
 
   const cudaMemcpy3DParms whole = upload(filled<float>({8, 4, 3}), host);
   const auto box = [&](const char* what, auto change) {
@@ -311,7 +321,10 @@ void fail_to_copy() {
   box("narrower pitch", [](auto& copy) { copy.srcPtr.pitch = 4; });
   box("low slices", [](auto& copy) { copy.srcPtr.ysize = 2; });
   box("past the pitch", [](auto& copy) { copy.srcPos.x = 4; });
-  box("one row past the pitch", [](auto& copy) { copy.srcPos.x = 4; copy.extent = {8, 1, 1}; });
+  box("one row past the pitch", [](auto& copy) {
+    copy.srcPos.x = 4;
+    copy.extent = {8, 1, 1};
+  });
   box("two sources", [&](auto& copy) { copy.srcArray = array; });
   box("no target", [](auto& copy) { copy.dstArray = nullptr; });
   box("no depth", [](auto& copy) { copy.extent.depth = 0; });
@@ -343,7 +356,8 @@ void fail_to_create() {
   create("table past the end", table_at(memory, 8192));
   create("empty table", table_at(memory, 0));
   create("null table", table_at(nullptr, 400));
-  create("table on the host", table_at(reinterpret_cast<void*>(size_t(host + 128) / 512 * 512), 400));
+  create("table on the host",
+         table_at(reinterpret_cast<void*>(size_t(host + 128) / 512 * 512), 400));
   create("rows aligned to 256", rows_at(memory + 64, 8, 4, 32));
   create("odd pitch", rows_at(memory, 9, 4, 36));
   create("short pitch", rows_at(memory, 9, 4, 32));
