@@ -13,27 +13,37 @@ namespace fs = std::filesystem;
 
 fs::path last_scene_path() { return state_folder() / "last-scene.json"; }
 
-/// No scene can say what it may read, so this file has the volume that was on show, a NUL, and the
-/// folder of the scene that named it, if one did.
+/// No scene can say what it may read, so this file has the volume or program that was on show, a
+/// NUL, and the folder of the scene that named it, if one did.
 fs::path last_volume_path() { return state_folder() / "last-volume"; }
 
-void recall_permission(Source& source) {
-  if (source.file.empty() || !exists(last_volume_path())) return;
+/// That file, which is empty if there is none, and that folder.
+std::pair<fs::path, fs::path&> file_on_show(Scene& scene) {
+  const Needs needs = needs_of(scene);
+  if (ProgramSource& program = scene.program.source; needs.recording || needs.run)
+    return {program.files.size() == 1 ? fs::path(program.files.front()) : program.recording,
+            program.scene_folder};
+  return {needs.volume ? scene.source.file : fs::path(), scene.source.scene_folder};
+}
+
+void recall_permission(Scene& scene) {
+  const auto [shown, folder] = file_on_show(scene);
+  if (shown.empty() || !exists(last_volume_path())) return;
   const std::string text = read_text(last_volume_path(), 1, "path");
   const std::size_t end = text.find('\0');
   if (std::error_code missing;
-      end != std::string::npos && equivalent(source.file, text.substr(0, end), missing))
-    source.scene_folder = text.substr(end + 1);
+      end != std::string::npos && equivalent(shown, text.substr(0, end), missing))
+    folder = text.substr(end + 1);
 }
 
-void remember_permission(const Scene& scene) {
-  const Needs needs = needs_of(scene);
-  if (!needs.volume || needs.run || scene.source.file.empty()) {
+void remember_permission(Scene scene) {
+  const auto [shown, folder] = file_on_show(scene);
+  if (shown.empty()) {
     fs::remove(last_volume_path());
     return;
   }
   OutputFile file(last_volume_path());
-  file.write(absolute(scene.source.file).string() + '\0' + scene.source.scene_folder.string());
+  file.write(absolute(shown).string() + '\0' + folder.string());
   file.commit();
 }
 
@@ -43,7 +53,7 @@ std::optional<Scene> recall_last_scene() {
   try {
     if (!exists(last_scene_path())) return std::nullopt;
     Scene scene = read_scene(last_scene_path());
-    recall_permission(scene.source);
+    recall_permission(scene);
     return scene;
   } catch (const std::exception& error) {
     fmt::print(stderr, "dim3viz: starting without the last scene. {}\n", error.what());
