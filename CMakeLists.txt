@@ -50,6 +50,11 @@ include(src/layers.cmake)
 # How nvcc reads a user's kernels, and the built-in examples likewise.
 set(kernel_language_flags "--expt-relaxed-constexpr --extended-lambda")
 
+# Users' programs cannot load a runtime that has sanitizers, and it answers the calls of CUDA 13.
+if(NOT DIM3VIZ_SANITIZE AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13)
+  set(has_runtime ON)
+endif()
+
 add_subdirectory(assets)
 add_subdirectory(src)
 add_subdirectory(kernels)

@@ -2,6 +2,10 @@
 set(lessons first-program dim3 warps saxpy unified-memory assert coalescing pitch memory-spaces atomics
   occupancy transpose matmul stencil reduction scan histogram sparse rays interop)
 
+if(NOT has_runtime)
+  list(REMOVE_ITEM lessons first-program unified-memory)
+endif()
+
 set(lesson_entries)
 foreach(name ${lessons})
   set(file ${CMAKE_CURRENT_LIST_DIR}/lessons/${name}.lesson)

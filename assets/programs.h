@@ -11,7 +11,7 @@ struct ExampleProgram {
   std::string_view recording;  ///< The bytes of its file.
 };
 
-/// One for each programs/NAME.cu.
+/// One for each programs/NAME.cu, unless this build has no runtime to record them with.
 std::span<const ExampleProgram> programs();
 
 }  // namespace dim3viz::embedded

@@ -1,6 +1,5 @@
 # This layer is linked into users' programs in place of NVIDIA's runtime, and never into dim3viz.
-# Those cannot load a library that has sanitizers, and it answers the calls of CUDA 13.
-if(DIM3VIZ_SANITIZE OR CUDAToolkit_VERSION VERSION_LESS 13)
+if(NOT has_runtime)
   return()
 endif()
 

@@ -16,6 +16,8 @@ namespace {
 
 Recording example_recording(const std::string& name) {
   const std::span all = embedded::programs();
+  if (all.empty())
+    throw std::invalid_argument("This build has no example programs. Build dim3viz with CUDA 13.");
   const auto found = std::ranges::find(all, name, &embedded::ExampleProgram::name);
   if (found != all.end()) return decode_recording(found->recording);
   throw std::invalid_argument(
@@ -41,6 +43,8 @@ std::shared_ptr<const Recording> load_program(const ProgramSource& source) {
   return std::make_shared<const Recording>(
       source.example.empty() ? sources_alone(source) : example_recording(source.example));
 }
+
+ProgramSource sample_program() { return {.example = embedded::programs().empty() ? "" : "add"}; }
 
 std::vector<unsigned> launch_events(const Recording& recording) {
   std::vector<unsigned> places;

@@ -12,6 +12,9 @@ namespace dim3viz {
 /// Throws Untrusted, std::invalid_argument and std::runtime_error.
 std::shared_ptr<const Recording> load_program(const ProgramSource& source);
 
+/// The first example to show. It is empty if this build has none.
+ProgramSource sample_program();
+
 /// The place in `Recording::events` of each launch, in order. Launch 1 is the first.
 std::vector<unsigned> launch_events(const Recording& recording);
 

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "lesson/library.h"
 #include "tests/support/desktop.h"
 #include "tests/support/needs.h"
 
@@ -84,7 +85,12 @@ TEST_SUITE("window") {
     NEEDS(has_desktop());
     const Desktop desktop;
     App app;
-    for (const char* key : {"l", "Right", "Right", "Return"}) {
+    Words keys{"l"};
+    const auto names = builtin_lesson_names();
+    keys.insert(keys.end(),
+                static_cast<std::size_t>(std::ranges::find(names, "warps") - names.begin()),
+                "Right");
+    for (const std::string& key : keys + Words{"Return"}) {
       app.send({"key", key});
       app.settle();
     }

@@ -42,6 +42,7 @@ Words commands_in(const std::string& page) {
 constexpr const char* stand_ins = R"sh(
 set -e -o pipefail
 dim3viz() {
+  [[ $can_run = 1 || ! $* =~ example-program|first-program|unified-memory ]] || return 0
   case ${1:-} in
     check | trace) "$program" "$@" || [ $? = 1 ] ;;
     run) if [ "$can_run" = 1 ]; then "$program" "$@"; else "$program" run --help; fi ;;

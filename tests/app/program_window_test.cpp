@@ -3,6 +3,7 @@
 
 #include "tests/support/desktop.h"
 #include "tests/support/needs.h"
+#include "tests/support/programs.h"
 
 namespace dim3viz::test {
 namespace {
@@ -39,7 +40,7 @@ int process_noted_in(const Scratch& folder) {
 
 TEST_SUITE("window") {
   TEST_CASE("window: a program runs only when it is asked to, and then whenever it is saved") {
-    NEEDS(has_desktop());
+    NEEDS(has_desktop() && can_run_programs());
     const Desktop desktop;
     const Scratch folder;
     const std::string file = noting_program(folder);
@@ -80,7 +81,7 @@ TEST_SUITE("window") {
   }
 
   TEST_CASE("window: it outlives a program that crashes or never ends") {
-    NEEDS(has_desktop());
+    NEEDS(has_desktop() && can_run_programs());
     const Desktop desktop;
     const Scratch folder;
     constexpr glm::ivec2 arguments_box{200, 139};

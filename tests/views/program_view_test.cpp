@@ -7,7 +7,8 @@
 #include "tests/support/image.h"
 #include "tests/support/kernel_subjects.h"
 #include "tests/support/legibility.h"
-#include "tests/support/process.h"
+#include "tests/support/needs.h"
+#include "tests/support/programs.h"
 #include "tests/support/random.h"
 #include "views/facts/facts.h"
 #include "views/program/contents.h"
@@ -27,7 +28,8 @@ std::string words_at(const Subject& subject) {
 }
 
 Subject subject_showing(Recording recording) {
-  const Scene scene = example_at("add").scene;
+  Scene scene;
+  show_program(scene, {.recording = "made.recording"});
   Progress progress;
   return examine_with(
       scene, {{scene.program.source, std::make_shared<const Recording>(std::move(recording))}}, {},
@@ -71,6 +73,7 @@ story::Contents contents_named(const Subject& subject, const std::string& name, 
 }
 
 TEST_CASE("program view: every step of every example is legible") {
+  NEEDS(can_run_programs());
   for (const char* name :
        {"add", "too-small", "host-pointer", "device-pointer", "unchecked", "managed", "no-wait"}) {
     CAPTURE(std::string(name));
@@ -81,6 +84,7 @@ TEST_CASE("program view: every step of every example is legible") {
 }
 
 TEST_CASE("program view: each step says what it does, with the program's values") {
+  NEEDS(can_run_programs());
   CHECK(mentions(words_at(example_at("add", "1")), "Allocate d_a on the device"));
   const std::string copy = words_at(example_at("add", "5"));
   for (const char* part : {"Copy b on the host to d_b on the device", "400 B", "990", "line 29"})
@@ -97,6 +101,7 @@ TEST_CASE("program view: each step says what it does, with the program's values"
 }
 
 TEST_CASE("program view: a value is shown as known only while it is") {
+  NEEDS(can_run_programs());
   using enum story::Contents::State;
   using story::Maker;
   const Subject add = example_at("add");
@@ -120,6 +125,7 @@ TEST_CASE("program view: a value is shown as known only while it is") {
 }
 
 TEST_CASE("program view: it starts at the first error, and clicks go to steps and launches") {
+  NEEDS(can_run_programs());
   CHECK(mentions(words_at(example_at("too-small")), "cudaMemcpy fails"));
   CHECK(after_clicking(example_at("too-small", "0"), "Go to the finding").scene.program.step == 2);
   const Subject add = example_at("add");
@@ -131,6 +137,7 @@ TEST_CASE("program view: it starts at the first error, and clicks go to steps an
 }
 
 TEST_CASE("program view: an animation has a frame for each step") {
+  NEEDS(can_run_programs());
   const Subject add = example_at("add");
   const Storyboard board = plan_animation(add.scene, {}, track_of(add));
   REQUIRE(board.scenes.size() == 12);
@@ -221,6 +228,7 @@ TEST_CASE("program view: any recording is legible") {
 }
 
 TEST_CASE("program view: of hundreds of buffers, those of the step are shown") {
+  NEEDS(can_run_programs());
   Recording recording = *example_at("add").recording;
   const recorded::Event allocation = recording.events.front();
   for (unsigned i = 0; i < 300; ++i) {

@@ -2,12 +2,15 @@
 
 #include "recording/recording.h"
 #include "tests/support/desktop.h"
+#include "tests/support/needs.h"
+#include "tests/support/programs.h"
 #include "workspace/workspace.h"
 
 namespace dim3viz::test {
 namespace {
 
 TEST_CASE("a program that no longer compiles leaves its last run on show") {
+  NEEDS(can_run_programs());
   const Scratch scratch;
   // Plain C compiles in a moment.
   const auto saying = [&](const std::string& text) {

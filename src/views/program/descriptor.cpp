@@ -1,4 +1,5 @@
 #include "scene/fields.h"
+#include "subject/program.h"
 #include "views/program/program_view.h"
 
 namespace dim3viz {
@@ -7,7 +8,7 @@ namespace {
 /// The kernel's file, which is not run by this, or else an example.
 void enter_program(Scene& scene) {
   if (has_program(scene)) return;
-  if (scene.kernel.source.file.empty()) return show_program(scene, {.example = "add"});
+  if (scene.kernel.source.file.empty()) return show_program(scene, sample_program());
   scene.program = {.source = {.files = {scene.kernel.source.file.string()},
                               .scene_folder = scene.kernel.call.foreign.scene_folder}};
 }
