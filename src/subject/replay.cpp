@@ -25,12 +25,12 @@ unsigned place_of_launch(const Recording& recording, unsigned number) {
   }
   const recorded::Event& event = recording.events[places[number - 1]];
   if (event.launched->before) return places[number - 1];
-  throw std::invalid_argument(fmt::format(
-      "Launch {} cannot be replayed, because {}. {}", number,
-      event.launched->instructions == 0 && !event.error.empty()
-          ? "it did not start"
-          : "the recording had no room for its memory",
-      "Choose another launch: `dim3viz info` lists those that can be."));
+  throw std::invalid_argument(
+      fmt::format("Launch {} cannot be replayed, because {}. {}", number,
+                  event.launched->instructions == 0 && !event.error.empty()
+                      ? "it did not start"
+                      : "keeping its memory would have passed the recording's limits",
+                  "Choose another launch: `dim3viz info` lists those that can be."));
 }
 
 /// A region's index may have served several buffers in turn, so the launch's own come first.
@@ -63,12 +63,14 @@ std::string launch_name(const Replay& replay) {
   const auto& [file, line] = replay.event().place;
   const std::string name = fmt::format("launch {}", replay.number);
   if (line == 0) return name + " of the program";
-  return fmt::format("{}, at {:.60}:{}", name, std::filesystem::path(file).filename().string(), line);
+  return fmt::format("{}, at {:.60}:{}", name, std::filesystem::path(file).filename().string(),
+                     line);
 }
 
 std::string_view host_argument(const Replay& replay, const std::string& parameter) {
   for (const std::string_view argument : replay.launched().arguments) {
-    if (setting_name(argument) == parameter) return trimmed(argument.substr(argument.find('=') + 1));
+    if (setting_name(argument) == parameter)
+      return trimmed(argument.substr(argument.find('=') + 1));
   }
   return {};
 }
@@ -76,8 +78,8 @@ std::string_view host_argument(const Replay& replay, const std::string& paramete
 std::shared_ptr<const LoadedCode> load_replay(const ReplayQuestion& question,
                                               Progress& progress) try {
   const Recording& recording = *question.recording;
-  const auto replay = std::make_shared<Replay>(Replay{
-      {}, question.recording, question.launch, place_of_launch(recording, question.launch)});
+  const auto replay = std::make_shared<Replay>(
+      Replay{{}, question.recording, question.launch, place_of_launch(recording, question.launch)});
   const recorded::KernelLaunch& launched = replay->launched();
   if (product(launched.launch.block) > ~0U) throw recorded::Damaged("a block is too large");
   RestoredDevice restored = restore_device(recording, launched, progress);
