@@ -63,8 +63,8 @@ std::vector<std::string> take_program_words(std::span<const std::string> words,
 void add_scene_options(CLI::App& command, SceneOptions& options) {
   command
       .add_option("FILE", options.files,
-                  "A .cu or .ptx file, a volume, a JPEG, a scene, a lesson, or an exported PNG or "
-                  "SVG. The window can open several")
+                  "A .cu or .ptx file, a recording, a volume, a JPEG, a scene, a lesson, or an "
+                  "exported PNG or SVG. The window can open several")
       ->type_name("")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   for (const Field& field : fields()) add_field(command, field, options);
@@ -123,7 +123,8 @@ void add_export_options(CLI::App& command, ExportOptions& options) {
 }
 
 void add_trace_options(CLI::App& command, TraceFlags& flags) {
-  command.get_option("FILE")->description("A .cu or .ptx file, or a scene that has a kernel");
+  command.get_option("FILE")->description(
+      "A .cu or .ptx file, a recording, or a scene that has a kernel");
   command.add_flag(
       "--list", flags.list,
       "List the kernels and their arguments. With no FILE, list the built-in examples");

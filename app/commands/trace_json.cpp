@@ -47,8 +47,9 @@ Json json_arguments(const std::vector<Argument>& arguments) {
   for (const Argument& argument : arguments) {
     // A variable with no value keeps the one that the source, or an earlier launch, gives it.
     Origin origin = argument.origin;
-    if (argument.value.empty() && argument.input.kind == ptx::Input::variable && origin != Origin::recorded)
- origin = argument.held ? Origin::earlier : Origin::read;
+    if (argument.value.empty() && argument.input.kind == ptx::Input::variable &&
+        origin != Origin::recorded)
+      origin = argument.held ? Origin::earlier : Origin::read;
     const bool given = argument.origin == Origin::given || argument.origin == Origin::earlier;
     list.push_back({{"name", argument.input.name},
                     {"kind", std::array{"value", "buffer", "variable"}[argument.input.kind]},
@@ -122,7 +123,7 @@ Json json_of_pass(const KernelPass& pass) {
           {"block", json_triple(launch.block)},
           {"launch_origin", name_of(pass.launch_origin)},
           {"arguments", json_arguments(pass.arguments)},
-          {"main_ran", false},
+          {"main_ran", pass.real != nullptr},
           {"complete", pass.trace.complete},
           {"sampled", pass.shortfall.has_value()},
           {"blocks", fmt::to_string(launch.blocks())},
