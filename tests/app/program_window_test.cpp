@@ -91,7 +91,10 @@ TEST_SUITE("window") {
     process_noted_in(folder);
     CHECK(app.title_becomes("step 3 of"));
 
-    app.enter(arguments_box, "loop");
+    // The window does not settle, since it shows the run's progress.
+    app.click(arguments_box);
+    app.send({"type", "loop"});
+    app.send({"key", "Return"});
     const int stopped = process_noted_in(folder);
     app.send({"key", "Left"});
     CHECK(app.title_becomes("step 2 of"));

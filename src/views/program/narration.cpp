@@ -98,8 +98,13 @@ Narration of_launch(const Recording& recording, const Event& event) {
   if (!event.error.empty() && launched.instructions == 0 && event.writes.empty())
     return {call + " fails", fmt::format("Its error is {}.", brief(event.error))};
   std::vector<std::string> deeds;
-  if (!event.reads.empty()) deeds.push_back("reads " + names_of(recording, event.reads));
-  if (!event.writes.empty()) deeds.push_back("writes " + names_of(recording, event.writes));
+  const bool in_place =
+      std::ranges::equal(event.reads, event.writes, {}, &Part::buffer, &Part::buffer);
+  if (!event.reads.empty() && !in_place)
+    deeds.push_back("reads " + names_of(recording, event.reads));
+  if (!event.writes.empty())
+    deeds.push_back((in_place ? "reads and writes " : "writes ") +
+                    names_of(recording, event.writes));
   return {"Launch " + call,
           fmt::format("The kernel runs as {} of {}{}.{} {}", counted(launch.blocks(), "block"),
                       counted(launch.threads_per_block(), "thread"), in_stream(event),
