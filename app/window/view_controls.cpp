@@ -30,7 +30,10 @@ void memory_controls(Scene& scene, const Subject& /*subject*/, Status& status) {
 
 void schedule_controls(Scene& scene, const Subject& /*subject*/, Status& status) {
   section_widgets(Section::view, scene, status);
-  if (has_kernel(scene) && ImGui::Button("Leave the kernel out", {-FLT_MIN, 0})) scene.kernel = {};
+  if (has_kernel(scene) && ImGui::Button("Leave the kernel out", {-FLT_MIN, 0})) {
+    scene.kernel = {};
+    scene.program.launch = 0;
+  }
   gpu_controls(scene, status);
 }
 

@@ -18,7 +18,8 @@ Plan first_plan(std::shared_ptr<const sim::Module> module, const ptx::Kernel& ke
             request.real != nullptr ? &request.real->device : request.earlier,
             static_cast<const TraceOptions&>(request),
             choose_arguments(kernel, request.arguments, request.data_size(), request.from_file),
-            request.launch_origin, request.real};
+            request.launch_origin,
+            request.real};
   for (Argument& argument : plan.arguments) {
     const std::string& name = argument.input.name;
     if (const auto held = request.held.find(name); held != request.held.end()) {
@@ -28,7 +29,10 @@ Plan first_plan(std::shared_ptr<const sim::Module> module, const ptx::Kernel& ke
     if ((argument.held && !argument.value.empty()) || request.inherited.contains(name))
       argument.origin = Origin::earlier;
   }
-  if (plan.real != nullptr) take_real_arguments(plan.arguments, *plan.real, program);
+  if (plan.real != nullptr) {
+    take_real_arguments(plan.arguments, *plan.real, program,
+                        *plan.module->function_named(kernel.symbol));
+  }
   return plan;
 }
 

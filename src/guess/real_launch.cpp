@@ -7,6 +7,7 @@
 
 #include "guess/integer_roles.h"
 #include "launch/notation.h"
+#include "ptx/inputs.h"
 #include "trace/values.h"
 
 namespace dim3viz {
@@ -58,13 +59,20 @@ Size3 shape_of_rows(std::uint64_t bytes, std::uint64_t element, std::uint64_t pi
 
 class RealArguments {
  public:
-  RealArguments(std::vector<Argument>& arguments, const RealLaunch& real, const sim::Program& program) : arguments_(arguments), real_(real), memory_(real.device.memory), program_(program) {}
+  RealArguments(std::vector<Argument>& arguments, const RealLaunch& real,
+                const sim::Program& program, const ptx::Function& kernel)
+      : arguments_(arguments),
+        real_(real),
+        memory_(real.device.memory),
+        program_(program),
+        as_used_(ptx::inferred_parameters(kernel)) {}
 
   void take_all() {
     for (Argument& argument : arguments_) {
       const ptx::Input& input = argument.input;
       if (input.kind == ptx::Input::variable)
-        owners_[program_.module->region_of(program_.module->code().variables[input.index])] = &input;
+        owners_[program_.module->region_of(program_.module->code().variables[input.index])] =
+            &input;
       if (argument.origin != Origin::guessed || input.kind == ptx::Input::buffer) continue;
       argument.origin = Origin::recorded;
       argument.value = input.kind == ptx::Input::value ? value_text(input, bytes_of(input)) : "";
@@ -76,9 +84,9 @@ class RealArguments {
         take_pointer(argument);
       } else if (argument.grows) {
         take_size(argument);
- } else if (argument.lacks_fill) {
- take_contents(argument);
- }
+      } else if (argument.lacks_fill) {
+        take_contents(argument);
+      }
     }
   }
 
@@ -105,8 +113,24 @@ class RealArguments {
     return address;
   }
 
-  /// Of a pitched allocation, if the arguments have a height and a depth that make up its rows.
-  std::uint64_t slice_height(std::uint64_t rows) const {
+  /// The type behind a pointer to bytes: the host's for the allocation, or else that of the
+  /// kernel's accesses.
+  ptx::Element element_behind(const ptx::Input& input, const ptx::Element& hosts) const {
+    if (hosts.size > 1) return hosts;
+    const auto used = std::ranges::find_if(as_used_, [&](const ptx::Input& each) {
+      return each.kind == ptx::Input::buffer && each.index == input.index &&
+             each.offset == input.offset && each.element.size > 1;
+    });
+    return used != as_used_.end() ? used->element : input.element;
+  }
+
+  /// Of a pitched allocation: a `cudaPitchedPtr` has it, and so have a height and a depth that make
+  /// up its rows.
+  std::uint64_t slice_height(const ptx::Input& input, std::uint64_t rows) const {
+    for (const Argument& field : arguments_) {
+      if (field.input.index == input.index && field.input.name.ends_with(".ysize"))
+        return field.as_size().value_or(0);
+    }
     for (const Argument& height : arguments_) {
       for (const Argument& depth : arguments_) {
         if (role_of(height.input.name) == IntegerRole::height &&
@@ -139,11 +163,12 @@ class RealArguments {
     if (const auto rows = real_.pitched.find(found->region); rows != real_.pitched.end()) {
       pitch = rows->second.pitch;
       // Kernels often take padded rows as bytes, to add the pitch.
-      if (input.element.size == 1 && !rows->second.element.name.empty())
-        target.element = rows->second.element;
+      if (input.element.size == 1) target.element = element_behind(input, rows->second.element);
+    } else if (input.element.name == "byte") {
+      target.element = element_behind(input, {});
     }
     target.size = shape_of_rows(region.size, target.element.size, pitch,
-                                pitch == 0 ? 0 : slice_height(region.size / pitch));
+                                pitch == 0 ? 0 : slice_height(input, region.size / pitch));
     return target;
   }
 
@@ -173,11 +198,12 @@ class RealArguments {
     const auto target = target_of(argument.input);
     if (!target) return;
     PointerValue value(argument.value);
-    const Size3 size = target->element.size == argument.input.element.size || argument.input.image
-                           ? target->size
-                           : Size3(ceil_div<std::uint64_t>(memory_.bytes(target->held.region).size(),
-                                                           argument.input.element.size),
-                                   1, 1);
+    const Size3 size =
+        target->element.size == argument.input.element.size || argument.input.image
+            ? target->size
+            : Size3(ceil_div<std::uint64_t>(memory_.bytes(target->held.region).size(),
+                                            argument.input.element.size),
+                    1, 1);
     value.buffer.replace(0, value.size().size(), join(size, rank(size), "x"));
     argument.value = value.text();
     argument.grows = false;
@@ -198,14 +224,15 @@ class RealArguments {
   const RealLaunch& real_;
   const sim::Memory& memory_;
   const sim::Program& program_;
+  std::vector<ptx::Input> as_used_;  ///< The parameters, typed by what the kernel does with them.
   std::map<unsigned, const ptx::Input*> owners_;  ///< The first input that leads to each region.
 };
 
 }  // namespace
 
 void take_real_arguments(std::vector<Argument>& arguments, const RealLaunch& real,
-                         const sim::Program& program) {
- RealArguments(arguments, real, program).take_all();
+                         const sim::Program& program, const ptx::Function& kernel) {
+  RealArguments(arguments, real, program, kernel).take_all();
 }
 
 }  // namespace dim3viz

@@ -24,6 +24,6 @@ struct RealLaunch {
 /// Gives each argument that is still a guess the value that it had, and each buffer whose size is a
 /// guess the size that it had. Throws std::invalid_argument.
 void take_real_arguments(std::vector<Argument>& arguments, const RealLaunch& real,
-                         const sim::Program& program);
+                         const sim::Program& program, const ptx::Function& kernel);
 
 }  // namespace dim3viz

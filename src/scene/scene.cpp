@@ -75,7 +75,8 @@ void show_buffer(Scene& scene, const std::string& name) {
 }
 
 bool has_kernel(const Scene& scene) {
-  return !scene.kernel.source.file.empty() || !scene.kernel.call.name.empty();
+  return !scene.kernel.source.file.empty() || !scene.kernel.call.name.empty() ||
+         scene.program.launch > 0;
 }
 
 bool shades_by_role(const Scene& scene) {

@@ -17,7 +17,8 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-Subject replayed(unsigned launch, FieldValues values = {}, const std::string& file = first_version_file()) {
+Subject replayed(unsigned launch, FieldValues values = {},
+                 const std::string& file = first_version_file()) {
   values.insert({{"recording", file}, {"launch", std::to_string(launch)}, {"view", "kernel"}});
   return kernel_subject(values);
 }
@@ -62,7 +63,8 @@ TEST_CASE("replay: each launch of a version 1 recording does what it did in the 
 TEST_CASE("replay: so does each launch of a program that is recorded now") {
   NEEDS(can_run_programs());
   const Scratch scratch;
-  run_files({"launches.cu", "--record", scratch / "now.recording"}, {}, checkout() / "tests/recording");
+  run_files({"launches.cu", "--record", scratch / "now.recording"}, {},
+            checkout() / "tests/recording");
   check_every_replay(scratch / "now.recording");
 }
 
@@ -87,7 +89,8 @@ TEST_CASE("replay: another grid or argument starts from the same memory") {
   CHECK(final_values(replayed(through_a_table, {{"grid", "3"}}), "out") == Numbers{40, 30, 20, 10});
   CHECK(final_values(replayed(calling_objects), "out") == Numbers{4, 9, 16, 25});
   CHECK(final_values(replayed(with_variables), "out") == Numbers{40, 30, 20, 10});
-  CHECK(final_values(replayed(with_variables, {{"arg", "bias=1"}}), "out") == Numbers{41, 31, 21, 11});
+  CHECK(final_values(replayed(with_variables, {{"arg", "bias=1"}}), "out") ==
+        Numbers{41, 31, 21, 11});
 }
 
 TEST_CASE("replay: buffers have their true sizes and shapes") {
@@ -132,13 +135,45 @@ TEST_CASE("replay: every figure of the kernel view draws a recorded launch") {
   }
 }
 
+TEST_CASE("replay: the schedule view takes a recorded launch with its registers") {
+  const Subject subject = replayed(managed_volume, {{"view", "schedule"}});
+  CHECK(subject.launch.grid == Dim3(4, 3, 3));
+  CHECK(subject.launch.regs > 0);
+}
+
+TEST_CASE("replay: a cudaPitchedPtr is a typed volume, and a pointer may lead into a variable") {
+  NEEDS(can_run_programs());
+  const SourceProgram program(R"(
+__global__ void fill(cudaPitchedPtr box) {
+  char* row = (char*)box.ptr + (threadIdx.z * box.ysize + threadIdx.y) * box.pitch;
+  ((float*)row)[threadIdx.x] = threadIdx.z + 0.5f;
+}
+__device__ int table[4];
+__global__ void count(int* into) { into[threadIdx.x] = threadIdx.x; }
+int main() {
+  cudaPitchedPtr box;
+  cudaMalloc3D(&box, make_cudaExtent(5 * sizeof(float), 4, 3));
+  fill<<<1, dim3(5, 4, 3)>>>(box);
+  void* address;
+  cudaGetSymbolAddress(&address, table);
+  count<<<1, 3>>>((int*)address + 1);
+})");
+  const std::string file = program.folder / "a.recording";
+  program.run({}, {"--record", file});
+  const Subject subject = replayed(1, {{"view", "volume"}, {"from-kernel", "true"}}, file);
+  CHECK(subject.volume->voxels->size == Dim3(5, 4, 3));
+  CHECK(final_values(subject, "box.ptr")[subject.run->array({}).count() / 3] == 1.5);
+  CHECK(final_values(replayed(2, {}, file), "table") == Numbers{0, 0, 1, 2});
+}
+
 TEST_CASE("replay: a link opens its launch, whatever was open before") {
   Subject subject = replayed(with_variables, {{"arg", "bias=1"}, {"grid", "2"}});
   const std::vector<unsigned> events = launch_events(*subject.recording);
   CHECK(open_launch(*subject.recording, 0).empty());
   CHECK(open_launch(*subject.recording, events[refused_block - 1]).empty());
   for (const bool as_volume : {true, false}) {
-    assign_all(subject.scene, open_launch(*subject.recording, events[managed_volume - 1], as_volume), "");
+    assign_all(subject.scene,
+               open_launch(*subject.recording, events[managed_volume - 1], as_volume), "");
     subject = examine(subject.scene);
     CHECK(subject.launch == subject.code->replay->launched().launch);
     CHECK((subject.volume != nullptr) == as_volume);
@@ -171,7 +206,8 @@ TEST_CASE("replay: a scene runs no program, and needs permission for other folde
 
   scratch.write("secret.txt", source);
   CHECK_THROWS_AS(examine(open(R"("program": "secret.txt")")), Untrusted);
-  Scene far = open(fmt::format(R"("program": "{}")", (checkout() / "tests/recording/launches.cu").string()));
+  Scene far = open(
+      fmt::format(R"("program": "{}")", (checkout() / "tests/recording/launches.cu").string()));
   CHECK_THROWS_AS(examine(far), Untrusted);
   trust(far);
   CHECK(examine(far).recording->sources.size() == 1);
@@ -189,7 +225,9 @@ TEST_CASE("replay: only a launch whose addresses can all be translated goes to a
   for (unsigned launch = 1; launch < refused_block; ++launch) {
     CAPTURE(launch);
     const Subject subject = replayed(launch);
-    const auto send = [&] { require_portable(subject.run->passes[0], subject.run->records[0].before); };
+    const auto send = [&] {
+      require_portable(subject.run->passes[0], subject.run->records[0].before);
+    };
     if (launch == through_a_table || launch == from_a_texture || launch == calling_objects) {
       CHECK_THROWS_AS(send(), std::runtime_error);
     } else {
@@ -211,7 +249,8 @@ TEST_CASE("replay: the commands take a recording") {
   CHECK(run_headless({"trace", first_version_file(), "--launch", "13"}).status == 1);
 
   const Scratch scratch;
-  CHECK(run_headless({"export", first_version_file(), "--launch", "2", "-o", scratch / "a.svg"}).status == 0);
+  CHECK(run_headless({"export", first_version_file(), "--launch", "2", "-o", scratch / "a.svg"})
+            .status == 0);
   CHECK(mentions(read_file(scratch / "a.svg"), "launch 2, at launches.cu:"));
   const Outcome alone = run_headless({"export", "--launch", "2", "-o", scratch / "b.svg"});
   CHECK(alone.status == 2);
