@@ -90,12 +90,20 @@ void Probes::try_axis(Context& context, const Site& site, const KernelWork& work
   const unsigned far = (1U << 28U) / launch.block[axis];
   if (far / 2 < launch.grid[axis]) return;
   const Reach next = reach_of(context, work, axis, launch.grid[axis]);
-  if (next.footprint.empty()) return;
+  // If a further block would leave an array, the grid has been fitted to that array.
+  if (next.footprint.empty() || std::ranges::any_of(next.faults, [](const sim::Fault& fault) {
+        return fault.address.has_value();
+      }))
+    return;
   const Reach beyond = reach_of(context, work, axis, far);
+  // A block that only repeats the work of a grid-stride loop still appends to a list in new places.
+  const bool may_append = std::ranges::any_of(
+      next.footprint, [](const auto& each) { return !each.second.signalled.empty(); });
   for (const auto& [region, touched] : next.footprint) {
     const Allocation* allocation = context.allocations.known(region);
     if (allocation == nullptr || beyond.footprint.contains(region) || beyond.overruns(region))
       continue;
+    if (may_append && !touched.written.empty()) continue;
     const ByteSet bytes = all_of(touched);
     const ByteSet& reached = reached_[{work.kernel, allocation->number}];
     std::optional<std::uint64_t> missed;
