@@ -20,7 +20,12 @@ Warp::Warp(Block& block, unsigned index)
 }
 
 Frame Warp::kernel_frame() const {
-  return {.routine = block.routine, .local_end = block.program.routines[block.routine].local_size};
+  // A kernel's copy or fill belongs to the line that asked for it.
+  const bool is_copy =
+      block.grid != 0 && block.program.kernels.at(block.routine).name.starts_with("cudaMem");
+  return {.routine = block.routine,
+          .local_end = block.program.routines[block.routine].local_size,
+          .line = is_copy ? block.children.started.back().site.line : 0};
 }
 
 void Warp::reset() {

@@ -36,6 +36,8 @@ void Arrivals::complete(const sim::Signal& signal) {
   Barrier& barrier = barriers_[signal.object];
   barrier.arriving.resize(threads_);
   barrier.complete = std::make_shared<const Clocks>(barrier.arriving);
+  // A numbered barrier is no object in memory, and may join other warps the next time.
+  if (signal.object < sim::address::of_shared(0)) barrier.arriving.clear();
 }
 
 void Arrivals::wait(const sim::Signal& signal) {
