@@ -6,7 +6,9 @@ dependencies:
   - cuda-version=13.0
   - cuda-nvcc=13.0.88
   - cuda-cudart-dev=13.0.96
-  - libcurand-dev=10.4  # for the headers that users' kernels include
+  - cuda-nvtx-dev=13.0  # these three are for the headers that users' programs include
+  - cuda-profiler-api=13.0
+  - libcurand-dev=10.4
   - gxx_linux-64=14.4
   - cmake=4.4
   - ninja=1.13
@@ -22,6 +24,7 @@ dependencies:
   - glfw=3.5
   - glm=1.0.3
   - imgui=1.92.8
+  - libdwarf-dev=2.1
   - libexif=0.6
   - libgl-devel=1.7
   - libjpeg-turbo=3

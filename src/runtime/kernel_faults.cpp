@@ -99,6 +99,7 @@ void report_faults(Context& context, const Site& site, const KernelWork& work,
   const auto spoil = [&](cudaError_t error) {
     if (context.fault == cudaSuccess) context.fault = error;
   };
+  std::set<std::tuple<Code, std::string, unsigned, std::string>> told;
   for (const sim::Fault& fault : faults) {
     Allocation* allocation = fault.region ? context.allocations.of_region(*fault.region) : nullptr;
     Finding finding = placed_finding(fault, work.kernel->program());
@@ -112,12 +113,11 @@ void report_faults(Context& context, const Site& site, const KernelWork& work,
       finding.file = site.place.file;
       finding.line = site.place.line;
     }
-    // Each buffer has its own finding, but those that one line allocates share it.
-    const bool writes = finding.cause.find(" writes ") != std::string::npos;
-    context.log.report(
-        std::move(finding),
-        fmt::format("{} {}", writes,
-                    allocation != nullptr ? short_name(allocation->made.place) : ""));
+    // Each buffer has its own finding, but those that one line allocates share it, as do a line's
+    // reads and writes.
+    const std::string buffer = allocation != nullptr ? short_name(allocation->made.place) : "";
+    if (told.emplace(finding.code, finding.file, finding.line, buffer).second)
+      context.log.report(std::move(finding), buffer);
     context.complaints += fault.complaint;
     // Bytes that a refused store has left unset are no second mistake.
     if (allocation != nullptr && fault.address) allocation->set.reset();

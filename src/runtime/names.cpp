@@ -66,18 +66,18 @@ std::string_view variable_in(std::string_view text) {
 std::vector<std::string> arguments_at(const Site& site) {
   constexpr unsigned most_lines = 8;
   if (!site.direct || site.call.empty()) return {};
-  // cudaMallocHost and its like are wrappers of other calls in C++.
-  const std::string_view family = site.call.starts_with("cudaMem") ? "cudaMem" : "cuda";
-  for (const std::string_view wanted : {std::string_view(site.call), family}) {
-    for (const int step : {0, -1, 1, -2, 2, -3, -4, -5}) {
-      const unsigned line = site.place.line + step;
-      const std::size_t start = source_line({site.place.file, line}).find(wanted);
-      if (start == npos || (wanted == family && step != 0)) continue;
-      std::string text;
-      for (unsigned i = 0; i < most_lines; ++i) text += source_line({site.place.file, line + i});
-      if (const std::size_t open = text.find('(', start); open != npos)
-        return split_arguments(inside_brackets(text, open));
-    }
+  // In C++, cudaMallocHost and its like are wrappers of other calls.
+  const std::string_view family = site.call.starts_with("cudaMem") ? "cudaMem" : "cudaMalloc";
+  for (const int step : {0, -1, 1, -2, 2, -3, -4, -5}) {
+    const unsigned line = site.place.line + step;
+    const std::string_view first = source_line({site.place.file, line});
+    std::size_t start = first.find(site.call);
+    if (start == npos && step == 0) start = first.find(family);
+    if (start == npos) continue;
+    std::string text;
+    for (unsigned i = 0; i < most_lines; ++i) text += source_line({site.place.file, line + i});
+    if (const std::size_t open = text.find('(', start); open != npos)
+      return split_arguments(inside_brackets(text, open));
   }
   return {};
 }

@@ -186,7 +186,9 @@ recorded::Part part_of(Context& context, const Site& site, const Side& side, con
     context.allocations.learn_type(*side.allocation, element);
     return context.allocations.part(*side.allocation, side.offset, side.offset + side.room, bytes);
   }
-  const std::string name = name_of_side(site, is_destination);
+  std::string name = name_of_side(site, is_destination);
+  if (name.empty() && site.direct)
+    name = host_variable_at(side.rows.address).value_or(HostObject{}).name;
   return context.allocations.pageable_part({side.bytes, side.room}, bytes,
                                            name.empty() ? "host memory" : name, element);
 }

@@ -93,7 +93,8 @@ void set_up_files(const Scratch& folder) {
     __global__ void saxpy(int n, float a, const float* x, float* y) {
       int i = blockIdx.x * blockDim.x + threadIdx.x;
       if (i < n) y[i] += a * x[i];
-    })");
+    }
+    int main() { return cudaDeviceSynchronize(); })");
   folder.write("product.cuh",
                "template <int N> __global__ void tiled_product(int* c) { c[threadIdx.x] = N; }");
   folder.write("tiled.cu", R"(
