@@ -30,7 +30,9 @@ void report_leaks(Context& context) {
                              fmt::format("At {}, {} allocated ({}) and never freed.",
                                          short_name(place), subject, counted(bytes, "byte")),
                              fmt::format("Call {} after the last use.",
-                                         first.kind == recorded::Buffer::pinned  ? "cudaFreeHost"
+                                         first.kind == recorded::Buffer::pinned ? "cudaFreeHost"
+                                         : leaks.front()->made.call == "cudaMallocMipmappedArray"
+                                             ? "cudaFreeMipmappedArray"
                                          : first.kind == recorded::Buffer::array ? "cudaFreeArray"
                                                                                  : "cudaFree"),
                              place.file, place.line},

@@ -90,11 +90,11 @@ void Probes::try_axis(Context& context, const Site& site, const KernelWork& work
   const unsigned far = (1U << 28U) / launch.block[axis];
   if (far / 2 < launch.grid[axis]) return;
   const Reach next = reach_of(context, work, axis, launch.grid[axis]);
-  // If a further block would leave an array, the grid has been fitted to that array.
-  if (next.footprint.empty() || std::ranges::any_of(next.faults, [](const sim::Fault& fault) {
-        return fault.address.has_value();
-      }))
-    return;
+  // A guarded kernel may store past an array's end for each block or warp, but not for each thread.
+  const auto is_unguarded = [&](const sim::Fault& fault) {
+    return fault.address && fault.count > launch.warps_per_block();
+  };
+  if (next.footprint.empty() || std::ranges::any_of(next.faults, is_unguarded)) return;
   const Reach beyond = reach_of(context, work, axis, far);
   // A block that only repeats the work of a grid-stride loop still appends to a list in new places.
   const bool may_append = std::ranges::any_of(

@@ -61,8 +61,8 @@ class Display {
     const std::scoped_lock lock(mutex_);
     if (progress_ == nullptr) return false;
     std::string text = fmt::format("dim3viz: launch {}, {}", grouped(launches_), kernel_);
-    const double done = std::min(progress_->fraction(), 1.0);
-    if (const auto spent = Time::now() - started_; done > 0 && spent > 500ms)
+    const double done = progress_->fraction();
+    if (const auto spent = Time::now() - started_; done > 0 && done < 1 && spent > 500ms)
       text += fmt::format(", {:.0f}%, about {} left", 100 * done,
                           duration_text(spent * (1 - done) / done));
     // The cursor goes back and the line does not wrap, so that the program's own output stays

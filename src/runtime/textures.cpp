@@ -6,6 +6,7 @@
 #include "runtime/context.h"
 #include "runtime/device_properties.h"
 #include "runtime/handles.h"
+#include "runtime/repeats.h"
 
 namespace dim3viz::runtime {
 namespace {
@@ -125,6 +126,7 @@ cudaError_t destroy_image(const char* call, unsigned long long handle) {
     context.part<ImageObjects>().textures.erase(handle);
     context.part<ImageObjects>().surfaces.erase(handle);
     context.device.memory.images.erase(handle);
+    context.part<Repeats>() = {};  // A launch that used it would now go wrong.
   });
 }
 

@@ -29,6 +29,16 @@ __global__ void twice(float* data, int first, int n) {
   int i = first + blockIdx.x * blockDim.x + threadIdx.x;
   if (i < n) data[i] *= 2;  // !never-set uninitialised !moved-unset uninitialised
 }
+__global__ void block_sums(const float* in, float* sums, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int positive = __syncthreads_count(i < n && in[i] > 0);
+  if (threadIdx.x == 0) sums[blockIdx.x] = positive;
+}
+__global__ void sparse(float* hits, float* counts) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < 500) hits[i] = 1;
+  counts[i] = 1;
+}
 __global__ void every_other(float* out, int phase) { out[2 * threadIdx.x + phase] = 1; }
 __global__ void first_value(const Matrix* matrix, float* out) {
   *out = matrix->values[0];  // !shallow-copy host-pointer
@@ -109,6 +119,7 @@ int main(int, char** argv) {
   if (which == "half-written") fill<<<4, 256>>>(d_data, n / 2), download();
   if (which == "unset-constant") weigh<<<1, 4>>>(d_data);  // !unset-constant unset-variable
   if (which == "short-grid") upload(), twice<<<n / 256, 256>>>(d_data, 0, n);  // !short-grid uncovered
+  if (which == "short-sum") upload(), block_sums<<<n / 256, 256>>>(d_data, d_other + n - 3, n);  // !short-sum uncovered
   if (which == "unprinted") {
     greet<<<1, 1>>>();  // !unprinted lost-result
     return 0;
@@ -149,6 +160,7 @@ int main(int, char** argv) {
     upload();
     for (int first = 0; first < n; first += 128) twice<<<1, 128>>>(d_data, first, n);
   }
+  if (which == "unguarded") sparse<<<2, 32>>>(d_data, d_other + n - 64);
   if (which == "interleaved") {
     every_other<<<1, 32, 0, one>>>(d_data, 0);
     every_other<<<1, 32, 0, two>>>(d_data, 1);
@@ -226,8 +238,8 @@ TEST_CASE("mistakes in host code are found at their lines, and look-alikes are n
   CHECK(outcomes.at("unprinted").out.empty());
   CHECK(mentions(source.run({"deep"}).err, "runs out of stack"));
 
-  for (const char* name :
-       {"chunks", "interleaved", "other-half", "warm-up", "threads", "whole-objects"}) {
+  for (const char* name : {"chunks", "unguarded", "interleaved", "other-half", "warm-up", "threads",
+                           "whole-objects"}) {
     const ProgramOutcome outcome = source.run({name});
     INFO(name, "\n", outcome.err);
     CHECK(outcome.report.at("findings").empty());
