@@ -88,7 +88,8 @@ void refuse_contradictions(const SceneOptions& options, const Scene& scene) {
   for (const char* name : {"mode", "define", "include", "std", "compile-for"}) {
     if (options.has(name) && has_program(scene) && scene.program.source.files.empty())
       throw std::invalid_argument(fmt::format(
-          "--{} cannot change code that is recorded. Leave it out, or record the program again.", name));
+          "--{} cannot change code that is recorded. Leave it out, or record the program again.",
+          name));
   }
   const bool follows = scene.camera.focus == Focus::block || scene.camera.focus == Focus::thread;
   if (options.has("focus") && follows && !scene.selected && !needs_of(scene).element)

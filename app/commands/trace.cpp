@@ -31,7 +31,8 @@ void name_the_source(SceneOptions& options) {
     if (options.has("example") || options.has("source") || names_program(options.values)) return;
     throw std::invalid_argument("trace needs a FILE. Name a .cu or .ptx file, or give --example.");
   }
-  if (is_scene_file(options.files.front()) || is_recording_file(options.files.front()) || options.has("source") || options.has("example"))
+  if (is_scene_file(options.files.front()) || is_recording_file(options.files.front()) ||
+      options.has("source") || options.has("example"))
     return;
   options.values["source"] = options.files.front();
   options.files.clear();
@@ -134,8 +135,10 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
 
   Progress progress;
   if (flags.list && has_program(scene))
-    throw std::invalid_argument("--list is for a source file. For a recording, use `dim3viz info`.");
-  if (flags.list) return list_kernels(scene, load_code(code_question(scene), progress), json, progress);
+    throw std::invalid_argument(
+        "--list is for a source file. For a recording, use `dim3viz info`.");
+  if (flags.list)
+    return list_kernels(scene, load_code(code_question(scene), progress), json, progress);
   const Subject subject = has_program(scene) ? examine_launch(scene, {}, progress)
                                              : examine_source(scene, from_scene, progress);
   const Compiled& compiled = subject.code->compiled;

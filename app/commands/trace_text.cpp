@@ -67,7 +67,9 @@ void print_traffic(const TraceReport& r) {
 void print_heading(const TraceReport& r) {
   const Launch& launch = r.options.launch;
   const Mode mode = r.source.mode();
-  print_row("Kernel", fmt::format("{}, {}{}; {}", r.kernel.name, mode == Mode::written ? "as " : "", name_of(mode), r.is_replay ? "replayed from a recording" : "main did not run"));
+  print_row("Kernel", fmt::format("{}, {}{}; {}", r.kernel.name, mode == Mode::written ? "as " : "",
+                                  name_of(mode),
+                                  r.is_replay ? "replayed from a recording" : "main did not run"));
   print_row("Launch", fmt::format("grid {}, block {} ({}): {} {} ran", tuple(launch.grid),
                                   tuple(launch.block), origin_words(r.pass.launch_origin),
                                   r.trace.complete ? "all" : grouped(r.trace.blocks_run) + " of",

@@ -62,8 +62,8 @@ void suggest_offsets(const Plan& plan, Trace& trace) {
       lead = std::max(lead, fault.lead);
       reach = std::max(reach, fault.reach);
     }
-    if (buffer.input.kind != ptx::Input::buffer || buffer.input.image || lead == 0 || argument_of(plan, buffer).origin == Origin::recorded ||
-        lead + reach > sim::largest_region)
+    if (buffer.input.kind != ptx::Input::buffer || buffer.input.image || lead == 0 ||
+        argument_of(plan, buffer).origin == Origin::recorded || lead + reach > sim::largest_region)
       continue;
     const std::uint64_t size = buffer.input.element.size, more = ceil_div(lead, size);
     PointerValue value(argument_of(plan, buffer).value);

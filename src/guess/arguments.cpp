@@ -99,7 +99,8 @@ void assign(const ptx::Kernel& kernel, std::vector<Argument>& arguments, const s
 }  // namespace
 
 std::string_view name_of(Origin origin) {
-  return std::array{"user", "file", "earlier", "guess", "recording"}.at(static_cast<std::size_t>(origin));
+  return std::array{"user", "file", "earlier", "guess", "recording"}.at(
+      static_cast<std::size_t>(origin));
 }
 
 std::optional<std::uint64_t> Argument::as_size() const {

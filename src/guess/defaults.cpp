@@ -21,8 +21,7 @@ bool resize(Argument& argument, Size3 size) {
 
 /// Of a buffer whose size is one number in the source or in a recording.
 std::optional<std::uint64_t> count_read(const Argument& argument) {
-  if (!argument.is_from_host() || argument.input.kind != ptx::Input::buffer ||
-      argument.input.image)
+  if (!argument.is_from_host() || argument.input.kind != ptx::Input::buffer || argument.input.image)
     return std::nullopt;
   return to_number<std::uint64_t>(PointerValue(argument.value).size());
 }

@@ -16,7 +16,7 @@ struct LaunchRequest : TraceOptions {
   Origin launch_origin = Origin::given;
   Effort effort;
   const sim::Device* earlier = nullptr;  ///< As in `Plan`.
-  const RealLaunch* real = nullptr;  ///< It has all that `arguments` do not state.
+  const RealLaunch* real = nullptr;      ///< It has all that `arguments` do not state.
   std::map<std::string, Held> held;      ///< By the names of the kernel's inputs.
   std::set<std::string> inherited;       ///< The inputs whose numbers are an earlier launch's.
 

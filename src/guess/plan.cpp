@@ -170,7 +170,9 @@ void require_room(const std::vector<Argument>& arguments) {
   sim::Device empty;
   for_each_argument(arguments, [&](const Argument& argument) {
     const Input& input = argument.input;
-    if (input.kind != Input::buffer || input.image || argument.held || argument.origin == Origin::recorded) return;
+    if (input.kind != Input::buffer || input.image || argument.held ||
+        argument.origin == Origin::recorded)
+      return;
     const std::string buffer = PointerValue(argument.value).buffer;
     if (buffer.find_first_of("&@") != std::string::npos || parse_list(buffer)) return;
     empty.allocate(input.name,
@@ -184,7 +186,8 @@ DeviceState load_arguments(const Plan& plan, Progress& progress) {
   const sim::Kernel& kernel = plan.program->kernels.at(0);
   const std::vector<Argument>& arguments = plan.arguments;
   DeviceState state{plan.earlier != nullptr ? plan.earlier->copy() : sim::Device(plan.module),
-                    plan.real != nullptr ? plan.real->parameters : std::vector<std::byte>(kernel.parameter_bytes)};
+                    plan.real != nullptr ? plan.real->parameters
+                                         : std::vector<std::byte>(kernel.parameter_bytes)};
   sim::Memory& memory = state.device.memory;
   require_room(arguments);
   memory.shapes.clear();
@@ -205,9 +208,9 @@ DeviceState load_arguments(const Plan& plan, Progress& progress) {
   for_each_argument(arguments, [&](const Argument& argument) {
     const Input& input = argument.input;
     if (argument.origin == Origin::recorded) {
- note_real_pointer(state, argument);
- } else if (input.image) {
- load_image(state, argument,
+      note_real_pointer(state, argument);
+    } else if (input.image) {
+      load_image(state, argument,
                  [&](const Argument& plain) { load_buffer(state, plain, progress); });
     } else if (input.kind == Input::buffer) {
       load_buffer(state, argument, progress);
@@ -224,7 +227,7 @@ DeviceState load_arguments(const Plan& plan, Progress& progress) {
   });
   for_each_argument(arguments, [&](const Argument& argument) {
     if (argument.input.kind == Input::buffer && argument.origin != Origin::recorded)
- aim_pointer(state, argument, room_of(argument.input).data());
+      aim_pointer(state, argument, room_of(argument.input).data());
   });
   return state;
 }

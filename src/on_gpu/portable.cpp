@@ -7,7 +7,8 @@ namespace {
 
 /// Of the simulated device's memory, or of one of its functions.
 bool holds_an_address(std::span<const std::byte> bytes, const sim::Memory& memory) {
-  for (std::size_t at = 0; at + sizeof(std::uint64_t) <= bytes.size(); at += sizeof(std::uint64_t)) {
+  for (std::size_t at = 0; at + sizeof(std::uint64_t) <= bytes.size();
+       at += sizeof(std::uint64_t)) {
     std::uint64_t word = 0;
     std::memcpy(&word, &bytes[at], sizeof word);
     const auto found = memory.find(word);

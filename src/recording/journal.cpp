@@ -119,8 +119,8 @@ std::optional<recorded::Snapshot> Journal::snapshot(const sim::Memory& memory,
                                                     bool essential) {
   using Maker = recorded::SnapshotMaker;
   recorded::Pages fresh;
-  auto snapshot =
-      state_->snapshots.make(memory, regions, essential ? Maker::essential : Maker::ordinary, fresh);
+  auto snapshot = state_->snapshots.make(memory, regions,
+                                         essential ? Maker::essential : Maker::ordinary, fresh);
   if (!fresh.regions.empty()) state_->write(Entry::pages, fresh.packed, fresh.regions);
   return snapshot;
 }

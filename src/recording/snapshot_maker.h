@@ -33,7 +33,7 @@ class SnapshotMaker {
     std::vector<unsigned> targets;  ///< The regions that it seems to point into.
   };
 
-  std::unordered_map<std::size_t, KnownPage> pages_;    ///< By the hash of their bytes.
+  std::unordered_map<std::size_t, KnownPage> pages_;   ///< By the hash of their bytes.
   std::unordered_map<std::string, unsigned> regions_;  ///< By their encoding.
   Bound spent_;
 };

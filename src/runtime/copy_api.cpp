@@ -28,8 +28,8 @@ cudaError_t copy_linear(const char* call, void* to, const void* from, std::size_
                    [&](Context& context) { return make_copy(context, to, from, bytes, kind); });
 }
 
-cudaError_t copy_between(const char* call, void* to, int to_device, const void* from, int from_device,
-                         std::size_t bytes, Asynchrony stream = {}) {
+cudaError_t copy_between(const char* call, void* to, int to_device, const void* from,
+                         int from_device, std::size_t bytes, Asynchrony stream = {}) {
   return copy_with(call, stream, [&](Context& context) {
     check_device_number(to_device);
     check_device_number(from_device);
@@ -98,7 +98,8 @@ void* runtime::symbol_address(Context& context, const void* symbol, std::size_t 
                               std::size_t bytes) {
   const Allocation& variable = variable_at(context, symbol);
   const recorded::Buffer& buffer = variable.buffer;
-  if (bytes == 0 || Count{offset} + bytes <= buffer.bytes) return pointer_to(variable.address + offset);
+  if (bytes == 0 || Count{offset} + bytes <= buffer.bytes)
+    return pointer_to(variable.address + offset);
   throw Failure{
       cudaErrorInvalidValue,
       fmt::format("it reaches to byte {} of {}, which has {}.", grouped(Count{offset} + bytes),

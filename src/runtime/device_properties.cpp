@@ -47,14 +47,19 @@ void DeviceProperties::describe_limits(const GpuModel& gpu) {
   set(cudaDevAttrMaxGridDimX, fields.maxGridSize[0], arch.max_grid().x);
   set(cudaDevAttrMaxGridDimY, fields.maxGridSize[1], arch.max_grid().y);
   set(cudaDevAttrMaxGridDimZ, fields.maxGridSize[2], arch.max_grid().z);
-  set(cudaDevAttrMaxThreadsPerMultiProcessor, fields.maxThreadsPerMultiProcessor, arch.threads_per_sm);
-  set(cudaDevAttrMaxBlocksPerMultiprocessor, fields.maxBlocksPerMultiProcessor, occupancy({}, arch).value_or(Occupancy{.allowed = {.blocks = 8}}).allowed.blocks);
+  set(cudaDevAttrMaxThreadsPerMultiProcessor, fields.maxThreadsPerMultiProcessor,
+      arch.threads_per_sm);
+  set(cudaDevAttrMaxBlocksPerMultiprocessor, fields.maxBlocksPerMultiProcessor,
+      occupancy({}, arch).value_or(Occupancy{.allowed = {.blocks = 8}}).allowed.blocks);
   set(cudaDevAttrMaxRegistersPerBlock, fields.regsPerBlock, arch.regs_per_block);
   set(cudaDevAttrMaxRegistersPerMultiprocessor, fields.regsPerMultiprocessor, arch.regs_per_sm);
   set(cudaDevAttrMaxSharedMemoryPerBlock, fields.sharedMemPerBlock, arch.shared_per_block());
-  set(cudaDevAttrMaxSharedMemoryPerBlockOptin, fields.sharedMemPerBlockOptin, arch.shared_with_opt_in());
-  set(cudaDevAttrMaxSharedMemoryPerMultiprocessor, fields.sharedMemPerMultiprocessor, arch.shared_per_sm);
-  set(cudaDevAttrReservedSharedMemoryPerBlock, fields.reservedSharedMemPerBlock, arch.shared_reserved());
+  set(cudaDevAttrMaxSharedMemoryPerBlockOptin, fields.sharedMemPerBlockOptin,
+      arch.shared_with_opt_in());
+  set(cudaDevAttrMaxSharedMemoryPerMultiprocessor, fields.sharedMemPerMultiprocessor,
+      arch.shared_per_sm);
+  set(cudaDevAttrReservedSharedMemoryPerBlock, fields.reservedSharedMemPerBlock,
+      arch.shared_reserved());
   set(cudaDevAttrTotalConstantMemory, fields.totalConstMem, 65536);
   set(cudaDevAttrMaxPitch, fields.memPitch, INT_MAX);
 }
@@ -72,8 +77,10 @@ void DeviceProperties::describe_speeds(const GpuModel& gpu) {
   const bool keeps_lines = gpu.arch.capability >= 80;
   set(cudaDevAttrGlobalMemoryBusWidth, fields.memoryBusWidth, memory.bus_bits);
   set(cudaDevAttrL2CacheSize, fields.l2CacheSize, memory.l2_mebibytes * (1U << 20U));
-  set(cudaDevAttrMaxPersistingL2CacheSize, fields.persistingL2CacheMaxSize, keeps_lines ? fields.l2CacheSize / 8 * 5 : 0);
-  set(cudaDevAttrMaxAccessPolicyWindowSize, fields.accessPolicyMaxWindowSize, keeps_lines ? 128U << 20U : 0);
+  set(cudaDevAttrMaxPersistingL2CacheSize, fields.persistingL2CacheMaxSize,
+      keeps_lines ? fields.l2CacheSize / 8 * 5 : 0);
+  set(cudaDevAttrMaxAccessPolicyWindowSize, fields.accessPolicyMaxWindowSize,
+      keeps_lines ? 128U << 20U : 0);
 }
 
 // These are Hopper's.
@@ -140,7 +147,8 @@ void DeviceProperties::describe_features(const Arch& arch) {
   set(cudaDevAttrMemoryPoolsSupported, fields.memoryPoolsSupported, 1);
   set(cudaDevAttrConcurrentManagedAccess, fields.concurrentManagedAccess, since_pascal);
   set(cudaDevAttrComputePreemptionSupported, fields.computePreemptionSupported, since_pascal);
-  set(cudaDevAttrCanUseHostPointerForRegisteredMem, fields.canUseHostPointerForRegisteredMem, since_pascal);
+  set(cudaDevAttrCanUseHostPointerForRegisteredMem, fields.canUseHostPointerForRegisteredMem,
+      since_pascal);
   set(cudaDevAttrCooperativeLaunch, fields.cooperativeLaunch, since_pascal);
   set(cudaDevAttrPciBusId, fields.pciBusID, 1);
   set(cudaDevAttrNumaId, fields.deviceNumaId, -1);

@@ -57,7 +57,8 @@ void instantiate(Context& context, cudaGraphExec_t& made, cudaGraph_t handle,
               "0, or flags whose names start with cudaGraphInstantiateFlag");
   check_structure(graph, how.result_out);
   auto& all = context.part<Executables>().all;
-  if (std::ranges::any_of(all, [&](const auto& each) { return each.second->graph.handle == handle; }))
+  if (std::ranges::any_of(all,
+                          [&](const auto& each) { return each.second->graph.handle == handle; }))
     check_copyable(graph, "instantiated twice at one time");
   made = fresh_handle<cudaGraphExec_t>();
   all[made] = std::make_shared<Executable>(Executable{graph, how.flags});
@@ -78,8 +79,9 @@ void check_memory_is_free(const Executable& executable) {
     const auto* allocate = std::get_if<task::Allocate>(&node.task);
     if (allocate == nullptr || !allocate->memory->in_use) return;
     throw Failure{.cause = "memory that the graph allocated in its last launch has not been freed.",
-                  .fix = "Free it first, or instantiate the graph with "
-                         "cudaGraphInstantiateFlagAutoFreeOnLaunch.",
+                  .fix =
+                      "Free it first, or instantiate the graph with "
+                      "cudaGraphInstantiateFlagAutoFreeOnLaunch.",
                   .related = {related(node.site.place, "the node that allocates it")}};
   });
 }
@@ -141,8 +143,8 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t model,
                                 cudaGraphExecUpdateResultInfo* result) {
   return answer(__func__, [&](Context& context) {
     target_of(result, "resultInfo") = {cudaGraphExecUpdateError};
-    *result = update_graph(executable_of(context, executable).graph,
-                           context.part<Graphs>().graph(model));
+    *result =
+        update_graph(executable_of(context, executable).graph, context.part<Graphs>().graph(model));
     // Programs try an update first, and instantiate the graph afresh if that fails.
     if (result->result != cudaGraphExecUpdateSuccess)
       throw Failure{.error = cudaErrorGraphExecUpdateFailure, .expected = true};

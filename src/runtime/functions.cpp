@@ -24,8 +24,8 @@ unsigned resident_blocks(const KernelCode& kernel, Arch arch, int threads, std::
     throw Failure{cudaErrorInvalidValue, fmt::format("a block cannot have {} threads.", threads),
                   "Give it the number of threads in a block."};
   }
-  if (dynamic > std::max(dynamic_limit_of(kernel, arch),
-                         left_for_dynamic(arch.shared_per_block(), kernel)))
+  if (dynamic >
+      std::max(dynamic_limit_of(kernel, arch), left_for_dynamic(arch.shared_per_block(), kernel)))
     return 0;
   const Launch launch{.block = {static_cast<unsigned>(threads), 1, 1},
                       .shared = kernel.static_shared + static_cast<unsigned>(dynamic),
@@ -69,7 +69,8 @@ void set_kernel_attribute(Context& context, const void* function, cudaFuncAttrib
                     "Give it a percentage, or -1 for the default."};
     }
     kernel.carveout = value;
-  } else if (attribute >= cudaFuncAttributeClusterDimMustBeSet && attribute < cudaFuncAttributeMax) {
+  } else if (attribute >= cudaFuncAttributeClusterDimMustBeSet &&
+             attribute < cudaFuncAttributeMax) {
     throw Lacking{"thread block clusters"};
   } else {
     throw Failure{cudaErrorInvalidValue, "there is no such attribute.",
@@ -102,8 +103,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
 }
 
 cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
-  return answer(__func__,
-                [&](Context& context) { set_kernel_attribute(context, function, attribute, value); });
+  return answer(__func__, [&](Context& context) {
+    set_kernel_attribute(context, function, attribute, value);
+  });
 }
 
 cudaError_t cudaKernelSetAttributeForDevice(cudaKernel_t kernel, cudaFuncAttribute attribute,

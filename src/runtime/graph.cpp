@@ -63,8 +63,7 @@ void check_copyable(const Graph& graph, std::string_view what) {
 }
 
 Graph clone_of(const Graph& graph) {
-  Graph clone{
-      .handle = fresh_handle<cudaGraph_t>(),  .objects = graph.objects};
+  Graph clone{.handle = fresh_handle<cudaGraph_t>(), .objects = graph.objects};
   std::map<cudaGraphNode_t, cudaGraphNode_t> twins;
   for (const auto& [handle, node] : graph.nodes) twins[handle] = fresh_handle<cudaGraphNode_t>();
   for (const auto& [handle, node] : graph.nodes) {

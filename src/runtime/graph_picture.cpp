@@ -13,14 +13,15 @@ namespace {
 
 std::string label_of_node(const Node& node) {
   constexpr std::array<std::string_view, cudaGraphNodeTypeCount> types{
-      "KERNEL", "MEMCPY", "MEMSET",    "HOST",     "GRAPH", "EMPTY",      "EVENT_WAIT", "EVENT_RECORD",
-      "",       "",       "MEM_ALLOC", "MEM_FREE", "",      "CONDITIONAL"};
+      "KERNEL",       "MEMCPY", "MEMSET", "HOST",      "GRAPH",    "EMPTY", "EVENT_WAIT",
+      "EVENT_RECORD", "",       "",       "MEM_ALLOC", "MEM_FREE", "",      "CONDITIONAL"};
   const cudaGraphNodeType type = type_of(node);
-  return fmt::format("{}\nline {}",
-                     type == cudaGraphNodeTypeKernel
-                         ? std::get<KernelWork>(std::get<Work>(node.task).job).kernel->described.name
-                         : types[type],
-                     node.site.place.line);
+  return fmt::format(
+      "{}\nline {}",
+      type == cudaGraphNodeTypeKernel
+          ? std::get<KernelWork>(std::get<Work>(node.task).job).kernel->described.name
+          : types[type],
+      node.site.place.line);
 }
 
 void write_dot(std::ostream& out, const Graph& graph) {

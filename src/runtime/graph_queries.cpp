@@ -89,7 +89,9 @@ cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* 
 cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes,
                                            cudaGraphEdgeData* edges, std::size_t* count) {
   return answer(__func__, [&](Context& context) {
-    const auto follows = [&](const Node& other) { return std::ranges::count(other.after, node) > 0; };
+    const auto follows = [&](const Node& other) {
+      return std::ranges::count(other.after, node) > 0;
+    };
     hand_nodes(nodes_where(context.part<Graphs>().graph_of(node), follows), nodes, edges, count);
   });
 }
@@ -171,7 +173,8 @@ cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t handle, cudaKernelNo
   return ask_node(__func__, handle, value, [&](Node& node) {
     check_node_type(node, cudaGraphNodeTypeKernel);
     if (id == cudaLaunchAttributeCooperative)
-      node.attributes[id].cooperative = std::get<KernelWork>(std::get<Work>(node.task).job).cooperative;
+      node.attributes[id].cooperative =
+          std::get<KernelWork>(std::get<Work>(node.task).job).cooperative;
     return node.attributes[id];
   });
 }

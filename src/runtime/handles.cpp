@@ -24,9 +24,10 @@ void check_flags(std::uint64_t flags, std::uint64_t allowed, std::string_view na
 
 void check_device_number(int device) {
   if (device == 0) return;
-  throw Failure{cudaErrorInvalidDevice,
-                fmt::format("there is no device {}. dim3viz models one GPU, which is device 0.", device),
-                "Use only numbers below the one that cudaGetDeviceCount gives."};
+  throw Failure{
+      cudaErrorInvalidDevice,
+      fmt::format("there is no device {}. dim3viz models one GPU, which is device 0.", device),
+      "Use only numbers below the one that cudaGetDeviceCount gives."};
 }
 
 }  // namespace dim3viz::runtime

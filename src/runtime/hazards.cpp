@@ -41,12 +41,15 @@ bool supersedes(const Touched& later, const Touched& earlier) {
       });
 }
 
-void report_resting(Log& log, const Site& site, const std::string& what, const Allocation& allocation) {
-  log.report({Severity::error, Code::out_of_bounds,
+void report_resting(Log& log, const Site& site, const std::string& what,
+                    const Allocation& allocation) {
+  log.report({Severity::error,
+              Code::out_of_bounds,
               fmt::format("At {}, {} uses {}, which its graph has freed or has not yet allocated.",
                           short_name(site.place), what, allocation.buffer.name),
               "Use it only after the node that allocates it, and before it is freed.",
-              site.place.file, site.place.line,
+              site.place.file,
+              site.place.line,
               {related(allocation.resting->place, "where it is freed or allocated")}});
 }
 
@@ -80,7 +83,9 @@ void Hazards::compare(const Turn& turn, const Pending& later, const Allocation& 
                              : (conflict->later_writes ? "writes " : "reads ") +
                                    name_of_byte(allocation, conflict->byte),
                        earlier.what, name_of(earlier.site.place, place),
-                       earlier.allocates ? "allocates" : conflict->earlier_writes ? "writes" : "reads",
+                       earlier.allocates          ? "allocates"
+                       : conflict->earlier_writes ? "writes"
+                                                  : "reads",
                        where_it_runs(earlier.stream, earlier.in_graph)),
            are_nodes ? "Make one node depend on the other."
                      : "Put both in one stream, or wait in between with cudaStreamSynchronize or "
@@ -97,7 +102,8 @@ void Hazards::add(const Turn& turn, const Site& site, const std::string& what,
   constexpr std::size_t most_looked_back = 8;
   for (const auto& [region, touched] : footprint) {
     const Allocation* allocation = context_.allocations.of_region(region);
-    if (allocation != nullptr && allocation->resting) report_resting(context_.log, site, what, *allocation);
+    if (allocation != nullptr && allocation->resting)
+      report_resting(context_.log, site, what, *allocation);
     if (allocation == nullptr || allocation->resting || !context_.settings.checks_races) continue;
     Pending work{turn.number, turn.stream, turn.in_graph, site, what, touched};
     compare(turn, work, *allocation, false);

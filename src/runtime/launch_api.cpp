@@ -97,9 +97,9 @@ cudaError_t launch_at(Site site, const void* function, dim3 grid, dim3 block, vo
                       std::size_t shared, cudaStream_t stream, bool cooperative = false) {
   return answer_at(std::move(site), [&](Context& context) {
     try {
-    submit(context, stream,
-           {context.site,
-            make_launch(context, function, grid, block, arguments, shared, cooperative)});
+      submit(context, stream,
+             {context.site,
+              make_launch(context, function, grid, block, arguments, shared, cooperative)});
     } catch (const Failure&) {
       spoil_capture(context, stream);
       throw;

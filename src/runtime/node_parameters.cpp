@@ -35,9 +35,10 @@ Node conditional_node(Context& context, cudaConditionalNodeParams& choice) {
                         : choice.type == cudaGraphCondTypeWhile ? 1
                                                                 : UINT_MAX;
   if (choice.type > cudaGraphCondTypeSwitch || choice.size == 0 || choice.size > most) {
-    throw Failure{cudaErrorInvalidValue,
-                  fmt::format("a conditional node of that type cannot have {} bodies.", choice.size),
-                  "Give an if node one or two, a while node one, and a switch node at least one."};
+    throw Failure{
+        cudaErrorInvalidValue,
+        fmt::format("a conditional node of that type cannot have {} bodies.", choice.size),
+        "Give an if node one or two, a while node one, and a switch node at least one."};
   }
   auto& graphs = context.part<Graphs>();
   auto* const owner = held_by(graphs.conditions, choice.handle, cudaErrorInvalidValue, "handle",
@@ -137,7 +138,8 @@ Node any_node(Context& context, cudaGraphNodeParams& parameters) {
     case cudaGraphNodeTypeGraph:
       if (parameters.graph.ownership == cudaGraphChildGraphOwnershipClone)
         return child_node(context, parameters.graph.graph);
-      return {task::RunChild{}, context.site, {context.part<Graphs>().remove(parameters.graph.graph)}};
+      return {
+          task::RunChild{}, context.site, {context.part<Graphs>().remove(parameters.graph.graph)}};
     case cudaGraphNodeTypeEmpty:
       return {task::Nothing{}, context.site};
     case cudaGraphNodeTypeWaitEvent:
@@ -184,16 +186,21 @@ cudaMemcpy3DParms copy_parameters(const Node& node) {
     return cudaPitchedPtr{pointer_to(rows.address), rows.pitch, work.extent.x,
                           work.extent.z > 1 ? rows.slice_pitch / rows.pitch : work.extent.y};
   };
-  return node.copy.value_or(cudaMemcpy3DParms{.srcPtr = pitched(work.from),
-                                              .dstPtr = pitched(work.to),
-                                              .extent = {work.extent.x, work.extent.y, work.extent.z},
-                                              .kind = cudaMemcpyDefault});
+  return node.copy.value_or(
+      cudaMemcpy3DParms{.srcPtr = pitched(work.from),
+                        .dstPtr = pitched(work.to),
+                        .extent = {work.extent.x, work.extent.y, work.extent.z},
+                        .kind = cudaMemcpyDefault});
 }
 
 cudaMemsetParams fill_parameters(const Node& node) {
   const FillWork& work = job_of<FillWork>(node, cudaGraphNodeTypeMemset);
-  return {pointer_to(work.to.address), work.to.pitch, work.value, work.value_size,
-          work.extent.x / work.value_size, work.extent.y * work.extent.z};
+  return {pointer_to(work.to.address),
+          work.to.pitch,
+          work.value,
+          work.value_size,
+          work.extent.x / work.value_size,
+          work.extent.y * work.extent.z};
 }
 
 }  // namespace dim3viz::runtime

@@ -8,7 +8,8 @@ namespace dim3viz::runtime {
 
 Node kernel_node(Context& context, const cudaKernelNodeParams& kernel);
 Node copy_node(Context& context, const cudaMemcpy3DParms& copy);
-Node copy_node(Context& context, void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind);
+Node copy_node(Context& context, void* to, const void* from, std::size_t bytes,
+               cudaMemcpyKind kind);
 Node fill_node(Context& context, const cudaMemsetParams& fill);
 Node host_node(Context& context, const cudaHostNodeParams& call);
 Node child_node(Context& context, cudaGraph_t child);

@@ -39,7 +39,7 @@ class Order {
 
   std::uint64_t turns_ = 0;
   std::vector<std::uint64_t> ends_;  ///< The last number in each lane.
-  std::set<unsigned> idle_, busy_;  ///< The host has waited for the ends of the idle ones.
+  std::set<unsigned> idle_, busy_;   ///< The host has waited for the ends of the idle ones.
   Clock waited_;
 };
 

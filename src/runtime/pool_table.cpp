@@ -30,7 +30,8 @@ void check_location(const cudaMemLocation& location) {
 
 void check_pool_properties(const cudaMemPoolProps& properties) {
   check_location(properties.location);
-  if (properties.allocType == cudaMemAllocationTypeManaged) throw Lacking{"a pool of managed memory"};
+  if (properties.allocType == cudaMemAllocationTypeManaged)
+    throw Lacking{"a pool of managed memory"};
   if (properties.handleTypes != cudaMemHandleTypeNone) throw Lacking{"a pool that processes share"};
   if (properties.allocType == cudaMemAllocationTypePinned) return;
   throw Failure{cudaErrorInvalidValue, "its allocType is not set.",
@@ -99,7 +100,10 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
     cudaMemPool_t& handle = target_of(pool, "memPool");
     check_pool_properties(target_of(properties, "poolProps"));
     handle = fresh_handle<cudaMemPool_t>();
-    context.part<PoolTable>().pools[handle] = {.most = properties->maxSize == 0 ? UINT64_MAX : round_up(std::uint64_t{properties->maxSize}, PoolUsage::piece)};
+    context.part<PoolTable>().pools[handle] = {
+        .most = properties->maxSize == 0
+                    ? UINT64_MAX
+                    : round_up(std::uint64_t{properties->maxSize}, PoolUsage::piece)};
   });
 }
 

@@ -16,7 +16,8 @@ void rest(Allocation& allocation, const Site& site) {
 }
 
 /// Without a name, it is called after the first argument of the call.
-std::shared_ptr<Pooled> allocate_pooled(Context& context, std::uint64_t bytes, cudaMemPool_t pool, std::string name = "") {
+std::shared_ptr<Pooled> allocate_pooled(Context& context, std::uint64_t bytes, cudaMemPool_t pool,
+                                        std::string name = "") {
   Allocation& allocation = context.allocations.add({.name = std::move(name), .bytes = bytes});
   if (pool == nullptr) rest(allocation, context.site);
   allocation.may_leak = pool != nullptr;
@@ -32,7 +33,8 @@ Allocation* allocation_of(Context& context, const Pooled& memory) {
 void free_outside_graph(Pooled& memory, const Allocation& allocation) {
   if (!memory.in_use) {
     throw Failure{.cause = fmt::format("{} belongs to a graph, which has not allocated it since it "
-                                       "was last freed.", allocation.buffer.name),
+                                       "was last freed.",
+                                       allocation.buffer.name),
                   .fix = "Free it once after each launch of the graph.",
                   .related = history_of(allocation)};
   }
@@ -76,7 +78,7 @@ std::shared_ptr<Pooled> graph_memory_at(Context& context, const void* pointer) {
     throw Failure{cudaErrorInvalidValue, "a graph can free only what a graph has allocated.",
                   "Free this memory outside the graph."};
   }
-    if (std::exchange(found->second->has_freer, true)) {
+  if (std::exchange(found->second->has_freer, true)) {
     throw Failure{cudaErrorInvalidValue, "another node or call frees that memory already.",
                   "Free it in only one place."};
   }
@@ -85,7 +87,9 @@ std::shared_ptr<Pooled> graph_memory_at(Context& context, const void* pointer) {
 
 void begin_use(Context& context, Pooled& memory, const Clock& after) {
   if (!std::exchange(memory.in_use, true))
-    context.part<PoolTable>().usage_of(memory.pool).take(memory.bytes, after, context.part<Order>());
+    context.part<PoolTable>()
+        .usage_of(memory.pool)
+        .take(memory.bytes, after, context.part<Order>());
 }
 
 void end_use(Context& context, Pooled& memory, const Clock& after) {
@@ -159,10 +163,12 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
     check_apart_from_captures(context, stream);
     const Allocation& allocation = context.allocations.to_free(pointer);
     if (allocation.buffer.kind != recorded::Buffer::device) {
-      throw Failure{.error = allocation.buffer.kind == recorded::Buffer::managed ? cudaErrorNotSupported : cudaErrorInvalidValue,
-                    .cause = fmt::format("{} is not plain device memory.", allocation.buffer.name),
-                    .fix = "Free managed memory with cudaFree, and pinned memory with cudaFreeHost.",
-                    .related = history_of(allocation)};
+      throw Failure{
+          .error = allocation.buffer.kind == recorded::Buffer::managed ? cudaErrorNotSupported
+                                                                       : cudaErrorInvalidValue,
+          .cause = fmt::format("{} is not plain device memory.", allocation.buffer.name),
+          .fix = "Free managed memory with cudaFree, and pinned memory with cudaFreeHost.",
+          .related = history_of(allocation)};
     }
     // What cudaMalloc gave is freed as if it came from the default pool.
     auto& table = context.part<PoolTable>();

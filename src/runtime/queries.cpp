@@ -85,7 +85,8 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
       throw Failure{cudaErrorInvalidValue, "there is no such attribute.",
                     "Give it one whose name starts with cudaDevAttr."};
     }
-    target_of(value, "value") = gpu.attributes.contains(attribute) ? gpu.attributes.at(attribute) : 0;
+    target_of(value, "value") =
+        gpu.attributes.contains(attribute) ? gpu.attributes.at(attribute) : 0;
   });
 }
 

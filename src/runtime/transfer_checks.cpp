@@ -23,7 +23,8 @@ std::string side_phrase(const Context& context, bool is_destination) {
 void check_side(Context& context, const Rows& rows, Size3 extent, bool is_destination,
                 bool must_be_device, cudaError_t narrow_pitch) {
   if ((extent.y > 1 || extent.z > 1 || rows.pitch != 0) && rows.pitch < extent.x) {
-    throw Failure{narrow_pitch,
+    throw Failure{
+        narrow_pitch,
         fmt::format("a row has {}, but the pitch of its {} is only {}.", counted(extent.x, "byte"),
                     role_of(is_destination), grouped(rows.pitch)),
         "Give both the width and the pitch in bytes."};
@@ -102,7 +103,8 @@ CopyWork make_copy(Context& context, Rows to, Rows from, Size3 extent, cudaMemcp
   }
   if (span_of(to, extent) != 0) {
     const bool both = kind == cudaMemcpyDeviceToDevice;
-    const cudaError_t narrow = extent.y > 1 || extent.z > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
+    const cudaError_t narrow =
+        extent.y > 1 || extent.z > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue;
     check_side(context, to, extent, true, both || kind == cudaMemcpyHostToDevice, narrow);
     check_side(context, from, extent, false, both || kind == cudaMemcpyDeviceToHost, narrow);
   }

@@ -8,7 +8,6 @@ namespace dim3viz::runtime {
 namespace {
 
 struct UserObjects {
-  
   struct Held {
     std::weak_ptr<void> object;
     References own;  ///< The program's.

@@ -112,7 +112,12 @@ std::vector<Field> describe() {
          return (!needs.volume || needs.run) && !needs.photo;
        }},
       {"shared", "Shared bytes", Section::limits, "Dynamic shared memory per block",
-       Typed{"BYTES", [](Scene& s, Text t) { s.launch.shared = parse_unsigned(t); s.program.open.shared = false; }, [](const Scene& s) { return std::to_string(s.launch.shared); }}},
+       Typed{"BYTES",
+             [](Scene& s, Text t) {
+               s.launch.shared = parse_unsigned(t);
+               s.program.open.shared = false;
+             },
+             [](const Scene& s) { return std::to_string(s.launch.shared); }}},
       {"regs", "Registers", Section::limits, "Registers per thread (0: not stated)",
        whole_number("N", MEMBER(launch.regs))},
       {"opt-in", "Opted in above 48 KiB", Section::limits,

@@ -137,7 +137,8 @@ std::uint32_t border_bits(const Image& image, unsigned channel) {
   const double share = std::isnan(value) ? 0 : std::clamp(value, least, 1.0);
   // It is cut to four more bits than a channel has, and ties round inwards.
   const double steps = power_of_two(8 * image.type.size + 4);
-  const double size = std::ceil(std::floor(std::abs(share) * steps) / steps * largest_of(image.type) - 0.5);
+  const double size =
+      std::ceil(std::floor(std::abs(share) * steps) / steps * largest_of(image.type) - 0.5);
   return static_cast<std::uint32_t>(static_cast<std::int32_t>(std::copysign(size, share)));
 }
 

@@ -26,7 +26,8 @@ std::shared_ptr<const LoadedVolume> load_buffer_volume(const BufferQuestion& que
   const std::span bytes = run.final_bytes(ref);
   for (std::uint64_t i = 0; i < count; ++i) {
     if (i % (1U << 16U) == 0) progress.report(i, count);
-    const double value = array.value_in(bytes, 0, i / size.x * array.size.x + i % size.x).value_or(NAN);
+    const double value =
+        array.value_in(bytes, 0, i / size.x * array.size.x + i % size.x).value_or(NAN);
     const float narrow = std::abs(value) <= FLT_MAX ? static_cast<float>(value) : NAN;
     std::memcpy(&voxels[i * sizeof narrow], &narrow, sizeof narrow);
   }

@@ -78,7 +78,9 @@ struct Fetcher {
 
   Supply operator()(const ProgramSource& source) const { return load_program(source); }
 
-  Supply operator()(const ReplayQuestion& question) const { return load_replay(question, *progress); }
+  Supply operator()(const ReplayQuestion& question) const {
+    return load_replay(question, *progress);
+  }
 };
 
 }  // namespace

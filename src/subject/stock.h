@@ -29,9 +29,10 @@ struct FrameQuestion {
 struct FrameTimes;
 
 /// The first four are a volume, a picture, a census, and a launch to measure.
-using Need = std::variant<Source, std::filesystem::path, Census::Question, Launch, PitchQuestion,
-                          FrameQuestion, CodeQuestion, StartQuestion, ResourcesQuestion,
-                          RunQuestion, TimingQuestion, BufferQuestion, ProgramSource, ReplayQuestion>;
+using Need =
+    std::variant<Source, std::filesystem::path, Census::Question, Launch, PitchQuestion,
+                 FrameQuestion, CodeQuestion, StartQuestion, ResourcesQuestion, RunQuestion,
+                 TimingQuestion, BufferQuestion, ProgramSource, ReplayQuestion>;
 
 template <class... Kinds>
 using OneOf = std::variant<std::shared_ptr<const Kinds>...>;

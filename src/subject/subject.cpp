@@ -47,8 +47,7 @@ class Examiner {
   bool take_inputs() {
     const Scene& scene = subject_.scene;
     const bool of_program = needs_.recording || (needs_.code && has_program(scene));
-    return (!of_program || take_recording()) &&
-           (!needs_.code || take_code()) &&
+    return (!of_program || take_recording()) && (!needs_.code || take_code()) &&
            (!needs_.volume || needs_.run || take(scene.source, subject_.volume)) &&
            (!needs_.photo || take(scene.picture, subject_.photo)) &&
            (!needs_.frame_times || take(FrameQuestion{}, subject_.frame_times));

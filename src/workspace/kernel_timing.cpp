@@ -47,7 +47,8 @@ void sweep(const RunQuestion& question, const KernelPass& first, KernelTiming& t
   request.effort.hurry = true;
   request.real = first.real;
   for (const Argument& argument : first.arguments) {
-    if (!argument.value.empty() && argument.origin != Origin::recorded && (argument.origin != Origin::guessed || !argument.grows))
+    if (!argument.value.empty() && argument.origin != Origin::recorded &&
+        (argument.origin != Origin::guessed || !argument.grows))
       request.arguments.push_back(argument.input.name + "=" + argument.value);
   }
   for (const Dim3 block : blocks_to_try(launch.dimensions())) {

@@ -94,7 +94,12 @@ void set_up_files(const Scratch& folder) {
       int i = blockIdx.x * blockDim.x + threadIdx.x;
       if (i < n) y[i] += a * x[i];
     }
-    int main() { return cudaDeviceSynchronize(); })");
+    int main() {
+      float* v;
+      cudaMallocManaged(&v, 2000 * sizeof(float));
+      for (int round = 0; round < 2; ++round) saxpy<<<16, 64>>>(1000, 2, v, v + 1000);
+      return cudaFree(v);
+    })");
   folder.write("product.cuh",
                "template <int N> __global__ void tiled_product(int* c) { c[threadIdx.x] = N; }");
   folder.write("tiled.cu", R"(

@@ -22,14 +22,14 @@ TEST_CASE("recording: a file of version 1 opens whole") {
   CHECK(recording.counts.launches == overrun);
   CHECK(recording.counts.copies == 8);
   CHECK(recording.counts.memsets == 1);
-  const auto launch = std::ranges::find(recording.events, recorded::Event::launch, &recorded::Event::kind);
+  const auto launch =
+      std::ranges::find(recording.events, recorded::Event::launch, &recorded::Event::kind);
   REQUIRE(launch != recording.events.end());
   CHECK(launch->launched->kernel == "saxpy");
   CHECK(launch->launched->launch.block == Dim3(32, 1, 1));
   CHECK(recording.buffers.at(launch->writes.at(0).buffer).name == "d_y");
-  CHECK(std::ranges::count(recording.remarks, Code::out_of_bounds, [](const recorded::Remark& remark) {
-          return remark.finding.code;
-        }) > 0);
+  CHECK(std::ranges::count(recording.remarks, Code::out_of_bounds,
+                           [](const recorded::Remark& remark) { return remark.finding.code; }) > 0);
 
   const std::string written = encode_recording(recording);
   CHECK(encode_recording(decode_recording(written)) == written);
@@ -63,7 +63,8 @@ TEST_CASE("recording: a file is known by its contents or by its name") {
   CHECK(is_recording_file(scratch.write("Empty.RECORDING", "")));
   CHECK(!is_recording_file(scratch.write("a.cu", "int main() {}")));
   CHECK(!is_recording_file(scratch.path()));
-  CHECK_THROWS_WITH(load_recording(scratch / "Empty.RECORDING"), doctest::Contains("Empty.RECORDING"));
+  CHECK_THROWS_WITH(load_recording(scratch / "Empty.RECORDING"),
+                    doctest::Contains("Empty.RECORDING"));
 }
 
 }  // namespace

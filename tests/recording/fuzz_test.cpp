@@ -28,7 +28,8 @@ void mangle(std::string& bytes, Random& random) {
   } else if (how == 1) {
     bytes.insert(at, random.between(1, 8), '\xFF');
   } else {
-    bytes[at] = static_cast<char>(how == 2 ? bytes[at] + 1 : static_cast<int>(random.between(0, 255)));
+    bytes[at] =
+        static_cast<char>(how == 2 ? bytes[at] + 1 : static_cast<int>(random.between(0, 255)));
   }
 }
 
@@ -60,7 +61,8 @@ class FieldMangler {
       if (!is_chosen()) return;
       const auto old = static_cast<std::uint64_t>(std::is_integral_v<T> ? value : T{});
       const std::uint64_t power = std::uint64_t{1} << random_.between(0, 63);
-      const std::array<std::uint64_t, 7> choices{0, old + 1, old - 1, old * 2, power, power - 1, ~0ULL};
+      const std::array<std::uint64_t, 7> choices{0,     old + 1,   old - 1, old * 2,
+                                                 power, power - 1, ~0ULL};
       value = static_cast<T>(choices.at(random_.between(0, 6)));
     } else {
       recorded::describe(*this, value);
@@ -95,7 +97,8 @@ class FieldMangler {
   }
   template <class T>
   void visit(std::vector<T>& items) {
-    if (is_chosen()) items.resize(items.empty() || random_.chance() ? items.size() + 1 : items.size() - 1);
+    if (is_chosen())
+      items.resize(items.empty() || random_.chance() ? items.size() + 1 : items.size() - 1);
     for (T& item : items) visit(item);
   }
   template <class Key, class T>

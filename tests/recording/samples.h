@@ -6,7 +6,9 @@
 namespace dim3viz::test {
 
 /// What version 1 wrote for launches.cu. It must open, unchanged, in every later release.
-inline std::string first_version_file() { return checkout() / "tests/recording/version1.recording"; }
+inline std::string first_version_file() {
+  return checkout() / "tests/recording/version1.recording";
+}
 
 /// The launches of that program, as `--launch` counts them.
 enum SampleLaunch : std::uint8_t {

@@ -17,7 +17,8 @@ constexpr std::size_t one_page = sim::Overwritten::page_size;
 
 unsigned add_noise(sim::Memory& memory, std::size_t size, Random& random) {
   const unsigned region = memory.add({.name = "noise", .role = sim::Region::buffer, .size = size});
-  for (std::byte& byte : memory.bytes(region)) byte = static_cast<std::byte>(random.between(0, 255));
+  for (std::byte& byte : memory.bytes(region))
+    byte = static_cast<std::byte>(random.between(0, 255));
   return region;
 }
 
@@ -137,7 +138,8 @@ TEST_CASE("recording: a journal that ends anywhere gives the entries before that
     CHECK(recording.events.size() >= events);
     events = recording.events.size();
     CHECK(recording.counts.copies == events);
-    for (const recorded::Remark& remark : recording.remarks) CHECK((!remark.event || *remark.event < events));
+    for (const recorded::Remark& remark : recording.remarks)
+      CHECK((!remark.event || *remark.event < events));
     if (events == 0) continue;
     CHECK(recording.buffers.at(0).name == "d_in");
     CHECK(recording.events.back().place.line == 9 + events);

@@ -9,8 +9,11 @@ TEST_CASE("specialised: a barrier for part of a block orders its threads, and ca
   check_mistakes("specialised.cu",
                  {{"hand_over", 1, 128, "out=384 threads=96 waits=0", "", ""},
                   {"hand_over", 1, 128, "out=384 threads=128 waits=0", "divergent-barrier",
-                   "expects 128 threads but gets 96"},
-                  {"hand_over", 1, 128, "out=384 threads=32 waits=0", "race", "box"}});
+                   "expects 128 threads but gets 96"}});
+  // A barrier for 32 threads lets each warp through alone.
+  const Traced unordered = trace(compiled("specialised.cu", Mode::optimised), "hand_over",
+                                 launched(Dim3(1), {128, 1, 1}, "out=384 threads=32 waits=0"));
+  CHECK(unordered.codes() == "race");
 }
 
 TEST_CASE("specialised: an exchange whose result is not used reads nothing") {

@@ -18,8 +18,8 @@ Thread thread_of(const KernelRun& run, const ArrayState& state, const Toucher& t
                    run.passes[state.ref.pass].options.launch.block);
 }
 
-/// A launch of which only a sample ran is shown where its followed block was. The padding of rows is
-/// left out, unless the launch has touched it.
+/// A launch of which only a sample ran is shown where its followed block was. The padding of rows
+/// is left out, unless the launch has touched it.
 Extent extent_of(const KernelRun& run, const ArrayState& state, const Camera& camera) {
   const ArraySummary& summary = summary_of(run, state);
   const Size3 size = run.array(state.ref).size;
@@ -55,7 +55,8 @@ Link::Target element_target(const KernelRun& run, const ArrayState& state, std::
 
 std::string type_of(const TracedArray& array, const ArraySummary& summary) {
   std::string type = (array.shared ? "shared " : "") + array.element.name;
-  for (int axis = rank(array.size); axis-- > 0;) type += fmt::format("[{}]", array.size[axis] - (axis == 0 ? summary.padding : 0));
+  for (int axis = rank(array.size); axis-- > 0;)
+    type += fmt::format("[{}]", array.size[axis] - (axis == 0 ? summary.padding : 0));
   if (summary.padding > 0) type += fmt::format(", padded to {}", array.size.x);
   return array.element.components.size() > 1 ? type + ", first field" : type;
 }

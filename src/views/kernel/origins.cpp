@@ -32,7 +32,8 @@ std::string list_origins(const KernelPass& pass, const Replay* replay, std::size
       names[size].push_back(value.empty() ? name : fmt::format("{}={:.24}", name, value));
     }
   }
-  constexpr std::array labels{"Given", "From the file", "From earlier launches", "Guessed", "Recorded"};
+  constexpr std::array labels{"Given", "From the file", "From earlier launches", "Guessed",
+                              "Recorded"};
   std::string text;
   for (auto& [origin, list] : names) {
     if (const std::size_t count = list.size(); count > most_names) {
