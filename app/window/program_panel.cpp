@@ -39,6 +39,7 @@ void draw_findings(Scene& scene, const Recording& recording) {
   const Style& style = style_of(scene.theme);
   const std::array colours{style.error, style.warning, style.muted};
   std::vector<const recorded::Remark*> remarks;
+  remarks.reserve(recording.remarks.size());
   for (const recorded::Remark& remark : recording.remarks) remarks.push_back(&remark);
   std::ranges::stable_sort(remarks, {},
                            [](const auto* remark) { return remark->finding.severity; });

@@ -6,14 +6,18 @@ namespace dim3viz {
 namespace {
 
 /// Of the simulated device's memory, or of one of its functions.
-bool holds_an_address(std::span<const std::byte> bytes, const sim::Memory& memory) {
+bool holds_an_address(std::span<const std::byte> bytes, const sim::Memory& memory,
+                      const sim::Module& module) {
+  const auto address_of = [&](const ptx::Function* function) {
+    return module.address_of(*function);
+  };
   for (std::size_t at = 0; at + sizeof(std::uint64_t) <= bytes.size();
        at += sizeof(std::uint64_t)) {
     std::uint64_t word = 0;
     std::memcpy(&word, &bytes[at], sizeof word);
     const auto found = memory.find(word);
     if ((found && word - found->start + sim::largest_region <= 2 * sim::largest_region) ||
-        word - sim::address::of_function(0) < sim::address::most_regions)
+        std::ranges::count(module.pointed_to(), word, address_of) > 0)
       return true;
   }
   return false;
@@ -34,10 +38,10 @@ void require_portable(const Plan& plan, const DeviceState& state) {
     if (memory.regions()[pointer.region].role == sim::Region::heap)
       throw std::runtime_error(pointer.input.name + " points into the device's heap");
   }
-  if (holds_an_address(parameters, memory))
+  if (holds_an_address(parameters, memory, *plan.module))
     throw std::runtime_error("a parameter holds an address that only the recording has");
   for (const Buffer& buffer : state.buffers) {
-    if (holds_an_address(memory.bytes(buffer.region), memory))
+    if (holds_an_address(memory.bytes(buffer.region), memory, *plan.module))
       throw std::runtime_error(buffer.input.name + " holds addresses that only the recording has");
   }
 }

@@ -40,7 +40,9 @@ void trim_cache(const fs::path& folder) {
   std::uintmax_t total = 0;
   for (const auto& [time, entry] : newest_first) {
     const std::uintmax_t size = entry.file_size(gone);
-    if (!gone && (total += size) > most_cached_bytes) fs::remove(entry, gone);
+    if (gone) continue;
+    total += size;
+    if (total > most_cached_bytes) fs::remove(entry, gone);
   }
 }
 

@@ -244,8 +244,8 @@ const Fragment::Layout& Fragment::layout() const {
   return known[(shape * uses + use) * sizes + std::countr_zero(type.size)];
 }
 
-void multiply_add(const Matrix& a, const Matrix& b, Matrix& sum, unsigned shape, Type result,
-                  bool saturate) {
+void multiply_matrices(const Matrix& a, const Matrix& b, Matrix& sum, unsigned shape, Type result,
+                       bool saturate) {
   static const std::array of_bytes{vectorised<multiply_bytes<16, 16>>(),
                                    vectorised<multiply_bytes<32, 8>>(),
                                    vectorised<multiply_bytes<8, 32>>()};

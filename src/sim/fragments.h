@@ -58,7 +58,7 @@ struct Matrix {
 };
 
 /// Makes `sum` `a b + sum`, with elements of the type `result`.
-void multiply_add(const Matrix& a, const Matrix& b, Matrix& sum, unsigned shape, Type result,
-                  bool saturate);
+void multiply_matrices(const Matrix& a, const Matrix& b, Matrix& sum, unsigned shape, Type result,
+                       bool saturate);
 
 }  // namespace dim3viz::sim

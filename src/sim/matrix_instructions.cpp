@@ -197,7 +197,7 @@ void multiply(Warp& warp, const Step& step, Mask lanes) {
   assemble(warp, fragment_of(step, Fragment::a, step.from), slots, a);
   assemble(warp, fragment_of(step, Fragment::b, step.from), slots, b);
   assemble(warp, fragment_of(step, Fragment::sum, {step.type.kind, step.variant}), slots, sum);
-  multiply_add(a, b, sum, step.components, step.type, step.saturate);
+  multiply_matrices(a, b, sum, step.components, step.type, step.saturate);
   distribute(warp, fragment_of(step, Fragment::sum, step.type), sum, operands.out, lanes);
   // It takes as long as a hundred instructions, and an endless loop of it must end as soon.
   warp.block.instructions += 100;

@@ -39,7 +39,7 @@ void check_right_programs(std::size_t first) {
   }
 }
 
-void check_mistakes(std::size_t first) {
+void check_wrong_programs(std::size_t first) {
   NEEDS(has_shared_data() && can_run_programs());
   const std::filesystem::path folder = shared() / "programs/mistakes";
   const auto rows = read_table(folder / "expected.tsv");
@@ -66,13 +66,13 @@ TEST_CASE("right programs print what a GPU printed, part 2") { check_right_progr
 TEST_CASE("right programs print what a GPU printed, part 3") { check_right_programs(2); }
 
 TEST_CASE("a program's mistake is found at its line and its fixed twin has none, part 1") {
-  check_mistakes(0);
+  check_wrong_programs(0);
 }
 TEST_CASE("a program's mistake is found at its line and its fixed twin has none, part 2") {
-  check_mistakes(1);
+  check_wrong_programs(1);
 }
 TEST_CASE("a program's mistake is found at its line and its fixed twin has none, part 3") {
-  check_mistakes(2);
+  check_wrong_programs(2);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ std::string text_of(const Value& value, Font font, float most) {
   if (type.is_float()) return number_text(sim::decode(value.bits, type), font, most);
   const bool is_signed = type.kind == ptx::Type::signed_int;
   const auto extended = static_cast<std::int64_t>(sim::extended(value.bits, type.size, is_signed));
-  const std::string exact = is_signed ? std::to_string(extended) : std::to_string(value.bits);
+  std::string exact = is_signed ? std::to_string(extended) : std::to_string(value.bits);
   if (width(exact, font) <= most) return exact;
   return fmt::format("{:.1e}",
                      is_signed ? static_cast<double>(extended) : static_cast<double>(value.bits));
@@ -26,7 +26,7 @@ std::string text_of(const Value& value, Font font, float most) {
 
 std::string type_of(const Buffer& buffer, const ptx::Element& element) {
   if (element.name.empty() || element.size == 0) return "bytes";
-  const std::string name = element.name == "unsigned int" ? "unsigned" : printable(element.name);
+  std::string name = element.name == "unsigned int" ? "unsigned" : printable(element.name);
   if (buffer.kind == Buffer::pageable) return name + "[]";
   if (buffer.pitch > 0)
     return fmt::format("{}[{}][{}]", name, buffer.bytes / buffer.pitch,

@@ -38,7 +38,8 @@ class Memories {
     device_ = {{host_.max.x + gutter, area.min.y}, area.max};
     const float height = area.size().y;
     bottom_ = area.max.y - panel_margin;
-    if (story.latest_launch(story.last)) bottom_ -= height > 380 ? 92 : height > 300 ? 74 : 56;
+    if (story.latest_launch(story.last))
+      bottom_ -= height > 380 ? 92.0F : height > 300 ? 74.0F : 56.0F;
   }
 
   Keys add_buffers() {

@@ -135,6 +135,6 @@ __global__ void rival_children(int* log) { append<<<1, 1>>>(log, 1 + blockIdx.x)
 
 // The copy comes after the fill, since both are in the block's default stream.
 __global__ void fill_and_copy(char* from, char* to, int bytes) {
-  cudaMemsetAsync(from, 7, bytes);
-  cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice);  // fill_and_copy
+  cudaMemsetAsync(from, 7, bytes, 0);
+  cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, 0);  // fill_and_copy
 }

@@ -198,6 +198,7 @@ __device__ void try_shape(float*& out) {
       __syncthreads();
       wmma::load_matrix_sync(sum, sums, 32, wmma::mem_row_major);
       if constexpr (sizeof(Sum) == 8) {
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the load has set them.
         for (Sum& each : sum.x) each = static_cast<Sum>(__double2loint(each) % 65536);
       }
     }
