@@ -88,7 +88,7 @@ Allocation& Allocations::add_region(Buffer buffer) {
 void Allocations::map_to_host(Allocation& allocation) {
   // A process has room for some thousands of wide margins, and for 65,530 mappings. Neighbours with
   // the same rights count as one mapping.
-  constexpr unsigned most_wide = 2048, most_fenced = 16384;
+  constexpr unsigned most_wide = 2048, most_fenced = 8192, large_page = 2U << 20U;
   const std::uint64_t page = Guard::page_size(),
                       margin = ++mappings_ <= most_wide ? sim::largest_region : page;
   const std::uint64_t size = round_up(allocation.buffer.bytes, page);
@@ -98,7 +98,7 @@ void Allocations::map_to_host(Allocation& allocation) {
   if (room == MAP_FAILED) throw std::bad_alloc();
   std::byte* bytes = static_cast<std::byte*>(room) + margin;
   if (mprotect(bytes, size, usable) != 0) throw std::bad_alloc();
-  madvise(bytes, size, MADV_HUGEPAGE);
+  if (size >= large_page) madvise(bytes, size, MADV_HUGEPAGE);
   sim::Memory& memory = context_.device.memory;
   if (allocation.buffer.kind == Buffer::variable)
     std::ranges::copy(memory.bytes(allocation.region), bytes);

@@ -54,7 +54,7 @@ template <class T>
 T& target_of(T* pointer, std::string_view name) {
   if (pointer != nullptr) return *pointer;
   throw Failure{cudaErrorInvalidValue, "its argument " + std::string(name) + " is a null pointer.",
-                "Give it the address of a variable."};
+                "Give it the address of a variable, with & before the name."};
 }
 
 inline std::uint64_t address_of(const void* pointer) {

@@ -158,6 +158,9 @@ void Hazards::forget(unsigned region) {
 }
 
 void Hazards::guard(const Allocation& allocation, const Touched& touched) {
+  // Each may split a mapping in three, and a process has room for only 65,530 of those.
+  constexpr std::size_t most_guards = 8192;
+  if (guards_.size() >= most_guards && !guards_.contains(allocation.region)) return;
   Guard& pages = guards_.try_emplace(allocation.region, allocation).first->second;
   pages.restrict(touched);
   if (exposures_ == 0) pages.apply();

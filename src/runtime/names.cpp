@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <sstream>
 
 #include "base/text.h"
 
@@ -96,8 +97,12 @@ std::string_view source_line(const recorded::Place& place) {
   std::vector<std::string>& lines = entry->second;
   if (fresh) {
     std::ifstream file(place.file);
-    for (std::string line; std::getline(file, line);)
-      lines.push_back(line.substr(0, line.find("//")) + ' ');
+    for (std::string text; std::getline(file, text);) {
+      // To the compiler, a carriage return alone ends a line too.
+      std::istringstream parts(text + (text.empty() ? " " : ""));
+      for (std::string line; std::getline(parts, line, '\r');)
+        lines.push_back(line.substr(0, line.find("//")) + ' ');
+    }
   }
   return place.line - 1 < lines.size() ? std::string_view(lines[place.line - 1]) : "";
 }

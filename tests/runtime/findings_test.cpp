@@ -180,6 +180,11 @@ int main(int, char** argv) {
     std::thread([&] { fill<<<4, 256, 0, one>>>(shared, n), cudaStreamSynchronize(one); }).join();
     twice<<<4, 256, 0, two>>>(shared, 0, n);
   }
+  if (which == "many-objects") {
+    std::vector<float*> objects(40000);
+    for (float*& object : objects) cudaMallocManaged(&object, sizeof(float));
+    for (float* object : objects) cudaFree(object);
+  }
   if (which == "whole-objects") {
     cudaMemcpy(d_data, on_stack, sizeof on_stack, cudaMemcpyHostToDevice);
     cudaMemcpy(global_values + 1, d_data, sizeof global_values - 4, cudaMemcpyDeviceToHost);
@@ -238,8 +243,8 @@ TEST_CASE("mistakes in host code are found at their lines, and look-alikes are n
   CHECK(outcomes.at("unprinted").out.empty());
   CHECK(mentions(source.run({"deep"}).err, "runs out of stack"));
 
-  for (const char* name : {"chunks", "unguarded", "interleaved", "other-half", "warm-up", "threads",
-                           "whole-objects"}) {
+  for (const char* name : {"chunks", "many-objects", "unguarded", "interleaved", "other-half",
+                           "warm-up", "threads", "whole-objects"}) {
     const ProgramOutcome outcome = source.run({name});
     INFO(name, "\n", outcome.err);
     CHECK(outcome.report.at("findings").empty());
