@@ -103,6 +103,9 @@ void report_faults(Context& context, const Site& site, const KernelWork& work,
   for (const sim::Fault& fault : faults) {
     Allocation* allocation = fault.region ? context.allocations.of_region(*fault.region) : nullptr;
     Finding finding = placed_finding(fault, work.kernel->program());
+    // CUB lets the threads past the end of a tile work on whatever is there, and drops their
+    // results.
+    if (finding.code == Code::uninitialised && finding.line == 0 && allocation == nullptr) continue;
     finding.related.push_back(related(site.place, "the launch"));
     if (fault.address && !fault.region && !sim::address::Local::holds(*fault.address))
       explain_stray(finding, fault, pointers);
