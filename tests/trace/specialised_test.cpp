@@ -6,10 +6,9 @@ namespace dim3viz::test {
 namespace {
 
 TEST_CASE("specialised: a barrier for part of a block orders its threads, and can hang") {
-  check_mistakes("specialised.cu",
-                 {{"hand_over", 1, 128, "out=384 threads=96 waits=0", "", ""},
-                  {"hand_over", 1, 128, "out=384 threads=128 waits=0", "divergent-barrier",
-                   "expects 128 threads but gets 96"}});
+  check_mistakes("specialised.cu", {{"hand_over", 1, 128, "out=384 threads=96 waits=0", "", ""},
+                                    {"hand_over", 1, 128, "out=384 threads=128 waits=0",
+                                     "divergent-barrier", "expects 128 threads but gets 96"}});
   // A barrier for 32 threads lets each warp through alone.
   const Traced unordered = trace(compiled("specialised.cu", Mode::optimised), "hand_over",
                                  launched(Dim3(1), {128, 1, 1}, "out=384 threads=32 waits=0"));
