@@ -26,17 +26,17 @@ Size3 largest_array(const GpuModel& gpu, const cudaExtent& extent, unsigned flag
   if ((flags & cudaArrayTextureGather) != 0)
     return sizes(most.maxTexture2DGather[0], most.maxTexture2DGather[1], 0);
   if ((flags & cudaArrayCubemap) != 0) {
-    const auto [side, faces] = most.maxTextureCubemapLayered;
+    const auto& [side, faces] = most.maxTextureCubemapLayered;
     return sizes(side, side, layered ? faces : 6);
   }
   if (layered) {
-    const auto [width, height, layers] = most.maxTexture2DLayered;
+    const auto& [width, height, layers] = most.maxTexture2DLayered;
     return sizes(width, extent.height == 0 ? 0 : height, layers);
   }
   if (extent.depth == 0)
     return sizes(most.maxTexture2D[0], extent.height == 0 ? 0 : most.maxTexture2D[1], 0);
   const bool is_deep = std::cmp_greater(extent.depth, most.maxTexture3D[2]);
-  const auto [width, height, depth] = is_deep ? most.maxTexture3DAlt : most.maxTexture3D;
+  const auto& [width, height, depth] = is_deep ? most.maxTexture3DAlt : most.maxTexture3D;
   return sizes(width, height, depth);
 }
 

@@ -69,7 +69,8 @@ void Repeats::remember(const KernelWork& work, const LaunchResult& result,
   if (entries_.size() >= most_remembered_launches || bytes_ >= most_remembered_bytes) *this = {};
   Entry& entry = entries_[key_of(work)];
   // Most launches come once, and one whose data keeps changing is tried ever more seldom.
-  if (++entry.runs < 2 || !std::has_single_bit(entry.runs)) return;
+  ++entry.runs;
+  if (entry.runs < 2 || !std::has_single_bit(entry.runs)) return;
   bytes_ -= entry.bytes;
   entry = {entry.runs};
   const auto pages = pages_in(result.footprint);

@@ -50,7 +50,7 @@ std::optional<sim::Image> texels_in_memory(Context& context, const cudaResourceD
       "Start it at the start of an allocation, and add the offset to the coordinates.");
   const Size3 size = has_rows ? Size3(width, height, 1)
                               : Size3(resource.res.linear.sizeInBytes / image.texel_bytes(), 1, 1);
-  const auto [most_width, most_height, most_pitch] = limits.fields.maxTexture2DLinear;
+  const auto& [most_width, most_height, most_pitch] = limits.fields.maxTexture2DLinear;
   const int most_x =
       has_rows ? most_width : limits.attributes.at(cudaDevAttrMaxTexture1DLinearWidth);
   if (std::cmp_greater(size.x, most_x) || std::cmp_greater(size.y, most_height) ||
