@@ -89,6 +89,7 @@ Compiled compile_source(const CompileOptions& options, Progress& progress) {
     }
   }
   for (const cu::UserFiles::File& file : files.files()) compiled.sources[file.name] = file.text;
+  compiled.source_name = files.files().front().name;
   compiled.read = files.read();
   // nvcc puts the working folder before an example's bare name.
   for (auto& [number, path] : compiled.module.files) {

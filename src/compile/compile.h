@@ -87,6 +87,7 @@ struct Compiled {
 
   /// The text of the user's files, without BOM or CR, by their names in `module.files`.
   std::map<std::string, std::string> sources;
+  std::string source_name;  ///< Among `sources`, the one whose lines can be switched off, if any.
   std::vector<std::filesystem::path> read;  ///< The user's files on which all this depends.
   std::vector<Finding> findings;            ///< About the source.
 

@@ -39,6 +39,7 @@ Compiled load_example(const CompileOptions& options) {
                              : list_kernels(compiled.module, ptx::parse(example.written, name));
   compiled.resources = read_resources(example.resources, fmt::format("sm_{}", options.capability));
   compiled.sources[name] = example.source;
+  compiled.source_name = name;
   const cu::Outline outline(example.source, name);
   cu::HostCode host(outline);
   summarise(outline, host, compiled);

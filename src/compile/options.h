@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "compile/texts.h"
+
 namespace dim3viz {
 
 enum class Mode : std::uint8_t {
@@ -29,6 +31,10 @@ struct CompileOptions {
   /// Kernels such as `tiled_product<8>`, instantiated if the file does not. A template's bare name
   /// gets suggested arguments, and naming a kernel that had to be left out is an error.
   std::vector<std::string> instances;
+
+  Texts carried;  ///< What a scene brought along. If there are any, no file is read from the disk.
+  Texts edits;    ///< Scratch copies, which are read in place of the files or the carried texts.
+  std::vector<unsigned> off;  ///< Lines of the source that are switched off, in rising order.
 
   bool operator==(const CompileOptions&) const = default;
 };

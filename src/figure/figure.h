@@ -75,6 +75,15 @@ struct Link {
   bool scrubs = false;  ///< A drag clicks all along its way.
 };
 
+/// Where the user's own words are, so that they can be edited in place.
+struct WordsPlace {
+  enum class Kind : std::uint8_t { title, caption, callout };
+
+  Kind kind = Kind::title;
+  std::size_t callout = 0;  ///< Its place among the scene's.
+  Box box;
+};
+
 struct Figure {
   struct Item {
     Primitive primitive;
@@ -85,6 +94,7 @@ struct Figure {
   Colour background{1};
   std::vector<Item> items;  ///< Back to front.
   std::vector<Link> links;  ///< The same.
+  std::vector<WordsPlace> words;
   Viewport viewport;
   std::size_t hidden_callouts = 0;  ///< Their targets are not in the picture.
 };

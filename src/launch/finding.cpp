@@ -114,6 +114,10 @@ std::string_view name_of(Code code) {
       return "gpu-differs";
     case Code::gpu_rounding:
       return "gpu-rounding";
+    case Code::differs:
+      return "differs";
+    case Code::too_costly:
+      return "too-costly";
   }
   return {};
 }

@@ -72,6 +72,10 @@ enum class Code : std::uint8_t {
   gpu_timeout,
   gpu_differs,
   gpu_rounding,
+
+  // A kernel beside its reference, or a puzzle's.
+  differs,
+  too_costly,
 };
 
 std::string_view name_of(Severity severity);

@@ -8,16 +8,20 @@ namespace dim3viz {
 struct Question {
   static constexpr std::size_t most_text = 300, most_code = 800;  ///< Bytes.
 
-  std::string text;  ///< Empty if nothing is asked.
-  std::string code;  ///< Lines.
+  std::string text;    ///< Empty if nothing is asked.
+  std::string code;    ///< Lines.
+  std::string answer;  ///< What a web page checks a typed prediction against; may be empty.
 
   bool operator==(const Question&) const = default;
 };
 
 /// A figure, whose title and caption are what the step has to say.
 struct Step {
+  static constexpr std::size_t most_notes = 2000;  ///< Bytes.
+
   Question question;
   Scene scene;
+  std::string notes;  ///< For the speaker. They are on no page.
 
   bool operator==(const Step&) const = default;
 };

@@ -94,6 +94,16 @@ void parse_target(Scene& scene, Text text) {
   if (name.ends_with('a') || name.ends_with('f')) target += name.back();
 }
 
+void parse_lines_off(Scene& scene, Text text) {
+  std::set<unsigned> lines;
+  if (folded(text) != "none") {
+    for (const auto item : std::views::split(text, ','))
+      lines.insert(parse_unsigned(Text(item.begin(), item.end())));
+  }
+  if (lines.contains(0)) throw std::invalid_argument("lines are counted from 1.");
+  scene.kernel.source.off.assign(lines.begin(), lines.end());
+}
+
 std::string or_auto(const std::string& text) { return text.empty() ? "auto" : text; }
 
 }  // namespace
@@ -131,10 +141,17 @@ std::vector<Field> call_fields() {
        list("DIR", MEMBER(kernel.source.include_folders), replace_all), always, 'I'},
       {"define", "Macros", Section::custom, "A macro, which overrides the file's own",
        list("NAME[=VALUE]", MEMBER(kernel.source.definitions), merge_named), always, 'D'},
+      {"off", "Lines switched off", Section::custom,
+       "Lines of the source to leave out, such as 12,15, or none",
+       Typed{"LINES", parse_lines_off,
+             [](const Scene& s) {
+               const auto& off = s.kernel.source.off;
+               return off.empty() ? "none" : fmt::to_string(fmt::join(off, ","));
+             }}},
       {"arg", "Arguments", Section::custom,
        "A number; a buffer's size with :zeros, :ones, :iota, :modK or :random; [3,1,4]; or @FILE",
        list("NAME=VALUE", MEMBER(kernel.call.arguments), merge_named)},
-      {"then", "Then", Section::custom,
+      {"then", "Later launches", Section::custom,
        "A later launch over the same buffers: 'add<<<4, 64>>>(out, sums)'",
        list("LAUNCH", MEMBER(kernel.call.then), replace_calls)},
       {"buffer", "Buffer", Section::custom,

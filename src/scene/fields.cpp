@@ -157,6 +157,8 @@ std::vector<Field> describe() {
        choice(MEMBER(theme), {{"light", "Light"}, {"dark", "Dark"}})},
       {"formulas", "Show formulas", Section::figure, "Write the index arithmetic under the picture",
        Toggle{MEMBER(formulas)}},
+      {"bare", "Picture alone", Section::figure,
+       "The picture alone, cropped, without headings or the timeline", Toggle{MEMBER(bare)}},
       {"title", "Title", Section::figure, "A title over the figure",
        sentence(MEMBER(words.title), Annotations::most_title)},
       {"caption", "Caption", Section::figure, "A caption under the figure",

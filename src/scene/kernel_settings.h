@@ -31,7 +31,16 @@ struct KernelCall {
   bool operator==(const KernelCall&) const = default;
 };
 
-enum class KernelFigure : std::uint8_t { buffers, flow, depends, lanes, roofline, grids, sweep };
+enum class KernelFigure : std::uint8_t {
+  buffers,
+  flow,
+  depends,
+  lanes,
+  roofline,
+  grids,
+  sweep,
+  variable
+};
 
 /// What an element's colour tells.
 enum class Tone : std::uint8_t { automatic, value, writer, reader, count };
@@ -43,6 +52,8 @@ struct KernelSettings {
   /// Its `capability` and `instances` follow from the rest of the scene: see `code_question`.
   CompileOptions source;
   bool trusted = false;  ///< The user has allowed compiling the source. No file can say so.
+  std::optional<CompileOptions> reference;  ///< A kernel whose outputs this one should match.
+  std::string puzzle;  ///< The built-in puzzle that the source is an answer to, if any.
   KernelCall call;
   bool own_launch = false;  ///< The launch is yet to be taken from the source.
   bool on_gpu = false;
@@ -52,6 +63,7 @@ struct KernelSettings {
   Grouping grouping = Grouping::automatic;
   std::optional<unsigned> step;     ///< On the timeline; if empty, `Scene::time` tells.
   std::string buffer;               ///< The one that `Scene::element` is in; empty for the output.
+  std::string variable;             ///< The one that is shown across the warp or the block.
   std::vector<std::string> rivals;  ///< Other launches for the roofline, written as `then` is.
 
   bool operator==(const KernelSettings&) const = default;

@@ -61,6 +61,7 @@ struct Scene {
 
   std::optional<Thread> selected;
   bool formulas = true;
+  bool bare = false;  ///< The picture alone, without headings or controls.
   Camera camera;
 
   bool solid = false;  ///< The layout view in 3D.
@@ -83,6 +84,8 @@ struct Scene {
 
   Annotations words;
   FieldValues beside;  ///< How a second figure differs from this one; empty if there is none.
+
+  std::vector<std::string> sliders;  ///< For a web page, such as `stride=1..8`.
 
   double time = 1;  ///< How far the view's animation has run, from 0 to 1.
 

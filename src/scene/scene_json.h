@@ -11,7 +11,7 @@
 namespace dim3viz {
 
 /// Raise this when a key changes its meaning or a key is added, and keep reading the older ones.
-inline constexpr int scene_version = 5;
+inline constexpr int scene_version = 6;
 
 std::string scene_to_json(Scene scene, const std::filesystem::path& folder);
 

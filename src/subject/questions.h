@@ -14,6 +14,7 @@ struct Resources;
 struct KernelRun;
 struct KernelTiming;
 struct Recording;
+struct Comparison;
 
 struct CodeQuestion {
   CompileOptions options;
@@ -59,6 +60,8 @@ struct RunQuestion {
   std::vector<std::string> typed;  ///< Arguments that are the user's even if the file has them too.
   bool hurry = false;              ///< As in `Effort`.
 
+  bool follows_variables = false;  ///< Those of the selected block's threads.
+
   bool for_figures = false;  ///< Makes `KernelRun::records`, and allows what follows.
   std::string buffer;
   std::optional<Size3> element;  ///< Of `buffer`. All that touches it is listed.
@@ -67,6 +70,16 @@ struct RunQuestion {
   std::vector<std::string> rivals;
 
   bool operator==(const RunQuestion&) const = default;
+};
+
+/// The same launches with the same inputs, by other code.
+struct ComparisonQuestion {
+  std::shared_ptr<const KernelRun> run;
+  std::shared_ptr<const LoadedCode> other;
+  bool with_original = false;
+  std::string puzzle;
+
+  bool operator==(const ComparisonQuestion&) const = default;
 };
 
 /// The same launches on the GPU that is present.

@@ -2,6 +2,7 @@
 
 #include "launch/pitch.h"
 #include "subject/buffer_volume.h"
+#include "subject/comparison.h"
 #include "subject/frame_times.h"
 #include "subject/kernel_run.h"
 #include "subject/program.h"
@@ -61,6 +62,10 @@ struct Fetcher {
   }
 
   Supply operator()(const RunQuestion& question) const { return run_kernels(question, *progress); }
+
+  Supply operator()(const ComparisonQuestion& question) const {
+    return compare_runs(question, *progress);
+  }
 
   Supply operator()(const TimingQuestion& question) const {
     try {

@@ -32,12 +32,12 @@ struct FrameTimes;
 using Need =
     std::variant<Source, std::filesystem::path, Census::Question, Launch, PitchQuestion,
                  FrameQuestion, CodeQuestion, StartQuestion, ResourcesQuestion, RunQuestion,
-                 TimingQuestion, BufferQuestion, ProgramSource, ReplayQuestion>;
+                 TimingQuestion, BufferQuestion, ProgramSource, ReplayQuestion, ComparisonQuestion>;
 
 template <class... Kinds>
 using OneOf = std::variant<std::shared_ptr<const Kinds>...>;
 using Supply = OneOf<LoadedVolume, Photo, Census, Timeline, AllocatedPitch, FrameTimes, LoadedCode,
-                     KernelStart, Resources, KernelRun, KernelTiming, Recording>;
+                     KernelStart, Resources, KernelRun, KernelTiming, Recording, Comparison>;
 
 using Stock = std::vector<std::pair<Need, Supply>>;
 

@@ -258,7 +258,8 @@ RunQuestion run_question(const Subject& subject, const Launch& launch) {
           .sms = scene.gpu ? scene.gpu->sms : 0,
           .data = subject.data,
           .selected = scene.selected,
-          .launch_is_guess = subject.launch_is_guess};
+          .launch_is_guess = subject.launch_is_guess,
+          .follows_variables = scene.selected || scene.kernel.figure == KernelFigure::variable};
 }
 
 Subject examine(const Scene& scene, std::shared_ptr<const LoadedVolume> volume,

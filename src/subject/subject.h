@@ -23,6 +23,7 @@ struct Subject {
   std::shared_ptr<const LoadedCode> code;
   std::shared_ptr<const KernelRun> run;
   std::shared_ptr<const KernelTiming> timing;
+  std::shared_ptr<const Comparison> comparison;  ///< With the reference, or the unedited source.
 
   std::vector<std::string> from_file;  ///< Arguments that the scene has just taken from the source.
   bool launch_is_guess = false;        ///< Neither the user nor the source has stated it.

@@ -51,6 +51,7 @@ Viewport add_view(Page& page, const Subject& subject, const Box& area,
 Figure draw(const Subject& subject, glm::ivec2 pixels, TextSize text,
             const std::optional<Size3>& hovered) {
   Page page(glm::vec2(pixels) / pixels_per_unit(pixels, text), subject.scene.theme);
+  page.bare = subject.scene.bare;
   add_title_and_caption(page, filled_words(subject));
   Box area = page.remaining();
   if (subject.beside) {

@@ -5,8 +5,8 @@
 #include "base/numbers.h"
 #include "views/kernel/array_panels.h"
 #include "views/kernel/kernel_captions.h"
-#include "views/kernel/listing.h"
 #include "views/kernel/notes.h"
+#include "views/kernel/source_column.h"
 #include "views/parts/captions.h"
 
 namespace dim3viz {
@@ -29,39 +29,6 @@ std::string step_words(const KernelRun& run, const Instant& instant, unsigned po
     if (launch.blocks() > 1) what += "; other blocks are left out";
   }
   return fmt::format("Step {} of {}: {}", grouped(position), grouped(track.last), what);
-}
-
-/// Takes the room for the source and the notes: a column on the left, or on a narrow page the top.
-/// Returns what is left free in that column.
-Box add_words(Page& page, const Subject& subject, const Instant& instant,
-              const std::vector<OwnTouch>& touches) {
-  const KernelRun& run = *subject.run;
-  const Listing listing(*subject.code, run.passes[instant.pass], run.records[instant.pass]);
-  const Moment* moment = instant.moment(run);
-  const unsigned current = moment != nullptr ? moment->line : 0;
-  const bool listed = subject.scene.formulas && !listing.empty();
-  Box area = page.remaining();
-  const float across = area.size().x, down = area.size().y;
-  if (listed && !page.narrow()) {
-    area.max.x =
-        area.min.x + std::min({std::max(listing.full_width(), 420.0F), 0.57F * across, 630.0F});
-    page.take_left(area.size().x + 22);
-  }
-  const bool aside = listed && !page.narrow();
-  for (float room = (aside ? 0.42F : 0.25F) * down;
-       const Note& note : notes_of(subject, instant, touches, area.size().x)) {
-    const float height = note_height(note, room);
-    if (height == 0) break;
-    add_note(page, note, {{area.min.x, area.max.y - height}, area.max});
-    area.max.y -= height + 6;
-    room -= height + 6;
-    if (!aside) page.take_bottom(height + 6);
-  }
-  if (!listed) return {};
-  if (!aside) area.max.y = area.min.y + 0.5F * area.size().y;
-  const float used = listing.add_to(page, area, current);
-  if (!aside) page.take_top(used + 8);
-  return aside ? Box{area.min + glm::vec2(0, used + 12), area.max} : Box{};
 }
 
 void add_outline(Page& page, const PanelPlace& place, std::uint64_t index, float width) {
@@ -182,7 +149,7 @@ void add_buffers(Page& page, const Subject& subject) {
   add_counts(page, subject, instant.pass);
   add_track(page, track, position, step_words(run, instant, position, track));
   Legend legend(page, 32);
-  const Box spare = add_words(page, subject, instant, touches);
+  const Box spare = add_source_column(page, subject, instant, touches);
 
   const Tinter tinter(subject, snapshot, page.style());
   std::vector<Panel> panels;

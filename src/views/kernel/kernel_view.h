@@ -11,6 +11,7 @@ namespace dim3viz {
 extern const View kernel_view;
 
 std::vector<Field> kernel_fields();
+std::vector<Field> array_fields();  ///< They are among those.
 Viewport draw_kernel(Page& page, const Subject& subject);
 
 /// Empty for a figure that has none.

@@ -41,13 +41,17 @@ void add_title_and_caption(Page& page, const Annotations& words) {
   if (!words.title.empty()) {
     Paragraph title(most);
     title.append(words.title, fitted(words.title, {32, Face::bold}, most, 24), page.style().ink);
-    title.add_to(page, page.take_top(title.height()).min);
+    const Box box = page.take_top(title.height());
+    title.add_to(page, box.min);
+    page.add_words_place({.kind = WordsPlace::Kind::title, .box = box});
     page.subheadings = true;
   }
   if (!words.caption.empty()) {
     Paragraph caption(most);
     caption.append(words.caption, {18}, page.style().ink);
-    caption.add_to(page, page.take_bottom(caption.height() + 8).min + glm::vec2(0, 8));
+    const Box box = page.take_bottom(caption.height() + 8);
+    caption.add_to(page, box.min + glm::vec2(0, 8));
+    page.add_words_place({.kind = WordsPlace::Kind::caption, .box = box});
   }
 }
 
@@ -71,6 +75,8 @@ void add_callouts(Page& page, const std::vector<Callout>& callouts, const Box& a
     if (!box) continue;
     taken.push_back(*box);
     cards.emplace_back(*box, words);
+    page.add_words_place(
+        {WordsPlace::Kind::callout, static_cast<std::size_t>(callout - callouts.data()), *box});
     page.erase_text_under(box->grown(3));
     // A ring, so that the target's own label stays legible.
     constexpr float radius = 15;

@@ -55,6 +55,8 @@ class Page {
 
   void add_link(Link link) { figure_.links.push_back(std::move(link)); }
 
+  void add_words_place(const WordsPlace& place) { figure_.words.push_back(place); }
+
   /// Claims room for a label, unless it would crowd one that has claimed room already.
   bool reserve(const Box& box);
 
@@ -69,6 +71,7 @@ class Page {
   Figure finish(const Viewport& viewport) &&;
 
   std::size_t hidden_callouts = 0;
+  bool bare = false;         ///< Headings, statistics and timelines are left out.
   bool subheadings = false;  ///< The views' headings are not the page's main one.
 
   // Where the view drew a thread or an element of the data, if it can say. Callouts point there.

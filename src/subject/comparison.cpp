@@ -1,0 +1,13 @@
+#include "subject/comparison.h"
+
+namespace dim3viz {
+
+std::shared_ptr<const Comparison> compare_runs(const ComparisonQuestion& question,
+                                               Progress& progress) {
+  RunQuestion same = question.run->question;
+  same.code = question.other;
+  return std::make_shared<const Comparison>(
+      Comparison{.with_original = question.with_original, .other = run_kernels(same, progress)});
+}
+
+}  // namespace dim3viz
