@@ -35,6 +35,7 @@ struct CompileOptions {
   Texts carried;  ///< What a scene brought along. If there are any, no file is read from the disk.
   Texts edits;    ///< Scratch copies, which are read in place of the files or the carried texts.
   std::vector<unsigned> off;  ///< Lines of the source that are switched off, in rising order.
+  KeptTexts kept;
 
   bool operator==(const CompileOptions&) const = default;
 };

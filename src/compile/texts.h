@@ -6,11 +6,13 @@
 
 namespace dim3viz {
 
-/// Texts that are read in place of a kernel's files. Each is named by its path from the folder of
-/// the kernel's source. Copies share the texts, since every scene in the history holds one.
+/// The texts of a kernel's files. A header is named by its path from the folder of the source, and
+/// the source by `own`. Copies share the texts, since every scene in the history holds one.
 class Texts {
  public:
   using ByName = std::map<std::string, std::string, std::less<>>;
+
+  static constexpr const char* own = "";
 
   Texts() = default;
   explicit Texts(ByName texts) : texts_(std::make_shared<const ByName>(std::move(texts))) {}
@@ -33,6 +35,14 @@ class Texts {
 
  private:
   std::shared_ptr<const ByName> texts_;
+};
+
+/// The files as they were last compiled or saved, for the next scene that is written. They decide
+/// nothing, so they make no two scenes differ.
+struct KeptTexts {
+  Texts texts;
+
+  bool operator==(const KeptTexts& /*other*/) const { return true; }
 };
 
 }  // namespace dim3viz

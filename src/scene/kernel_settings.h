@@ -54,6 +54,7 @@ struct KernelSettings {
   bool trusted = false;  ///< The user has allowed compiling the source. No file can say so.
   std::optional<CompileOptions> reference;  ///< A kernel whose outputs this one should match.
   std::string puzzle;  ///< The built-in puzzle that the source is an answer to, if any.
+  bool carry = true;   ///< A saved scene includes the source files.
   KernelCall call;
   bool own_launch = false;  ///< The launch is yet to be taken from the source.
   bool on_gpu = false;

@@ -4,10 +4,11 @@ namespace dim3viz {
 
 std::shared_ptr<const Comparison> compare_runs(const ComparisonQuestion& question,
                                                Progress& progress) {
-  RunQuestion same = question.run->question;
+  RunQuestion same = question.own;
   same.code = question.other;
-  return std::make_shared<const Comparison>(
-      Comparison{.with_original = question.with_original, .other = run_kernels(same, progress)});
+  return std::make_shared<const Comparison>(Comparison{.with_original = question.with_original,
+                                                       .own = run_kernels(question.own, progress),
+                                                       .other = run_kernels(same, progress)});
 }
 
 }  // namespace dim3viz

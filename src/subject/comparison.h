@@ -12,7 +12,8 @@ struct Comparison {
     std::string name;           ///< As `KernelRun::name` has it.
     std::vector<bool> differs;  ///< By element.
     std::uint64_t count = 0;    ///< Of the elements that differ.
-    std::uint64_t first = 0;    ///< The first of them.
+    std::uint64_t rounded = 0;  ///< Of those that differ only by rounding, and so do not count.
+    std::uint64_t first = 0;    ///< The first that differs.
     /// The first number of an element, as the other kernel left it.
     std::function<double(std::uint64_t index)> expected;
   };
@@ -24,7 +25,9 @@ struct Comparison {
 
   /// The other kernel is this one before it was edited, so a difference is no mistake.
   bool with_original = false;
-  std::shared_ptr<const KernelRun> other;
+  std::shared_ptr<const KernelRun> own, other;
+  bool compared = false;  ///< Both ran all their blocks to the end. If not, there are no `outputs`.
+  bool solved = false;    ///< It is a puzzle's answer, and meets all that the puzzle asks.
   std::vector<Output> outputs;
   Costs own_costs, other_costs;
   std::vector<Finding> findings;

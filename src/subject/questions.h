@@ -74,7 +74,7 @@ struct RunQuestion {
 
 /// The same launches with the same inputs, by other code.
 struct ComparisonQuestion {
-  std::shared_ptr<const KernelRun> run;
+  RunQuestion own;
   std::shared_ptr<const LoadedCode> other;
   bool with_original = false;
   std::string puzzle;
