@@ -31,6 +31,17 @@ struct KernelCall {
   bool operator==(const KernelCall&) const = default;
 };
 
+/// A kernel whose outputs the scene's should match: that of a file, or a puzzle's answer.
+struct Reference {
+  CompileOptions source;  ///< Only its file and its texts count. The rest is as for the scene's.
+  std::string kernel;     ///< If empty, the one that has the same name or parameters.
+  std::string puzzle;
+  std::optional<double> tolerance;  ///< For floating point, as a fraction of each value.
+
+  bool empty() const { return source.file.empty() && puzzle.empty(); }
+  bool operator==(const Reference&) const = default;
+};
+
 enum class KernelFigure : std::uint8_t {
   buffers,
   flow,
@@ -52,9 +63,8 @@ struct KernelSettings {
   /// Its `capability` and `instances` follow from the rest of the scene: see `code_question`.
   CompileOptions source;
   bool trusted = false;  ///< The user has allowed compiling the source. No file can say so.
-  std::optional<CompileOptions> reference;  ///< A kernel whose outputs this one should match.
-  std::string puzzle;  ///< The built-in puzzle that the source is an answer to, if any.
-  bool carry = true;   ///< A saved scene includes the source files.
+  Reference reference;
+  bool carry = true;  ///< A saved scene includes the source files.
   KernelCall call;
   bool own_launch = false;  ///< The launch is yet to be taken from the source.
   bool on_gpu = false;

@@ -6,7 +6,7 @@ std::shared_ptr<const Comparison> compare_runs(const ComparisonQuestion& questio
                                                Progress& progress) {
   RunQuestion same = question.own;
   same.code = question.other;
-  return std::make_shared<const Comparison>(Comparison{.with_original = question.with_original,
+  return std::make_shared<const Comparison>(Comparison{.with_original = question.reference.empty(),
                                                        .own = run_kernels(question.own, progress),
                                                        .other = run_kernels(same, progress)});
 }

@@ -76,8 +76,7 @@ struct RunQuestion {
 struct ComparisonQuestion {
   RunQuestion own;
   std::shared_ptr<const LoadedCode> other;
-  bool with_original = false;
-  std::string puzzle;
+  Reference reference;  ///< If it is empty, `other` is the same source without its edits.
 
   bool operator==(const ComparisonQuestion&) const = default;
 };
