@@ -4,6 +4,7 @@
 // means is not known here.
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -58,6 +59,8 @@ struct Variable {
   std::vector<Operand> initial;  ///< Numbers and addresses, each of `type`. The rest is zero.
 };
 
+struct SourceVariables;
+
 struct Function {
   std::string name;
   bool is_kernel = false;
@@ -67,6 +70,7 @@ struct Function {
   std::vector<Instruction> body;
   std::vector<std::vector<Operand>> branch_tables;  ///< For `brx`, which names one by its index.
   std::uint64_t most_threads = 0;                   ///< From `__launch_bounds__`; 0 if not stated.
+  std::shared_ptr<const SourceVariables> named;     ///< Null if `-G` has not named any.
 };
 
 struct Module {

@@ -30,6 +30,9 @@ class Undefined {
   /// While the lanes that take part still wait in `Paths::at_collective`.
   void exchange(Warp& warp, const Step& kind, const Exchange& exchange);
 
+  /// The lanes in which a register is undefined.
+  Mask lanes_of(const Frame& frame, Slot slot) const { return read(frame, slot).lanes; }
+
   void copy_local(Mask lanes, unsigned from, unsigned to, unsigned size);
   void mark_local(Mask lanes, std::uint64_t place, std::uint64_t size, Origin origin);
 
