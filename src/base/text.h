@@ -20,6 +20,12 @@ constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 /// 1000.
 std::vector<std::string> words(std::string_view text, std::string_view separators = "");
 
+/// The parts between line feeds. Text that ends in one has an empty last line.
+std::vector<std::string_view> lines_of(std::string_view text);
+
+/// "a", "a and b", "a, b and c"
+std::string listed(const std::vector<std::string>& items);
+
 /// In quotes, short and printable, for a message.
 std::string excerpt(std::string_view text);
 

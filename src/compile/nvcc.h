@@ -53,6 +53,4 @@ struct NvccError {
 std::vector<NvccError> read_errors(std::string_view output);
 std::vector<NvccError> read_warnings(std::string_view output);
 
-std::vector<std::string_view> lines_of(std::string_view output);
-
 }  // namespace dim3viz

@@ -91,11 +91,4 @@ std::vector<NvccError> read_warnings(std::string_view output) {
   return read_diagnostics(output, true);
 }
 
-std::vector<std::string_view> lines_of(std::string_view output) {
-  std::vector<std::string_view> lines;
-  for (const auto line : std::views::split(output, '\n'))
-    lines.emplace_back(line.begin(), line.end());
-  return lines;
-}
-
 }  // namespace dim3viz

@@ -11,6 +11,7 @@
 #include "base/numbers.h"
 #include "base/pattern.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "compile/user_files.h"
 #include "program/build_errors.h"
 #include "program/libraries.h"

@@ -42,16 +42,7 @@ struct Reference {
   bool operator==(const Reference&) const = default;
 };
 
-enum class KernelFigure : std::uint8_t {
-  buffers,
-  flow,
-  depends,
-  lanes,
-  roofline,
-  grids,
-  sweep,
-  variable
-};
+enum class KernelFigure : std::uint8_t { buffers, flow, depends, lanes, roofline, grids, sweep };
 
 /// What an element's colour tells.
 enum class Tone : std::uint8_t { automatic, value, writer, reader, count };

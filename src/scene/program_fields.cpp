@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <ranges>
-
 #include "base/text.h"
 #include "scene/field_parts.h"
 
@@ -14,11 +12,11 @@ namespace {
 constexpr std::array program_keys{"program", "recording", "example-program"};
 
 /// Its lines as they are, since spaces may be part of a name or an argument.
-std::vector<std::string> lines_of(std::string_view text) {
+std::vector<std::string> whole_lines(std::string_view text) {
   constexpr std::size_t most = 255;
   std::vector<std::string> lines;
-  for (const auto line : std::views::split(text, '\n')) {
-    std::string& added = lines.emplace_back(line.begin(), line.end());
+  for (const std::string_view line : lines_of(text)) {
+    std::string& added = lines.emplace_back(line);
     if (added.ends_with('\r')) added.pop_back();
     if (lines.size() > most)
       throw std::invalid_argument(fmt::format("there are too many. Give up to {}.", most));
@@ -31,7 +29,7 @@ std::string as_lines(const std::vector<std::string>& items) {
 }
 
 void parse_program(Scene& scene, std::string_view text) {
-  std::vector<std::string> files = lines_of(text);
+  std::vector<std::string> files = whole_lines(text);
   std::erase(files, "");
   show_program(scene, {.files = std::move(files)});
 }
@@ -70,6 +68,7 @@ void choose_launch(Scene& scene, unsigned number) {
   scene.kernel.call = {.foreign = scene.kernel.call.foreign};
   scene.kernel.step.reset();
   scene.kernel.buffer.clear();
+  scene.kernel.variable.clear();
   scene.kernel.rivals.clear();
   scene.data.reset();
   scene.selected.reset();
@@ -106,7 +105,7 @@ std::vector<Field> program_fields() {
              [](const Scene& s) { return s.program.source.example; }}},
       {"program-arg", "Arguments", Section::custom,
        "An argument for --program; give it again for more",
-       Typed{"TEXT", [](Scene& s, Text t) { s.program.source.arguments = lines_of(t); },
+       Typed{"TEXT", [](Scene& s, Text t) { s.program.source.arguments = whole_lines(t); },
              [](const Scene& s) { return as_lines(s.program.source.arguments); }, true}},
       {"event", "Event", Section::custom,
        "How many of a program's events have happened, or auto to follow --time",

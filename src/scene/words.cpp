@@ -37,8 +37,7 @@ std::string print_thread(const Thread& thread) {
 std::vector<Callout> parse_callouts(std::string_view text) {
   constexpr std::size_t most = 12, longest = 120;
   std::vector<Callout> callouts;
-  for (const auto piece : std::views::split(text, '\n')) {
-    const std::string_view line(piece.begin(), piece.end());
+  for (const std::string_view line : lines_of(text)) {
     if (folded(line).empty()) continue;
     const auto equals = line.find('=');
     const std::string target = folded(line.substr(0, equals));
@@ -55,7 +54,12 @@ std::vector<Callout> parse_callouts(std::string_view text) {
     if (on_thread) {
       callout.target = parse_thread(target.substr(6));
     } else {
-      callout.target = parse_element(target.substr(7));
+      const std::size_t of = target.find(" of ");
+      callout.target = parse_element(target.substr(7, of - std::min<std::size_t>(of, 7)));
+      // An array's name keeps its case.
+      if (of != std::string::npos)
+        callout.array =
+            parse_sentence(trimmed(trimmed(line.substr(0, equals)).substr(of + 4)), longest);
     }
   }
   return callouts;
@@ -63,11 +67,12 @@ std::vector<Callout> parse_callouts(std::string_view text) {
 
 std::string print_callouts(const std::vector<Callout>& callouts) {
   std::vector<std::string> lines;
-  for (const auto& [target, text] : callouts) {
+  for (const auto& [target, text, array] : callouts) {
     const auto* thread = std::get_if<Thread>(&target);
-    lines.push_back(thread != nullptr ? fmt::format("thread {} = {}", print_thread(*thread), text)
-                                      : fmt::format("element {} = {}",
-                                                    join(std::get<Size3>(target), 3, ","), text));
+    lines.push_back(thread != nullptr
+                        ? fmt::format("thread {} = {}", print_thread(*thread), text)
+                        : fmt::format("element {}{} = {}", join(std::get<Size3>(target), 3, ","),
+                                      array.empty() ? "" : " of " + array, text));
   }
   return fmt::to_string(fmt::join(lines, "\n"));
 }

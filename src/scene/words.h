@@ -12,6 +12,8 @@ namespace dim3viz {
 struct Callout {
   std::variant<Thread, Size3> target;  ///< A thread, or an element of the data.
   std::string text;
+  std::string
+      array;  ///< The kernel's array that the element is in; empty for the scene's `buffer`.
 
   bool operator==(const Callout&) const = default;
 };
@@ -35,7 +37,7 @@ std::string parse_sentence(std::string_view text, std::size_t most_bytes);
 Thread parse_thread(std::string_view text);
 std::string print_thread(const Thread& thread);
 
-/// One to a line: `thread 2,1:5,3 = TEXT` or `element 7,3 = TEXT`.
+/// One to a line: `thread 2,1:5,3 = TEXT`, `element 7,3 = TEXT` or `element 7,3 of c = TEXT`.
 std::vector<Callout> parse_callouts(std::string_view text);
 std::string print_callouts(const std::vector<Callout>& callouts);
 

@@ -259,7 +259,7 @@ RunQuestion run_question(const Subject& subject, const Launch& launch) {
           .data = subject.data,
           .selected = scene.selected,
           .launch_is_guess = subject.launch_is_guess,
-          .follows_variables = scene.selected || scene.kernel.figure == KernelFigure::variable};
+          .follows_variables = scene.selected || !scene.kernel.variable.empty()};
 }
 
 Subject examine(const Scene& scene, std::shared_ptr<const LoadedVolume> volume,
