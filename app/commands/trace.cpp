@@ -166,7 +166,7 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
   }
   if (!flags.dump.empty()) dump(flags.dump, passes, on_gpu);
   if (json) {
-    report_json(reports);
+    print_json(json_of_reports(reports));
   } else {
     for (const TraceReport& report : reports) {
       if (&report != reports.data()) fmt::print("\n");

@@ -159,11 +159,11 @@ Json json_of_run(const KernelRun& run) {
   return first;
 }
 
-void report_json(const std::vector<TraceReport>& reports) {
+Json json_of_reports(const std::vector<TraceReport>& reports) {
   Json first = json_report(reports.front());
   for (const TraceReport& later : std::span(reports).subspan(1))
     first["then"].push_back(json_report(later));
-  print_json(first);
+  return first;
 }
 
 void list_json(const std::vector<Listing>& listings, const Compiled& source) {

@@ -39,7 +39,7 @@ struct Listing {
 };
 
 /// Later launches go in the first one's "then".
-void report_json(const std::vector<TraceReport>& reports);
+Json json_of_reports(const std::vector<TraceReport>& reports);
 void report_text(const TraceReport& report);
 void list_json(const std::vector<Listing>& listings, const Compiled& source);
 void list_text(const std::vector<Listing>& listings, const Compiled& source);
