@@ -1,0 +1,229 @@
+#include "subject/matrix_product.h"
+
+#include <ranges>
+
+#include "subject/requests.h"
+
+namespace dim3viz {
+namespace {
+
+using Indices = std::vector<std::uint64_t>;
+
+/// The arrays of A, B and C, and the lengths of their rows.
+using Reading = std::array<std::pair<unsigned, std::uint64_t>, 3>;
+
+/// A product uses each value of two inputs several times, from global or from shared memory.
+bool may_be_product(const KernelPass& pass, const PassRecord& record) {
+  unsigned inputs = 0, reused = 0, outputs = 0;
+  bool shares = false;
+  for (std::size_t i = 0; i < record.summaries.size(); ++i) {
+    const ArraySummary& summary = record.summaries[i];
+    if (record.arrays[i].shared) {
+      shares |= summary.read > 0;
+    } else if (summary.written > 0) {
+      ++outputs;
+    } else if (summary.read >= 4) {
+      ++inputs;
+      reused += summary.most_accesses > 1 ? 1 : 0;
+    }
+  }
+  return outputs > 0 && inputs >= 2 && (shares || reused > 0) && !pass.trace.cooperative &&
+         !pass.trace.timeline.cut_short && pass.trace.blocks_run > 0;
+}
+
+Provenance follow_block(const KernelPass& pass, Progress& progress) {
+  Plan plan = static_cast<const Plan&>(pass);
+  const Dim3 block = plan.options.selected->block;
+  plan.options.sample = {block};
+  plan.options.finds_races = false;
+  plan.options.recorders = {[&](const DeviceState& state) {
+    return std::make_shared<ProvenanceRecorder>(TracedArrays(*pass.kernel, state), block);
+  }};
+  const Trace trace = carry_out(plan, progress);
+  const auto recorders = trace.recorded<ProvenanceRecorder>();
+  return recorders.empty() ? Provenance{} : std::move(recorders.front()->result);
+}
+
+/// From each index to the next, or 0 if that varies.
+std::uint64_t stride_of(const Indices& indices) {
+  const std::uint64_t stride = indices[1] - indices[0];
+  const auto odd = std::ranges::adjacent_find(
+      indices, [&](std::uint64_t a, std::uint64_t b) { return b - a != stride; });
+  return odd == indices.end() ? stride : 0;
+}
+
+/// The ways in which this element is that of a product, the likeliest first.
+std::vector<Reading> readings_of(const Provenance::Place& output, const Ancestry& ancestry) {
+  const TracedArrays& arrays = *ancestry.launches().front().arrays;
+  std::map<unsigned, Indices> by_id;
+  for (const Ancestry::Version& version : ancestry.ancestors(
+           ancestry.last_version(ancestry.array_id(0, output.array), output.index))) {
+    if (version.write == Provenance::none) by_id[version.array].push_back(version.index);
+  }
+  // A bias or a scale adds one element to the sources.
+  std::vector<std::pair<unsigned, Indices>> factors;
+  for (unsigned i = 0; i < arrays.all().size(); ++i) {
+    const Indices& indices = by_id[ancestry.array_id(0, i)];
+    if (!arrays[i].shared && i != output.array && indices.size() > 1)
+      factors.emplace_back(i, indices);
+  }
+  if (factors.size() != 2) return {};
+  if (stride_of(factors[0].second) != 1) std::swap(factors[0], factors[1]);
+  const auto& [a, row] = factors[0];
+  const auto& [b, column] = factors[1];
+  const std::uint64_t b_width = stride_of(column);
+  if (stride_of(row) != 1 || b_width < 2 || row.size() != column.size() || column[0] >= b_width)
+    return {};
+
+  std::vector<Reading> readings;
+  for (const std::uint64_t c_width : {b_width, arrays[output.array].size.x}) {
+    for (const std::uint64_t a_width : {std::uint64_t{row.size()}, arrays[a].size.x}) {
+      const Reading reading{{{a, a_width}, {b, b_width}, {output.array, c_width}}};
+      const auto has_rows = [&](const auto& matrix) {
+        const TracedArray& array = arrays[matrix.first];
+        return array.size.z == 1 && array.count() > matrix.second &&
+               array.count() % matrix.second == 0;
+      };
+      if (output.index % c_width == column[0] && output.index / c_width * a_width == row[0] &&
+          std::ranges::all_of(reading, has_rows) && std::ranges::count(readings, reading) == 0)
+        readings.push_back(reading);
+    }
+  }
+  return readings;
+}
+
+/// Some of the block's results vote. Not all need agree, since a race spoils some of them.
+std::optional<Reading> elect_reading(const Ancestry& ancestry) {
+  constexpr std::size_t most_voters = 12;
+  const Ancestry::Launched& launch = ancestry.launches().front();
+  std::vector<Provenance::Place> outputs;
+  for (const Provenance::Place& place : launch.provenance->last_writes | std::views::keys) {
+    if (!(*launch.arrays)[place.array].shared) outputs.push_back(place);
+  }
+  const std::size_t voters = std::min(outputs.size(), most_voters);
+  std::vector<Reading> votes;
+  for (std::size_t i = 0; i < voters; ++i) {
+    // The first two and the last two are neighbours, so that one warp's results are enough.
+    const std::size_t which = i < 2 || voters == outputs.size() ? i
+                              : i + 2 >= voters                 ? outputs.size() + i - voters
+                                                                : i * outputs.size() / voters;
+    std::ranges::copy(readings_of(outputs[which], ancestry), std::back_inserter(votes));
+  }
+  const auto support = [&](const Reading& reading) { return std::ranges::count(votes, reading); };
+  const auto best = std::ranges::max_element(votes, {}, support);
+  if (best == votes.end() || (support(*best) < 2 && voters > 1)) return std::nullopt;
+  return *best;
+}
+
+MatrixProduct::Patch patch_of(Indices indices, std::uint64_t width) {
+  std::ranges::sort(indices);
+  indices.erase(std::ranges::unique(indices).begin(), indices.end());
+  MatrixProduct::Patch patch;
+  std::map<std::array<std::uint64_t, 3>, std::size_t> open;  // By column, length and next row.
+  for (std::size_t i = 0, length = 1; i < indices.size(); i += std::exchange(length, 1)) {
+    const std::uint64_t x = indices[i] % width, y = indices[i] / width;
+    while (i + length < indices.size() && x + length < width &&
+           indices[i + length] == indices[i] + length)
+      ++length;
+    const auto above = open.extract({x, length, y});
+    if (!above) patch.push_back({{x, y, 0}, {length, 0, 1}});
+    const std::size_t which = above ? above.mapped() : patch.size() - 1;
+    ++patch[which].count.y;
+    open[{x, length, y + 1}] = which;
+  }
+  return patch;
+}
+
+/// Notes what the block touched of a matrix, and returns that for each moment.
+std::vector<MatrixProduct::Tile> touches_by_moment(MatrixProduct::Matrix& matrix,
+                                                   const KernelPass& pass,
+                                                   const PassRecord& record) {
+  std::vector<MatrixProduct::Tile> tiles;
+  Indices all;
+  for (std::size_t moment = 0; moment < record.moments.size(); ++moment) {
+    std::set<std::uint64_t> now;
+    for (const unsigned event : record.moments[moment].accesses) {
+      for_each_touch(pass.trace.timeline, event, record.arrays, [&](const ElementTouch& touch) {
+        if (touch.array == matrix.array) now.insert(touch.index);
+      });
+    }
+    if (now.empty()) continue;
+    all.insert(all.end(), now.begin(), now.end());
+    tiles.push_back({moment, patch_of({now.begin(), now.end()}, matrix.size.x)});
+  }
+  matrix.touched = patch_of(std::move(all), matrix.size.x);
+  return tiles;
+}
+
+/// The first moment after so many barriers at which the line makes an access.
+std::size_t moment_of(const Provenance::Act& act, const std::vector<Moment>& moments,
+                      const std::vector<std::size_t>& phase_starts) {
+  std::size_t moment = phase_starts[std::min<std::size_t>(act.barriers, phase_starts.size() - 1)];
+  while (moment + 1 < moments.size() && !moments[moment].barrier &&
+         (moments[moment].line != act.line || moments[moment].accesses.empty()))
+    ++moment;
+  return moment;
+}
+
+std::vector<MatrixProduct::Tile> copied_tiles(const MatrixProduct::Matrix& matrix,
+                                              const Provenance& provenance,
+                                              const PassRecord& record) {
+  struct Copied {
+    const Provenance::Write* first = nullptr;
+    Indices from, to;
+  };
+  std::map<std::pair<unsigned, unsigned>, Copied> by_phase;  // And by shared array.
+  for (const Provenance::Write& write : provenance.writes) {
+    if (write.place.array == Provenance::registers || !record.arrays[write.place.array].shared)
+      continue;
+    const Provenance::Node node = provenance.nodes[write.sources];
+    if (write.sources == 0 || node.right != 0) continue;
+    const Provenance::Place source = provenance.reads[node.left].place;
+    if (source.array != matrix.array) continue;
+    Copied& copied = by_phase[{write.barriers, write.place.array}];
+    if (copied.first == nullptr) copied.first = &write;
+    copied.from.push_back(source.index);
+    copied.to.push_back(write.place.index);
+  }
+  std::vector<std::size_t> phase_starts{0};
+  for (std::size_t i = 0; i < record.moments.size(); ++i) {
+    if (record.moments[i].barrier) phase_starts.push_back(i + 1);
+  }
+  std::vector<MatrixProduct::Tile> tiles;
+  for (const auto& [key, copied] : by_phase) {
+    const auto [first, last] = std::ranges::minmax(copied.to);
+    MatrixProduct::Patch patch = patch_of(copied.from, matrix.size.x);
+    const Size3 count = patch.front().count;
+    const bool is_plain = patch.size() == 1 && count.y > 1 && last + 1 >= first + count.x;
+    tiles.push_back(
+        {moment_of(*copied.first, record.moments, phase_starts), std::move(patch),
+         MatrixProduct::Copy{key.second, first, last,
+                             is_plain ? (last + 1 - first - count.x) / (count.y - 1) : 0}});
+  }
+  std::ranges::stable_sort(tiles, {}, &MatrixProduct::Tile::moment);
+  return tiles;
+}
+
+}  // namespace
+
+std::optional<MatrixProduct> find_product(const KernelPass& pass, const PassRecord& record,
+                                          Progress& progress) {
+  if (!may_be_product(pass, record)) return std::nullopt;
+  const Provenance provenance = follow_block(pass, progress);
+  const auto reading = elect_reading(Ancestry(
+      {{&pass.names, pass.options.launch.grid, &record.arrays, &record.before, &provenance}}));
+  if (!reading) return std::nullopt;
+  MatrixProduct product;
+  for (std::size_t i = 0; i < product.matrices.size(); ++i) {
+    const auto [array, width] = (*reading)[i];
+    MatrixProduct::Matrix& matrix = product.matrices[i];
+    matrix = {array, {width, record.arrays[array].count() / width, 1}};
+    std::vector<MatrixProduct::Tile> read = touches_by_moment(matrix, pass, record);
+    if (i == product.tiles.size()) break;
+    product.tiles[i] = copied_tiles(matrix, provenance, record);
+    if (product.tiles[i].empty()) product.tiles[i] = std::move(read);
+  }
+  return product;
+}
+
+}  // namespace dim3viz
