@@ -3,6 +3,7 @@
 // What a scene's launches did, with all that the figures draw from it.
 
 #include "subject/code.h"
+#include "subject/matrix_product.h"
 #include "trace/arithmetic.h"
 #include "trace/flow_chart.h"
 #include "trace/moments.h"
@@ -43,6 +44,7 @@ struct PassRecord {
   std::vector<ArraySummary> summaries;
   std::vector<Moment> moments;
   std::map<std::tuple<unsigned, sim::Space, sim::Access::Kind>, WorstRequest> worst;  ///< By line.
+  std::optional<MatrixProduct> product;
 };
 
 /// An array of one pass.

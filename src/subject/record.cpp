@@ -117,6 +117,7 @@ PassRecord make_record(const KernelPass& pass, const std::optional<Size3>& watch
       find_range(summary, array, record.before.device.memory.bytes(array.region));
   }
   find_worst_requests(record, pass);
+  record.product = find_product(pass, record, progress);
   return record;
 }
 
