@@ -1,8 +1,24 @@
 #include "lesson/lesson.h"
 
+#include "base/text.h"
 #include "scene/fields.h"
 
 namespace dim3viz {
+
+std::vector<std::string> accepted_answers(std::string_view answer) {
+  std::vector<std::string> answers;
+  std::size_t start = 0;
+  for (std::size_t at = 0; at <= answer.size(); ++at) {
+    if (answer.substr(at).starts_with("||")) {
+      ++at;
+    } else if (at == answer.size() || answer[at] == '|') {
+      if (const auto one = trimmed(answer.substr(start, at - start)); !one.empty())
+        answers.emplace_back(one);
+      start = at + 1;
+    }
+  }
+  return answers;
+}
 
 std::vector<LessonPage> pages_of(const Lesson& lesson) {
   std::vector<LessonPage> pages;

@@ -6,14 +6,18 @@ namespace dim3viz {
 
 /// What the class is asked before it sees a step's figure.
 struct Question {
-  static constexpr std::size_t most_text = 300, most_code = 800;  ///< Bytes.
+  static constexpr std::size_t most_text = 300, most_code = 800, most_answer = 200;  ///< Bytes.
 
   std::string text;    ///< Empty if nothing is asked.
   std::string code;    ///< Lines.
-  std::string answer;  ///< What a web page checks a typed prediction against; may be empty.
+  /// What a web page checks a typed prediction against: `4 | four`. It may be empty.
+  std::string answer;
 
   bool operator==(const Question&) const = default;
 };
+
+/// The answers that a lone `|` separates.
+std::vector<std::string> accepted_answers(std::string_view answer);
 
 /// A figure, whose title and caption are what the step has to say.
 struct Step {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <sstream>
+#include <ranges>
 
 #include "scene/fields.h"
 #include "scene/json_text.h"
@@ -14,6 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
+
+constexpr const char* sources_key = "sources";
 
 std::string text_of(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace);
@@ -44,13 +46,35 @@ std::string sentence_at(const Json& object, const char* key, std::size_t most_by
   return text;
 }
 
-std::string code_at(const Json& step) {
-  std::string code = lines_at(step, "code");
-  std::erase(code, '\r');
-  if (code.size() <= Question::most_code) return code;
-  throw std::invalid_argument(
-      fmt::format("code: it has {} bytes, but a page has room for {}. Shorten it.", code.size(),
-                  Question::most_code));
+/// Text that keeps its lines.
+std::string passage_at(const Json& step, const char* key, std::size_t most_bytes) {
+  std::string text = lines_at(step, key);
+  std::erase(text, '\r');
+  if (text.size() <= most_bytes) return text;
+  throw std::invalid_argument(fmt::format(
+      "{}: it has {} bytes, but there is room for {}. Shorten it.", key, text.size(), most_bytes));
+}
+
+/// Text or a number, or a list of those that are accepted.
+std::string answer_at(const Json& step) {
+  const Json value = step.value("answer", Json::array());
+  std::vector<std::string> answers;
+  for (const Json& one : value.is_array() ? value : Json::array({value})) {
+    if (!one.is_string() && !one.is_number())
+      throw std::invalid_argument("\"answer\" must be text, or a list of texts. Put it in quotes.");
+    answers.push_back(one.is_string() ? one.get<std::string>() : one.dump());
+  }
+  std::string answer = fmt::to_string(fmt::join(answers, " | "));
+  for_option("answer", [&] { answer = parse_sentence(answer, Question::most_answer); });
+  return answer;
+}
+
+/// The place in a list of `size` that a key names, counting from 1.
+std::size_t place_at(const Json& object, const char* key, const char* kind, std::size_t size) {
+  const double number = object.contains(key) ? number_in(object[key]) : 1;
+  if (number >= 1 && number <= static_cast<double>(size) && number == std::floor(number))
+    return static_cast<std::size_t>(number) - 1;
+  throw std::invalid_argument(fmt::format("\"{}\" is not {}. Use 1 to {}.", key, kind, size));
 }
 
 Json scene_at(const Json& object) {
@@ -59,19 +83,21 @@ Json scene_at(const Json& object) {
   throw std::invalid_argument("\"scene\" is not an object. Put its settings in braces.");
 }
 
-Step read_step(const Json& object, Json scene, const fs::path& folder) {
-  check_keys(object, {"predict", "code", "scene"});
-  Step step{.question = {sentence_at(object, "predict", Question::most_text), code_at(object)}};
+/// `sources` is the lesson's list of them.
+Step read_step(const Json& object, Json scene, const Json& sources, const fs::path& folder) {
+  check_keys(object, {"predict", "code", "answer", "notes", "sources", "scene"});
+  Step step{.question = {sentence_at(object, "predict", Question::most_text),
+                         passage_at(object, "code", Question::most_code), answer_at(object)},
+            .notes = passage_at(object, "notes", Step::most_notes)};
+  if (object.contains(sources_key)) {
+    if (!sources.is_array() || sources.empty())
+      throw std::invalid_argument("the lesson has no list of \"sources\" for this step. Add one.");
+    scene[sources_key] =
+        sources[place_at(object, sources_key, "in the lesson's list", sources.size())];
+  }
   scene.update(scene_at(object));
   step.scene = scene_from_json(text_of(scene), folder);
   return step;
-}
-
-std::size_t read_cover(const Json& object, std::size_t steps) {
-  const double number = object.contains("cover") ? number_in(object["cover"]) : 1;
-  if (number >= 1 && number <= static_cast<double>(steps) && number == std::floor(number))
-    return static_cast<std::size_t>(number) - 1;
-  throw std::invalid_argument(fmt::format("\"cover\" is not a step. Use 1 to {}.", steps));
 }
 
 /// Only the keys that differ from an empty scene's, where those say it all.
@@ -95,12 +121,28 @@ Json brief(const Scene& scene, const fs::path& folder) {
   return few;
 }
 
-Json step_json(const Step& step, const fs::path& folder) {
+Json lines_of(const std::string& text) {
+  Json lines = Json::array();
+  for (const auto line : std::views::split(text, '\n'))
+    lines.push_back(std::string(line.begin(), line.end()));
+  return lines;
+}
+
+/// Moves the texts that the scene carries to `sources`, unless they are there already.
+Json step_json(const Step& step, Json& sources, const fs::path& folder) {
   Json object;
   if (!step.question.text.empty()) object["predict"] = step.question.text;
-  std::istringstream code(step.question.code);
-  for (std::string line; std::getline(code, line);) object["code"].push_back(line);
-  object["scene"] = brief(step.scene, folder);
+  if (!step.question.code.empty()) object["code"] = lines_of(step.question.code);
+  if (!step.question.answer.empty()) object["answer"] = step.question.answer;
+  if (!step.notes.empty()) object["notes"] = lines_of(step.notes);
+  Json scene = brief(step.scene, folder);
+  if (scene.contains(sources_key)) {
+    const auto place = std::find(sources.begin(), sources.end(), scene[sources_key]);
+    object[sources_key] = place - sources.begin() + 1;
+    if (place == sources.end()) sources.push_back(scene[sources_key]);
+    scene.erase(sources_key);
+  }
+  object["scene"] = std::move(scene);
   return object;
 }
 
@@ -112,14 +154,16 @@ std::string lesson_to_json(const Lesson& lesson, const fs::path& folder) {
               {"title", lesson.title},
               {"summary", lesson.summary},
               {"cover", lesson.cover + 1}};
-  for (const Step& step : lesson.steps) object["steps"].push_back(step_json(step, folder));
+  Json sources = Json::array();
+  for (const Step& step : lesson.steps) object["steps"].push_back(step_json(step, sources, folder));
+  if (!sources.empty()) object[sources_key] = std::move(sources);
   return text_of(object) + "\n";
 }
 
 Lesson lesson_from_json(std::string_view text, const fs::path& folder) {
-  const Json object = parse_json(text, 7);
+  const Json object = parse_json(text, 8);
   check_version(object, "lesson", "lesson", lesson_version);
-  check_keys(object, {"lesson", "dim3viz", "title", "summary", "cover", "scene", "steps"});
+  check_keys(object, {"lesson", "dim3viz", "title", "summary", "cover", "scene", "steps", "sources"});
   const Json steps = object.value("steps", Json());
   if (!steps.is_array() || steps.empty() || steps.size() > Lesson::most_steps) {
     throw std::invalid_argument(
@@ -131,10 +175,11 @@ Lesson lesson_from_json(std::string_view text, const fs::path& folder) {
 
   Lesson lesson{.title = sentence_at(object, "title", Lesson::most_title),
                 .summary = sentence_at(object, "summary", Lesson::most_summary),
-                .cover = read_cover(object, steps.size())};
+                .cover = place_at(object, "cover", "a step", steps.size())};
+ const Json sources = object.value(sources_key, Json());
   for (const Json& step : steps) {
     for_option(fmt::format("step {}", lesson.steps.size() + 1),
-               [&] { lesson.steps.push_back(read_step(step, common, folder)); });
+               [&] { lesson.steps.push_back(read_step(step, common, sources, folder)); });
   }
   return lesson;
 }

@@ -7,7 +7,7 @@
 namespace dim3viz {
 
 /// Raise this when a key changes its meaning or a key is added, and keep reading the older ones.
-inline constexpr int lesson_version = 1;
+inline constexpr int lesson_version = 2;
 
 std::string lesson_to_json(const Lesson& lesson, const std::filesystem::path& folder);
 

@@ -19,7 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uintmax_t most_mebibytes = 4;
+constexpr std::uintmax_t most_mebibytes = 32;
 
 fs::path own_folder() { return data_folder() / "lessons"; }
 
@@ -56,6 +56,10 @@ bool changed_on_disk(const Lesson& lesson) {
 /// Returns the digest, once the draft is on the disk.
 std::size_t draft_lesson(const Lesson& lesson, OutputFile& file) {
   const std::string text = lesson_to_json(lesson, file.folder());
+  if (text.size() > most_mebibytes << 20U) {
+    throw std::invalid_argument(fmt::format(
+        "With its kernels' sources, the lesson would pass {} MiB. Split it, or remove some steps.", most_mebibytes));
+  }
   file.write(text);
   file.finished_draft();
   return digest_of(text);

@@ -1,6 +1,7 @@
 #include "scene/fields.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
@@ -11,6 +12,7 @@
 #include "scene/assert_message.h"
 #include "scene/beside.h"
 #include "scene/field_parts.h"
+#include "scene/sweep.h"
 
 namespace dim3viz {
 namespace {
@@ -171,6 +173,10 @@ std::vector<Field> describe() {
        "A second figure, which differs by these options: '--block 32,8'",
        Typed{"OPTIONS", [](Scene& s, Text t) { s.beside = parse_changes(t); },
              [](const Scene& s) { return print_changes(s.beside); }}},
+      {"slider", "Sliders on a web page", Section::custom,
+       "A slider on a web page, such as stride=1..8 or block.x=32..1024*2; give it again for more",
+       Typed{"OPTION=A..B", [](Scene& s, Text t) { s.sliders = parse_sliders(t); },
+             [](const Scene& s) { return fmt::to_string(fmt::join(s.sliders, "\n")); }, true}},
   };
 }
 

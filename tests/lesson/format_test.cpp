@@ -40,10 +40,49 @@ TEST_CASE("steps start from the lesson's scene and paths from its folder") {
   CHECK(pages_of(lesson) == std::vector<LessonPage>{{0, true}, {0, false}, {1, false}});
 }
 
+TEST_CASE("a lesson of version 1 opens whole") {
+  const Lesson lesson = lesson_from_json(
+      R"({"lesson": 1, "dim3viz": 5, "title": "Old", "summary": "Saved earlier.", "cover": 2,
+          "steps": [{"predict": "How many?", "code": ["a;", "", "b;"],
+                     "scene": {"block": "10,10,1", "caption": "{{warps}}", "beside": "--block 32"}},
+                    {"scene": {"example": "saxpy", "arg": ["a=2"], "callout": "element 3 = Here"}}]})",
+      "");
+  CHECK(lesson.title == "Old");
+  CHECK(lesson.summary == "Saved earlier.");
+  CHECK(lesson.cover == 1);
+  CHECK(lesson.steps.at(0).question == Question{"How many?", "a;\n\nb;"});
+  CHECK(lesson.steps[0].scene.launch.block == Dim3(10, 10, 1));
+  CHECK(lesson.steps[0].scene.words.caption == "{{warps}}");
+  CHECK(lesson.steps[0].scene.beside == FieldValues{{"block", "32"}});
+  CHECK(lesson.steps.at(1).scene.kernel.call.arguments == Words{"a=2"});
+  CHECK(lesson.steps[1].scene.words.callouts.at(0).text == "Here");
+  CHECK(lesson_from_json(lesson_to_json(lesson, ""), "") == lesson);
+}
+
+TEST_CASE("a lesson keeps its answers and notes and sliders") {
+  const Lesson lesson = lesson_from_json(
+      R"({"lesson": 2, "steps": [
+           {"predict": "How many?", "answer": ["{{warps}}", 4, "a || b"],
+            "notes": "Wait.\r\n\r\nThen ask.\r\n",
+            "scene": {"slider": ["block.x=32..1024*2", " arg.N = -1..3"]}}]})",
+      "");
+  const Step& step = lesson.steps.at(0);
+  CHECK(accepted_answers(step.question.answer) == Words{"{{warps}}", "4", "a || b"});
+  CHECK(accepted_answers("|yes|no |") == Words{"yes", "no"});
+  CHECK(step.notes == "Wait.\n\nThen ask.\n");
+  CHECK(step.scene.sliders == Words{"block.x=32..1024*2", "arg.N = -1..3"});
+  CHECK(lesson_from_json(lesson_to_json(lesson, ""), "") == lesson);
+}
+
 TEST_CASE("a bad lesson is refused with the step and the cause") {
   for (const auto& [text, cause] : std::vector<std::pair<std::string, const char*>>{
            {R"({"dim3viz": 2})", "not a lesson"},
-           {R"({"lesson": 2, "steps": [{}]})", "Update dim3viz"},
+           {R"({"lesson": 3, "steps": [{}]})", "Update dim3viz"},
+           {R"({"lesson": 2, "steps": [{"answer": {}}]})", "must be text"},
+           {R"({"lesson": 2, "steps": [{"sources": 1}]})", "no list"},
+           {R"({"lesson": 2, "steps": [{"sources": 2}], "sources": [{}]})", "Use 1 to 1"},
+           {R"({"lesson": 2, "steps": [{"scene": {"slider": "stride"}}]})", "not a slider"},
+           {R"({"lesson": 2, "steps": [{"notes": ")" + std::string(2001, 'x') + "\"}]}", "2001 bytes"},
            {R"({"lesson": 1, "dim3viz": 99, "steps": [{}]})", "Update dim3viz"},
            {R"({"lesson": 1, "steps": []})", "1 to 200 steps"},
            {R"({"lesson": 1, "steps": [{}], "cover": 2})", "Use 1 to 1"},
