@@ -8,8 +8,8 @@ namespace dim3viz {
 struct Question {
   static constexpr std::size_t most_text = 300, most_code = 800, most_answer = 200;  ///< Bytes.
 
-  std::string text;    ///< Empty if nothing is asked.
-  std::string code;    ///< Lines.
+  std::string text;  ///< Empty if nothing is asked.
+  std::string code;  ///< Lines.
   /// What a web page checks a typed prediction against: `4 | four`. It may be empty.
   std::string answer;
 

@@ -163,7 +163,8 @@ std::string lesson_to_json(const Lesson& lesson, const fs::path& folder) {
 Lesson lesson_from_json(std::string_view text, const fs::path& folder) {
   const Json object = parse_json(text, 8);
   check_version(object, "lesson", "lesson", lesson_version);
-  check_keys(object, {"lesson", "dim3viz", "title", "summary", "cover", "scene", "steps", "sources"});
+  check_keys(object,
+             {"lesson", "dim3viz", "title", "summary", "cover", "scene", "steps", "sources"});
   const Json steps = object.value("steps", Json());
   if (!steps.is_array() || steps.empty() || steps.size() > Lesson::most_steps) {
     throw std::invalid_argument(
@@ -176,7 +177,7 @@ Lesson lesson_from_json(std::string_view text, const fs::path& folder) {
   Lesson lesson{.title = sentence_at(object, "title", Lesson::most_title),
                 .summary = sentence_at(object, "summary", Lesson::most_summary),
                 .cover = place_at(object, "cover", "a step", steps.size())};
- const Json sources = object.value(sources_key, Json());
+  const Json sources = object.value(sources_key, Json());
   for (const Json& step : steps) {
     for_option(fmt::format("step {}", lesson.steps.size() + 1),
                [&] { lesson.steps.push_back(read_step(step, common, sources, folder)); });

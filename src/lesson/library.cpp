@@ -58,7 +58,8 @@ std::size_t draft_lesson(const Lesson& lesson, OutputFile& file) {
   const std::string text = lesson_to_json(lesson, file.folder());
   if (text.size() > most_mebibytes << 20U) {
     throw std::invalid_argument(fmt::format(
-        "With its kernels' sources, the lesson would pass {} MiB. Split it, or remove some steps.", most_mebibytes));
+        "With its kernels' sources, the lesson would pass {} MiB. Split it, or remove some steps.",
+        most_mebibytes));
   }
   file.write(text);
   file.finished_draft();

@@ -30,7 +30,7 @@ std::string unfilled_notice(const Slide& slide) {
   if (slide.asking) {
     filled(slide.asking->question.text, slide.subject, &unfilled);
     filled(slide.asking->question.code, slide.subject, &unfilled);
- filled(slide.asking->question.answer, slide.subject, &unfilled);
+    filled(slide.asking->question.answer, slide.subject, &unfilled);
   } else {
     filled_words(slide.subject, &unfilled);
   }

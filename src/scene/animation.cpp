@@ -9,7 +9,8 @@
 namespace dim3viz {
 namespace {
 
-Storyboard run_through(const Scene& scene, const std::string& text, std::optional<unsigned> frames) {
+Storyboard run_through(const Scene& scene, const std::string& text,
+                       std::optional<unsigned> frames) {
   const auto sweep = parse_sweep(text);
   if (!sweep) {
     throw std::invalid_argument(
@@ -38,8 +39,9 @@ Storyboard step_through(const Scene& scene, const Track& track, bool barriers, u
   return board;
 }
 
-Storyboard choose(const Scene& scene, const std::string& typed, std::optional<unsigned> frames, const Track& track) {
- std::string what = folded(typed);
+Storyboard choose(const Scene& scene, const std::string& typed, std::optional<unsigned> frames,
+                  const Track& track) {
+  std::string what = folded(typed);
   if (what == "barriers" && track.marks.empty())
     throw std::invalid_argument("only a kernel's buffers have barriers to stop at. Use play.");
   if (track.last > 0 && (what.empty() || what == "play" || what == "barriers"))

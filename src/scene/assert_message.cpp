@@ -7,10 +7,8 @@
 #include "launch/notation.h"
 
 namespace dim3viz {
-namespace {
 
-/// Why `launch` has no such thread.
-std::string mismatch(const Launch& launch, const Thread& thread) {
+std::string why_outside(const Launch& launch, const Thread& thread) {
   const bool in_block = all(lessThan(thread.thread, launch.block));
   const Dim3 index = in_block ? thread.block : thread.thread,
              size = in_block ? launch.grid : launch.block;
@@ -21,8 +19,6 @@ std::string mismatch(const Launch& launch, const Thread& thread) {
       in_block ? "block" : "thread", axis_name(axis), index[axis], in_block ? "grid" : "block",
       std::uint64_t{index[axis]} + 1, size[axis]);
 }
-
-}  // namespace
 
 std::vector<Thread> asserted_threads(std::string_view message) {
   static const Pattern place(R"(^block:\s*(\[[^\]]*\])\s*,?\s*thread:\s*(\[[^\]]*\]))");
@@ -39,6 +35,14 @@ std::vector<Thread> asserted_threads(std::string_view message) {
   return threads;
 }
 
+void require_asserted(const Launch& launch, const Thread& thread) {
+  if (contains(launch, thread)) return;
+  throw std::invalid_argument(fmt::format(
+      "This message must come from another launch: {}. Errors surface at a later call, so run "
+      "with CUDA_LAUNCH_BLOCKING=1 to see which launch failed.",
+      why_outside(launch, thread)));
+}
+
 Thread find_asserted(const Launch& launch, std::string_view message) {
   const std::vector<Thread> threads = asserted_threads(message);
   if (threads.empty()) {
@@ -46,13 +50,7 @@ Thread find_asserted(const Launch& launch, std::string_view message) {
         "That text names no thread. Copy the line of the assert's message that has \"block: "
         "[a,b,c], thread: [x,y,z]\".");
   }
-  for (const Thread& thread : threads) {
-    if (contains(launch, thread)) continue;
-    throw std::invalid_argument(fmt::format(
-        "This message must come from another launch: {}. Errors surface at a later call, so run "
-        "with CUDA_LAUNCH_BLOCKING=1 to see which launch failed.",
-        mismatch(launch, thread)));
-  }
+  for (const Thread& thread : threads) require_asserted(launch, thread);
   return threads.front();
 }
 

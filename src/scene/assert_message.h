@@ -12,6 +12,12 @@ namespace dim3viz {
 /// The threads that a message names, in its order, whatever text is around them.
 std::vector<Thread> asserted_threads(std::string_view message);
 
+/// Which dimension of `launch` is too small for a thread that it does not have.
+std::string why_outside(const Launch& launch, const Thread& thread);
+
+/// Throws std::invalid_argument unless `launch` has the thread.
+void require_asserted(const Launch& launch, const Thread& thread);
+
 /// The first of them. Throws std::invalid_argument if there is none, or if one is not in `launch`.
 Thread find_asserted(const Launch& launch, std::string_view message);
 

@@ -126,8 +126,8 @@ std::vector<Field> describe() {
        "The kernel has raised its limit of dynamic shared memory", Toggle{MEMBER(launch.opt_in)}},
 
       {"select", "Selected", Section::custom,
-       "Select a block, a block and a thread such as 2,1:5,3, or the thread in a device assert's "
-       "message",
+       "Select a block, a block and a thread such as 2,1:5,3, or what is named by a device "
+       "assert's message or a log of Compute Sanitizer or Nsight Compute",
        Typed{"BLOCK[:THREAD]", parse_selection, print_selection}},
       {"zoom", "Zoom", Section::custom, "Magnification; 1 fits the whole grid",
        Typed{"FACTOR",

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+
 #include <ranges>
 #include <set>
 
+#include "base/numbers.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "scene/field_parts.h"
@@ -27,12 +28,6 @@ Size3 swept_size(const Scene& scene, const Field& field) {
   if (field.name == "grid") return scene.launch.grid;
   if (field.name == "block") return scene.launch.block;
   return field.name == "data" ? scene.data.value_or(sample_data) : Size3(scene.tiling.per_thread);
-}
-
-std::optional<double> plain_number(std::string_view text) {
-  double value = 0;
-  const auto result = std::from_chars(text.begin(), text.end(), value);
-  return result.ec == std::errc{} && result.ptr == text.end() ? std::optional(value) : std::nullopt;
 }
 
 void check_part(const Sweep& sweep) {
@@ -59,6 +54,8 @@ std::string Sweep::name() const {
 double Sweep::count() const {
   return std::floor(doubling ? std::log2(to / from) : std::abs(to - from)) + 1;
 }
+
+double Sweep::slider_positions() const { return smooth && !doubling ? 21 : count(); }
 
 std::vector<double> Sweep::values(unsigned most) const {
   if (doubling) {
@@ -87,10 +84,11 @@ void Sweep::set(Scene& scene, double value) const {
 std::optional<double> Sweep::value_in(const Scene& scene) const {
   if (has_axes(*field)) return static_cast<double>(swept_size(scene, *field)[axis_of(*this)]);
   const std::string text = value_text(*field, scene);
-  if (!has_named_parts(*field)) return plain_number(text);
+  if (!has_named_parts(*field)) return to_number<double>(text);
   for (const auto piece : std::views::split(text, '\n')) {
     const std::string_view line(piece.begin(), piece.end());
-    if (setting_name(line) == part) return plain_number(trimmed(line.substr(line.find('=') + 1)));
+    if (setting_name(line) == part)
+      return to_number<double>(trimmed(line.substr(line.find('=') + 1)));
   }
   return std::nullopt;
 }
@@ -121,6 +119,7 @@ std::vector<std::string> parse_sliders(std::string_view text) {
   constexpr std::size_t most = 4;
   std::vector<std::string> sliders;
   std::set<std::string> names;
+  double frames = 1;
   for (const auto piece : std::views::split(text, '\n')) {
     const std::string_view line = trimmed({piece.begin(), piece.end()});
     if (line.empty() || folded(line) == "none") continue;
@@ -136,6 +135,13 @@ std::vector<std::string> parse_sliders(std::string_view text) {
     if (sliders.size() == most)
       throw std::invalid_argument(fmt::format("a figure has up to {} sliders. Remove one.", most));
     sliders.emplace_back(line);
+    frames *= sweep->slider_positions();
+  }
+  if (frames > most_slider_frames) {
+    throw std::invalid_argument(
+        fmt::format("a frame is drawn for each combination of the sliders' values. That makes "
+                    "{:.0f}, and a figure has up to {}. Shorten a range, or let it double with *2.",
+                    frames, most_slider_frames));
   }
   return sliders;
 }

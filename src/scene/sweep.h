@@ -19,6 +19,9 @@ struct Sweep {
   /// How many whole values there are.
   double count() const;
 
+  /// How many values a slider offers.
+  double slider_positions() const;
+
   /// Evenly chosen ones if there are more than `most`. A sweep that doubles always gives all.
   std::vector<double> values(unsigned most) const;
 
@@ -32,6 +35,8 @@ struct Sweep {
 /// `stride=1..8`, `block.x=32..1024*2` or `arg.n=1..20`. Empty if the text has no such form. Throws
 /// std::invalid_argument if it has, but makes no sense.
 std::optional<Sweep> parse_sweep(std::string_view text);
+
+inline constexpr unsigned most_slider_frames = 600;
 
 /// One to a line, or `none`. Throws std::invalid_argument.
 std::vector<std::string> parse_sliders(std::string_view text);
