@@ -17,6 +17,9 @@ using Json = nlohmann::ordered_json;
 
 constexpr const char* sources_key = "sources";
 
+/// The keys of a scene that hold files' texts. A step names each by its place in the lesson's list.
+constexpr std::array text_keys{"sources", "against-sources", "edits"};
+
 std::string text_of(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace);
 }
@@ -85,15 +88,16 @@ Json scene_at(const Json& object) {
 
 /// `sources` is the lesson's list of them.
 Step read_step(const Json& object, Json scene, const Json& sources, const fs::path& folder) {
-  check_keys(object, {"predict", "code", "answer", "notes", "sources", "scene"});
+  check_keys(object, {"predict", "code", "answer", "notes", "scene", "sources", "against-sources",
+                      "edits"});
   Step step{.question = {sentence_at(object, "predict", Question::most_text),
                          passage_at(object, "code", Question::most_code), answer_at(object)},
             .notes = passage_at(object, "notes", Step::most_notes)};
-  if (object.contains(sources_key)) {
+  for (const char* key : text_keys) {
+    if (!object.contains(key)) continue;
     if (!sources.is_array() || sources.empty())
       throw std::invalid_argument("the lesson has no list of \"sources\" for this step. Add one.");
-    scene[sources_key] =
-        sources[place_at(object, sources_key, "in the lesson's list", sources.size())];
+    scene[key] = sources[place_at(object, key, "in the lesson's list", sources.size())];
   }
   scene.update(scene_at(object));
   step.scene = scene_from_json(text_of(scene), folder);
@@ -136,11 +140,12 @@ Json step_json(const Step& step, Json& sources, const fs::path& folder) {
   if (!step.question.answer.empty()) object["answer"] = step.question.answer;
   if (!step.notes.empty()) object["notes"] = lines_of(step.notes);
   Json scene = brief(step.scene, folder);
-  if (scene.contains(sources_key)) {
-    const auto place = std::find(sources.begin(), sources.end(), scene[sources_key]);
-    object[sources_key] = place - sources.begin() + 1;
-    if (place == sources.end()) sources.push_back(scene[sources_key]);
-    scene.erase(sources_key);
+  for (const char* key : text_keys) {
+    if (!scene.contains(key)) continue;
+    const auto place = std::find(sources.begin(), sources.end(), scene[key]);
+    object[key] = place - sources.begin() + 1;
+    if (place == sources.end()) sources.push_back(scene[key]);
+    scene.erase(key);
   }
   object["scene"] = std::move(scene);
   return object;
