@@ -2,6 +2,7 @@
 
 #include "app/commands/report.h"
 #include "app/commands/trace_report.h"
+#include "trace/variable_text.h"
 
 namespace dim3viz {
 namespace {
@@ -87,6 +88,35 @@ Json json_touches(const TraceReport& r) {
   return list;
 }
 
+/// A pointer is text, and so are the floats that JSON has no numbers for.
+Json json_part(const ValueWriter& writer, const ptx::Part& part, const PartValue& value) {
+  if (value.state != PartValue::known) return {};
+  const std::optional<double> number = number_of(part, value);
+  if (!number || !std::isfinite(*number)) return writer.text(part, value);
+  if (part.kind == ptx::Part::character) return static_cast<int>(*number);
+  return Json::parse(writer.text(part, value));
+}
+
+void add_variables(Json& selected, const TraceReport& r) {
+  Json& all = selected["variables"] = Json::object();
+  const VariableLog* log = variable_log(r.trace);
+  if (log == nullptr) return;
+  const ValueWriter writer{r.program, r.trace.state};
+  const auto [values, cut_short] =
+      WarpVariables::history(*log, id_in_block(r.options.launch, *r.options.selected));
+  for (const HeldVariable& held : values) {
+    Json value;
+    for (std::size_t i = 0; i < held.parts.size(); ++i) {
+      const ptx::Part& part = held.variable->parts[i];
+      Json::json_pointer place;
+      for (const std::string& selector : selectors_of(part)) place /= selector;
+      value[place] = json_part(writer, part, held.parts[i]);
+    }
+    all[held.variable->name].push_back({{"line", held.line}, {"value", std::move(value)}});
+  }
+  if (cut_short) selected["cut_short"] = true;
+}
+
 Json json_gpu(const GpuRun& gpu, const Trace& trace) {
   Json object{{"device", gpu.device},
               {"milliseconds", gpu.milliseconds ? Json(*gpu.milliseconds) : Json()},
@@ -142,8 +172,10 @@ Json json_report(const TraceReport& r) {
     add_traffic(report["lines"].emplace_back(json_line(r.program, line)), r.trace.lines[line]);
   if (!r.trace.children.empty()) report["children"] = json_children(r);
   if (r.trace.complete) report["buffers"] = json_buffers(r.trace);
-  if (r.options.selected)
+  if (r.options.selected) {
     report["selected"] = {{"touches", json_touches(r)}, {"cut_short", r.trace.timeline.cut_short}};
+    add_variables(report["selected"], r);
+  }
   report["printed"] = {{"text", r.trace.printed.text}, {"cut_short", r.trace.printed.cut_short}};
   if (r.gpu) report["gpu"] = json_gpu(*r.gpu, r.trace);
   report["findings"] = all_findings(r);

@@ -8,6 +8,8 @@
 #include "app/commands/trace_report.h"
 #include "base/numbers.h"
 #include "launch/notation.h"
+#include "subject/written_variables.h"
+#include "trace/variable_text.h"
 
 namespace dim3viz {
 namespace {
@@ -124,6 +126,52 @@ void print_touches(const TraceReport& r) {
     print_row("", "There were more accesses, but the record of its block was full.");
 }
 
+/// "sum: 0 (line 11); 4, 9, 15 (line 17)". Of many values, only the first and the last few.
+std::string history_text(const std::vector<const HeldVariable*>& values,
+                         const ValueWriter& writer) {
+  const std::size_t each_end = values.front()->parts.size() > 1 ? 2 : 6;
+  std::string text = values.front()->variable->name + ": ";
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool skips = i + 1 == each_end && values.size() > 2 * each_end + 1;
+    const bool ends = skips || i + 1 == values.size() || values[i + 1]->line != values[i]->line;
+    text += writer.text(*values[i]);
+    text += ends ? fmt::format(" (line {})", values[i]->line) : ", ";
+    if (skips) {
+      text += fmt::format("; {} more", grouped(values.size() - 2 * each_end));
+      i = values.size() - each_end - 1;
+    }
+    if (ends && i + 1 < values.size()) text += "; ";
+  }
+  return text;
+}
+
+void print_variables(const TraceReport& r) {
+  const VariableLog* log = variable_log(r.trace);
+  if (const std::string why = why_no_variables(r.source, r.is_replay); !why.empty())
+    print_row("Variables", why);
+  if (log == nullptr) return;
+  const auto [values, cut_short] =
+      WarpVariables::history(*log, id_in_block(r.options.launch, *r.options.selected));
+  // The copies of an inlined or recursive function count as one.
+  std::map<std::tuple<std::string, unsigned, std::string>, std::size_t> places;
+  std::vector<std::vector<const HeldVariable*>> rows;
+  for (const HeldVariable& held : values) {
+    const NamedVariable& variable = *held.variable;
+    const auto [place, is_new] =
+        places.try_emplace({variable.function, variable.line, variable.name}, rows.size());
+    if (is_new) rows.emplace_back();
+    rows[place->second].push_back(&held);
+  }
+  std::string_view label = "Variables";
+  for (const auto& row : rows) {
+    const NamedVariable& variable = *row.front()->variable;
+    print_row(std::exchange(label, ""),
+              (variable.body == 0 ? "" : fmt::format("In {}, ", variable.function)) +
+                  history_text(row, {r.program, r.trace.state}));
+  }
+  if (cut_short) print_row("", "There were more values, but their record was full.");
+}
+
 void print_gpu(const GpuRun& gpu) {
   if (gpu.milliseconds) {
     const char* outputs = gpu.findings.empty() ? "the outputs match" : "the outputs differ";
@@ -145,7 +193,10 @@ void report_text(const TraceReport& r) {
   if (!r.trace.lines.empty()) print_traffic(r);
   print_children(r.trace);
   print_buffers(r.trace);
-  if (r.options.selected) print_touches(r);
+  if (r.options.selected) {
+    print_touches(r);
+    print_variables(r);
+  }
   if (r.gpu) print_gpu(*r.gpu);
   if (r.pass.shortfall) print_row("Sample", sample_notice(r.pass));
   for (auto [finding, fault] : r.findings()) {

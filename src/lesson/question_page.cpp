@@ -1,8 +1,6 @@
 #include "lesson/question_page.h"
 
-#include <sstream>
-
-#include "base/text.h"
+#include "views/kernel/syntax.h"
 #include "views/parts/paragraph.h"
 
 namespace dim3viz {
@@ -14,24 +12,23 @@ constexpr float gap = 28;
 /// Lines of code at one size, in a card of at most `room`.
 struct Listing {
   struct Line {
+    const CodeLine* code = nullptr;  ///< Null for the ellipsis that ends too long a listing.
+    CodePiece piece;
     float indent = 0;
-    std::string text;
   };
 
   Font font;
   std::vector<Line> lines;
   bool broken = false;  ///< Some line of the source takes several.
 
-  Listing(const std::string& code, float size, float most) : font{size, Face::mono} {
-    std::istringstream source(code);
-    for (std::string line; std::getline(source, line);) {
-      std::ranges::replace_if(line, [](unsigned char c) { return c < ' '; }, ' ');
-      const std::size_t spaces = std::min(line.find_first_not_of(' '), line.size());
-      const float indent = std::min(width(line.substr(0, spaces), font), most / 2);
-      auto pieces = wrapped(line.substr(spaces), font, most - indent);
-      broken = broken || pieces.size() > 1;
-      pieces.resize(std::max<std::size_t>(pieces.size(), 1));
-      for (std::string& piece : pieces) lines.push_back({indent, std::move(piece)});
+  Listing(const std::vector<CodeLine>& source, float size, float most) : font{size, Face::mono} {
+    const float letter = advance(' ', font);
+    for (const CodeLine& code : source) {
+      const float indent = std::min(letter * static_cast<float>(code.indent), most / 2);
+      for (const CodePiece& piece : wrap_code(code, font, most - indent, 2 * letter)) {
+        broken = broken || piece.begin > 0;
+        lines.push_back({&code, piece, indent + (piece.begin > 0 ? 2 * letter : 0)});
+      }
     }
   }
 
@@ -42,13 +39,13 @@ struct Listing {
 };
 
 /// Breaking a line is better than type too small for the back row.
-Listing fitting_listing(const std::string& code, glm::vec2 room) {
+Listing fitting_listing(const std::vector<CodeLine>& code, glm::vec2 room) {
   for (int size = 28;; --size) {
     Listing listing(code, static_cast<float>(size), room.x - 2 * padding.x);
     if (listing.height() <= room.y && (!listing.broken || size <= 19)) return listing;
     if (listing.font.size > smallest_text) continue;
     while (listing.lines.size() > 1 && listing.height() > room.y) listing.lines.pop_back();
-    listing.lines.back().text = "…";
+    if (!listing.lines.empty()) listing.lines.back().code = nullptr;
     return listing;
   }
 }
@@ -58,9 +55,13 @@ void add_listing(Page& page, const Listing& listing) {
   const Box card = page.take_top(listing.height());
   page.add(Rect{.box = card, .colour = page.style().surface, .radius = 12});
   glm::vec2 pen = card.min + padding + glm::vec2(0, listing.font.line_height() / 2);
-  for (const auto& [indent, text] : listing.lines) {
-    page.add(
-        placed(text, pen + glm::vec2(indent, 0), anchor::left, listing.font, page.style().ink));
+  for (const auto& [code, piece, indent] : listing.lines) {
+    const glm::vec2 left = pen + glm::vec2(indent, 0);
+    if (code != nullptr) {
+      add_code(page, *code, piece, left, listing.font);
+    } else {
+      page.add(placed("…", left, anchor::left, listing.font, page.style().ink));
+    }
     pen.y += listing.font.line_height();
   }
 }
@@ -86,7 +87,8 @@ void add_question(Page& page, const std::string& lesson_title, const Question& q
   Paragraph words(room.x);
   words.append(question.text, {question.text.size() > 150 ? 30.0F : 38.0F, Face::bold},
                page.style().ink);
-  const Listing listing = fitting_listing(question.code, room - glm::vec2(0, words.height() + gap));
+  const std::vector<CodeLine> code = code_lines(question.code);
+  const Listing listing = fitting_listing(code, room - glm::vec2(0, words.height() + gap));
   page.take_top(std::max(0.0F, room.y - words.height() - gap - listing.height()) * 0.4F);
   words.add_to(page, page.take_top(words.height() + gap).min);
   add_listing(page, listing);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 #include "ptx/inputs.h"
 #include "ptx/locals.h"
+#include "ptx/tokens.h"
 
 namespace dim3viz::ptx {
 namespace {
@@ -37,9 +39,7 @@ class Describer {
     } else if (is_record(entry) && !scalar(entry)) {
       for (const DebugEntry* member : members(entry)) {
         Input field = input;
-        // Base classes and unnamed unions lend their fields to the whole.
-        if (!member->name.empty() && !member->name.starts_with("__b_"))
-          field.name += "." + member->name;
+        field.name += selector(*member);
         field.offset += member->offset;
         add_fields(inputs, field, member->type, depth + 1);
       }
@@ -65,9 +65,52 @@ class Describer {
     add_components(element, type, 0, 0);
   }
 
+  /// `part` has its path and its offset. It stops once there are too many.
+  void add_parts(std::vector<Part>& parts, Part part, std::uint64_t type, int depth = 0) {
+    const DebugEntry& entry = bare(type, depth);
+    if (is_pointer(entry)) {
+      part.type = u64;
+      part.kind = entry.tag == DebugEntry::pointer ? Part::pointer : Part::reference;
+      part.target_size = std::max<std::uint64_t>(size_of(entry.type), 1);
+      parts.push_back(std::move(part));
+    } else if (const auto number = scalar(entry)) {
+      part.type = *number;
+      if (entry.name == "char") part.kind = Part::character;
+      parts.push_back(std::move(part));
+    } else if (entry.tag == DebugEntry::array) {
+      const std::uint64_t stride = size_of(entry.type), count = length(entry);
+      for (std::uint64_t i = 0; i < count && parts.size() <= most_parts; ++i)
+        add_parts(parts, {part.path + subscripts(entry, i), part.offset + i * stride}, entry.type,
+                  depth + 1);
+    } else if (is_record(entry)) {
+      for (const DebugEntry* member : members(entry)) {
+        if (parts.size() > most_parts) return;
+        add_parts(parts, {part.path + selector(*member), part.offset + member->offset},
+                  member->type, depth + 1);
+      }
+    }
+  }
+
  private:
+  /// `.name`. Base classes and unnamed unions lend their fields to the whole.
+  static std::string selector(const DebugEntry& member) {
+    return member.name.empty() || member.name.starts_with("__b_") ? "" : "." + member.name;
+  }
+
+  /// `[1][2]`
+  std::string subscripts(const DebugEntry& array, std::uint64_t index) const {
+    std::string text;
+    for (const std::uint64_t child : array.children | std::views::reverse) {
+      const std::uint64_t extent = info_.at(child).count;
+      text.insert(0, fmt::format("[{}]", index % extent));
+      index /= extent;
+    }
+    return text;
+  }
+
   static bool is_pointer(const DebugEntry& entry) {
-    return entry.tag == DebugEntry::pointer || entry.tag == DebugEntry::reference;
+    return entry.tag == DebugEntry::pointer || entry.tag == DebugEntry::reference ||
+           entry.tag == DebugEntry::temporary_reference;
   }
 
   static bool is_record(const DebugEntry& entry) {
@@ -192,6 +235,15 @@ std::optional<std::vector<Input>> described_parameters(const Function& function,
   return inputs;
 }
 
+std::vector<Part> described_parts(std::uint64_t type, const DebugInfo& info) try {
+  std::vector<Part> parts;
+  if (type != 0) Describer(info).add_parts(parts, {}, type);
+  if (parts.size() > most_parts) parts.clear();
+  return parts;
+} catch (const SyntaxError&) {
+  return {};  // The kernel can run all the same.
+}
+
 Locals described_locals(const Module& module) {
   const DebugInfo info = read_debug_info(module);
   const auto declaration = [&](const DebugEntry& entry) -> const DebugEntry& {
@@ -206,8 +258,10 @@ Locals described_locals(const Module& module) {
       rest.pop_back();
       if (entry.tag == DebugEntry::function) continue;
       rest.insert(rest.end(), entry.children.begin(), entry.children.end());
-      if (!entry.local_offset || declaration(entry).type == 0) continue;
-      Input variable{.name = declaration(entry).name, .offset = *entry.local_offset};
+      if (entry.place.empty() || declaration(entry).type == 0) continue;
+      const std::vector<DebugPlace> places = places_of(entry, module);
+      if (places.empty() || places.front().kind != DebugPlace::local) continue;
+      Input variable{.name = declaration(entry).name, .offset = places.front().value};
       Describer(info).describe(variable, declaration(entry).type);
       locals[declaration(function).symbol].push_back(std::move(variable));
     }

@@ -1,7 +1,5 @@
 #include "ptx/dwarf.h"
 
-#include <span>
-
 #include "ptx/tokens.h"
 
 namespace dim3viz::ptx {
@@ -13,6 +11,7 @@ class Bytes {
 
   std::size_t position() const { return at_; }
   bool done() const { return at_ == bytes_.size(); }
+  std::span<const std::uint8_t> rest() const { return bytes_.subspan(at_); }
 
   Bytes take(std::uint64_t size) {
     if (size > bytes_.size() - at_) refuse_debug_info();
@@ -36,6 +35,12 @@ class Bytes {
       if (byte < 0x80) return value;
     }
     refuse_debug_info();
+  }
+
+  std::uint64_t signed_variable() {
+    const std::size_t start = at_;
+    const std::uint64_t value = variable(), bits = 7 * (at_ - start);
+    return bits < 64 && (value >> (bits - 1)) != 0 ? value | ~std::uint64_t{0} << bits : value;
   }
 
   std::string string() {
@@ -74,13 +79,40 @@ std::uint64_t offset_in(Bytes block) {
   return !block.done() && block.fixed(1) == 0x23 ? block.variable() : 0;
 }
 
-/// A local variable's place is DW_OP_addr with the depot's address, and then as a member's.
-std::optional<std::uint64_t> local_offset_in(Bytes block) {
-  if (block.done() || block.fixed(1) != 0x03) return std::nullopt;
-  block.take(8);
-  if (block.done() || block.fixed(1) != 0x23) return std::nullopt;
-  const std::uint64_t offset = block.variable();
-  return block.done() ? std::optional(offset) : std::nullopt;
+/// The expressions that nvcc writes. A register's number is its name, read as a big-endian integer.
+DebugPlace read_place(Bytes bytes, bool is_local) {
+  enum Operation : std::uint8_t {
+    address = 0x03,
+    unsigned_constant = 0x10,
+    signed_constant = 0x11,
+    plus = 0x23,
+    zero = 0x30,
+    in_register = 0x90,
+    from_register = 0x92,
+    is_value = 0x9f
+  };
+  DebugPlace place;
+  const std::uint64_t operation = bytes.done() ? 0 : bytes.fixed(1);
+  if (operation == address) {
+    bytes.take(8);
+    place.kind = is_local ? DebugPlace::local : DebugPlace::symbol;
+    if (!bytes.done() && bytes.rest()[0] == plus) {
+      bytes.take(1);
+      place = {DebugPlace::local, bytes.variable()};
+    }
+  } else if (operation == in_register || operation == from_register) {
+    place.kind = DebugPlace::reg;
+    for (std::uint64_t name = bytes.variable(); name != 0; name >>= 8U)
+      place.name.insert(0, 1, static_cast<char>(name & 0xffU));
+    if (operation == from_register && bytes.variable() != 0) return {};
+  } else if (operation == unsigned_constant || operation == signed_constant) {
+    place = {DebugPlace::constant,
+             operation == signed_constant ? bytes.signed_variable() : bytes.variable()};
+  } else if (operation - zero < 32) {
+    place = {DebugPlace::constant, operation - zero};
+  }
+  if (!bytes.done() && bytes.rest()[0] == is_value) bytes.take(1);
+  return bytes.done() ? place : DebugPlace{};
 }
 
 /// Forms and attributes are numbered as in the DWARF standard, versions 2 to 4.
@@ -91,7 +123,8 @@ std::uint64_t read_number(Bytes& bytes, std::uint64_t form) {
     case 0x05: case 0x12: return bytes.fixed(2);
     case 0x06: case 0x0e: case 0x13: case 0x17: return bytes.fixed(4);
     case 0x01: case 0x07: case 0x10: case 0x14: return bytes.fixed(8);
-    case 0x0d: case 0x0f: case 0x15: return bytes.variable();
+    case 0x0d: return bytes.signed_variable();
+    case 0x0f: case 0x15: return bytes.variable();
     case 0x0a: return offset_in(bytes.take(bytes.fixed(1)));
     case 0x03: return offset_in(bytes.take(bytes.fixed(2)));
     case 0x04: return offset_in(bytes.take(bytes.fixed(4)));
@@ -112,22 +145,31 @@ DebugEntry read_entry(Bytes& bytes, const Abbreviation& abbreviation) {
       continue;
     }
     if (attribute == 0x02 && form == 0x0a) {
-      entry.local_offset = local_offset_in(bytes.take(bytes.fixed(1)));
+      entry.place = bytes.take(bytes.fixed(1)).rest();
+      continue;
+    }
+    if (attribute == 0x1c && form == 0x0a) {
+      const auto size = static_cast<unsigned>(bytes.fixed(1));
+      Bytes value = bytes.take(size);
+      if (size <= 8) entry.value = value.fixed(size);
       continue;
     }
     const std::uint64_t value = read_number(bytes, form);
+    if (attribute == 0x02 && (form == 0x06 || form == 0x17)) entry.place_list = value;
     if (attribute == 0x0b) entry.size = value;
     if (attribute == 0x0d) entry.bit_field = true;
     if (attribute == 0x11) entry.start = value;
     if (attribute == 0x12) entry.end = value;
+    if (attribute == 0x1c) entry.value = value;
     if (attribute == 0x2f) entry.count = value + 1;
     if (attribute == 0x31) entry.origin = value;
+    if (attribute == 0x33) entry.is_local = value == 6;
     if (attribute == 0x37) entry.count = value;
     if (attribute == 0x38) entry.offset = value;
     if (attribute == 0x3a || attribute == 0x58) entry.file = value;
     if (attribute == 0x3e) entry.encoding = value;
     if (attribute == 0x49) entry.type = value;
-    if (attribute == 0x59) entry.line = value;
+    if (attribute == 0x3b || attribute == 0x59) entry.line = value;
   }
   return entry;
 }
@@ -158,6 +200,24 @@ DebugInfo read_debug_info(const Module& module) {
     if (abbreviation->second.has_children) open.push_back(place);
   } while (!open.empty() && !bytes.done());
   return entries;
+}
+
+std::vector<DebugPlace> places_of(const DebugEntry& variable, const Module& module) try {
+  if (variable.value) return {{DebugPlace::constant, *variable.value}};
+  if (!variable.place.empty()) return {read_place(Bytes(variable.place), variable.is_local)};
+  const auto lists = module.sections.find(".debug_loc");
+  if (!variable.place_list || lists == module.sections.end()) return {};
+  Bytes bytes(lists->second);
+  bytes.take(*variable.place_list);
+  std::vector<DebugPlace> places;
+  while (true) {
+    const std::uint64_t start = bytes.fixed(8), end = bytes.fixed(8);
+    if (start == 0 && end == 0) return places;
+    places.push_back(read_place(bytes.take(bytes.fixed(2)), false));
+    places.back().start = start;
+  }
+} catch (const SyntaxError&) {
+  return {};  // The kernel can run all the same.
 }
 
 void refuse_debug_info() {

@@ -1,6 +1,8 @@
 #pragma once
 
-// The tree of debugging entries that `nvcc -G` writes, as far as names and types go.
+// The tree of debugging entries that `nvcc -G` writes, as far as names, types and places go.
+
+#include <span>
 
 #include "ptx/module.h"
 
@@ -12,6 +14,7 @@ struct DebugEntry {
     class_type = 0x02,
     enumeration = 0x04,
     parameter = 0x05,
+    block = 0x0b,
     member = 0x0d,
     pointer = 0x0f,
     reference = 0x10,
@@ -24,19 +27,43 @@ struct DebugEntry {
     base_type = 0x24,
     constant = 0x26,
     function = 0x2e,
-    variable = 0x34
+    variable = 0x34,
+    temporary_reference = 0x42
   };
 
   std::uint64_t tag = 0;
   std::string name, symbol;
   std::uint64_t type = 0;  ///< A key of `DebugInfo`; 0 for `void`.
   std::uint64_t size = 0, encoding = 0, count = 0, offset = 0, file = 0;
-  std::uint64_t start = 0, end = 0, line = 0;  ///< Of an inlined call, made from `file`.
+  std::uint64_t start = 0, end = 0;  ///< Of its code.
+  std::uint64_t line = 0;    ///< Of its declaration in `file`, or of a call that was inlined.
   std::uint64_t origin = 0;  ///< The entry that has the name and type of an inlined one.
-  std::optional<std::uint64_t> local_offset;  ///< Of a variable in its function's local memory.
+  // A variable has at most one of these: see `places_of`.
+  std::span<const std::uint8_t> place;  ///< In the module's section.
+  std::optional<std::uint64_t> place_list, value;
+  bool is_local = false;
   bool bit_field = false;
   std::vector<std::uint64_t> children;
 };
+
+/// Where a variable's value is.
+struct DebugPlace {
+  enum Kind : std::uint8_t {
+    unknown,
+    reg,       ///< In the register `name`.
+    constant,  ///< `value` has its bits.
+    local,     ///< At the offset `value` in the function's depot.
+    symbol     ///< In a parameter, or in a variable of the module.
+  };
+
+  Kind kind = unknown;
+  std::uint64_t value = 0;
+  std::string name;
+  std::optional<std::uint64_t> start;  ///< From this address on, if it moves from place to place.
+};
+
+/// In the order of their addresses.
+std::vector<DebugPlace> places_of(const DebugEntry& variable, const Module& module);
 
 /// Entries by their place in the section.
 using DebugInfo = std::map<std::uint64_t, DebugEntry>;

@@ -48,6 +48,7 @@ std::optional<Function> FunctionReader::read(bool is_kernel) {
   for (std::size_t i = 0; i < function_.branch_tables.size(); ++i) {
     for (Operand& target : function_.branch_tables[i]) resolve(target, scope_of_table_[i]);
   }
+  places_.names.push_back(std::move(scopes_.front().names));
   return std::move(function_);
 }
 

@@ -12,6 +12,8 @@ struct Location {
   std::optional<std::size_t> inlined_at;  ///< An earlier one.
 };
 
+using Names = std::map<std::string, Operand, std::less<>>;
+
 /// What all of a module's functions say about places in their code.
 struct Places {
   std::vector<Location> locations;
@@ -19,6 +21,8 @@ struct Places {
   /// A label's address is its instruction's number, counted through the whole module.
   std::map<std::string, std::uint64_t, std::less<>> labels;
   std::uint64_t instructions = 0;
+
+  std::vector<Names> names;  ///< For each function with a body, those outside its inner braces.
 };
 
 /// Reads one function, from just after `.entry` or `.func`.
@@ -36,7 +40,7 @@ class FunctionReader {
   struct Scope {
     std::size_t parent = 0;
     unsigned depth = 0;
-    std::map<std::string, Operand, std::less<>> names;
+    Names names;
     std::map<std::string, std::uint64_t, std::less<>> register_sets;  ///< `%r<8>`
   };
 

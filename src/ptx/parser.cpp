@@ -4,24 +4,20 @@
 #include <set>
 
 #include "ptx/declarations.h"
-#include "ptx/dwarf.h"
-#include "ptx/function_reader.h"
 #include "ptx/names.h"
+#include "ptx/variable_reader.h"
 
 namespace dim3viz::ptx {
 namespace {
 
-/// The addresses of all but labels in code are left as zero: nothing that we read needs them.
+/// The addresses of all but labels in code count as zero, which leaves only what is added to them.
 void read_section(Tokens& tokens, Module& module, const Places& places) {
   auto& bytes = module.sections[std::string(tokens.next())];
   tokens.expect("{");
   unsigned size = 1;
   while (!tokens.accept("}")) {
     if (tokens.accept(",")) continue;
-    if (tokens.accept("+")) {
-      tokens.next();
-      continue;
-    }
+    if (tokens.accept("+")) bytes.resize(bytes.size() - std::min<std::size_t>(size, bytes.size()));
     std::uint64_t value = 0;
     if (tokens.at_number()) {
       value = tokens.number().value;
@@ -102,10 +98,10 @@ std::vector<SourceLine> own_lines(const std::vector<Location>& locations,
 }
 
 /// With -G, only the debugging entries say where library code was inlined.
-std::vector<SourceLine> inlining_lines(const Module& module, std::uint64_t instructions,
+std::vector<SourceLine> inlining_lines(const DebugInfo& info, std::uint64_t instructions,
                                        const std::set<unsigned>& own_files) {
   std::vector<SourceLine> lines(instructions);
-  for (const auto& [place, entry] : read_debug_info(module)) {
+  for (const auto& [place, entry] : info) {
     const SourceLine call{static_cast<unsigned>(entry.file), static_cast<unsigned>(entry.line)};
     if (entry.tag != DebugEntry::inlined_call || !own_files.contains(call.file)) continue;
     for (std::uint64_t i = entry.start; i < std::min(entry.end, instructions); ++i) lines[i] = call;
@@ -119,7 +115,8 @@ void settle_lines(Module& module, const Places& places, std::string_view file) {
     if (!is_library_file(path)) own_files.insert(number);
   }
   const auto lines = own_lines(places.locations, own_files);
-  const auto callers = inlining_lines(module, places.instructions, own_files);
+  const DebugInfo info = read_debug_info(module);
+  const auto callers = inlining_lines(info, places.instructions, own_files);
   const bool has_lines = std::ranges::any_of(lines, &SourceLine::number);
   if (!has_lines) module.files = {{0, std::string(file)}};
   auto caller = callers.begin();
@@ -133,6 +130,7 @@ void settle_lines(Module& module, const Places& places, std::string_view file) {
       instruction.line = has_lines ? last : SourceLine{0, ptx_line};
     }
   }
+  if (module.debug && has_lines) name_variables(module, info, places, own_files);
 }
 
 }  // namespace

@@ -73,6 +73,10 @@ Routine decode_function(Context context, bool optimised) {
   find_fates(body);
   const std::vector<unsigned> segments = find_segments(body);
   find_unset_registers(body, segments);
+  if (function.named) {
+    routine.function = &function;
+    routine.step_of = std::move(step_of);
+  }
   streamline(body, segments, function.is_kernel);
   return routine;
 }

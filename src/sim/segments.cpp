@@ -1,3 +1,4 @@
+#include "ptx/variables.h"
 #include "sim/analysis.h"
 
 namespace dim3viz::sim {
@@ -66,6 +67,19 @@ std::vector<std::uint8_t> find_spare_steps(const Body& body, std::vector<Usage>&
   return spare;
 }
 
+/// A variable may take its value from a register long after that was set.
+void pin_variables(const ptx::Function& function, std::vector<Usage>& usage) {
+  const auto pin = [&](const ptx::Assignment& assignment) {
+    if (assignment.source <= ptx::Assignment::restated &&
+        !sets_register(function.body[assignment.instruction], assignment.value))
+      usage[assignment.value].pinned = true;
+  };
+  for (const ptx::SourceVariable& variable : function.named->variables) {
+    std::ranges::for_each(variable.assignments, pin);
+    if (variable.unplaced) pin(*variable.unplaced);
+  }
+}
+
 void reuse_registers(const Body& body, const std::vector<unsigned>& segments,
                      std::vector<Usage>& usage) {
   for (const Step& step : body.steps) {
@@ -74,6 +88,7 @@ void reuse_registers(const Body& body, const std::vector<unsigned>& segments,
         step.flow == Flow::partial_barrier)
       body.for_each_source(step, [&](Slot slot) { usage[slot].pinned = true; });
   }
+  if (body.routine.function != nullptr) pin_variables(*body.routine.function, usage);
   std::vector<Slot> renamed(usage.size(), -1), free;
   for (unsigned i = 0; i < body.steps.size(); ++i) {
     Step& step = body.steps[i];
@@ -101,6 +116,7 @@ void reuse_registers(const Body& body, const std::vector<unsigned>& segments,
     }
     free.insert(free.end(), ending.begin(), ending.end());
   }
+  if (body.routine.function != nullptr) body.routine.slot_of = std::move(renamed);
 }
 
 }  // namespace

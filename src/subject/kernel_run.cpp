@@ -9,6 +9,8 @@
 #include "base/text.h"
 #include "subject/permitted_files.h"
 #include "subject/replay.h"
+#include "subject/written_variables.h"
+#include "trace/variable_log.h"
 
 namespace dim3viz {
 namespace {
@@ -21,9 +23,21 @@ void count_arithmetic(const ptx::Kernel& /*kernel*/, TraceOptions& options) {
       [](const DeviceState&) { return std::make_shared<ArithmeticCounter>(); });
 }
 
+/// A figure can turn to any thread of the block, while a report is about one.
+void follow_variables(const RunQuestion& question, const ptx::Kernel& kernel,
+                      TraceOptions& options) {
+  if (!options.selected || question.code->compiled.mode() != Mode::written) return;
+  std::optional<unsigned> only;
+  if (!question.for_figures) only = id_in_block(options.launch, *options.selected);
+  options.recorders.emplace_back(
+      [plan = plan_variables(*question.code, kernel), block = options.selected->block,
+       only](const DeviceState&) { return std::make_shared<VariableRecorder>(plan, block, only); });
+}
+
 Equip equipment(const RunQuestion& question, bool& followed_all) {
-  if (!question.for_figures) return {};
   return [&](const ptx::Kernel& kernel, TraceOptions& options) {
+    if (question.follows_variables) follow_variables(question, kernel, options);
+    if (!question.for_figures) return;
     auto& recorders = options.recorders;
     recorders.emplace_back([&kernel, element = question.element](const DeviceState& state) {
       return std::make_shared<UsageRecorder>(TracedArrays(kernel, state), element);

@@ -11,15 +11,23 @@ struct Stay {
   unsigned warp = 0, line = 0;
   sim::Mask running = 0, touching = 0;
   std::vector<unsigned> accesses;
+  unsigned stretches = 0;  ///< Of the warp, when it leaves.
 };
 
 class MomentMaker {
  public:
   MomentMaker(const sim::Program& program, unsigned warps, bool keep_order)
-      : program_(program), warps_(warps), keep_order_(keep_order), in_order_(keep_order) {}
+      : program_(program),
+        warps_(warps),
+        keep_order_(keep_order),
+        in_order_(keep_order),
+        added_(warps),
+        taken_(warps) {}
 
   void add(const sim::Stretch& stretch, unsigned /*index*/) {
-    stay_at(stretch.warp, stretch.line).running |= stretch.lanes;
+    Stay& stay = stay_at(stretch.warp, stretch.line);
+    stay.running |= stretch.lanes;
+    stay.stretches = ++added_[stretch.warp];
   }
 
   void add(const sim::Access& access, unsigned index) {
@@ -42,6 +50,7 @@ class MomentMaker {
       if (stay.line == event.line && stay.accesses.empty()) stay.line = 0;
     }
     flush();
+    barrier.stretches = taken_ = added_;
     moments_.push_back(std::move(barrier));
     after_barrier_ = event.line;
   }
@@ -64,6 +73,8 @@ class MomentMaker {
     if (moment.accesses.empty() && !stay.accesses.empty()) std::ranges::fill(moment.lanes, 0);
     moment.accesses.insert(moment.accesses.end(), stay.accesses.begin(), stay.accesses.end());
     moment.lanes[stay.warp] |= moment.accesses.empty() ? stay.running : stay.touching;
+    if (fresh) moment.stretches = taken_;
+    moment.stretches[stay.warp] = taken_[stay.warp] = std::max(taken_[stay.warp], stay.stretches);
   }
 
   void flush() {
@@ -102,6 +113,7 @@ class MomentMaker {
   const sim::Program& program_;
   unsigned warps_;
   bool keep_order_, in_order_;
+  std::vector<unsigned> added_, taken_;  ///< Stretches, for each warp.
   unsigned after_barrier_ = 0;
   std::vector<Stay> stays_;  ///< Since the last barrier.
   std::vector<Moment> moments_;

@@ -13,6 +13,7 @@ struct Moment {
   bool barrier = false;
   std::vector<sim::Mask> lanes;    ///< For each warp. On a line with accesses, those that made one.
   std::vector<unsigned> accesses;  ///< Indices of `BlockTimeline::events`.
+  std::vector<unsigned> stretches;  ///< For each warp, how many it has run by now.
 
   unsigned threads() const;
 };

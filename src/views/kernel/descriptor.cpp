@@ -19,7 +19,7 @@ std::string kernel_file_stem(const Scene& scene) {
 }
 
 constexpr Tab kernel_tabs[] = {{"Kernel"}};
-constexpr std::string_view kernel_options[] = {"trace"};
+constexpr std::string_view kernel_options[] = {"trace", "variable"};
 
 Needs kernel_needs(const Scene& scene) {
   const KernelFigure figure = scene.kernel.figure;

@@ -9,11 +9,14 @@ Viewport draw_kernel(Page& page, const Subject& subject) {
   // In the order of `KernelFigure`.
   constexpr std::array figures{add_buffers,  add_flow,  add_dependence, add_lanes_over_time,
                                add_roofline, add_grids, add_sweep};
+  const KernelSettings& settings = subject.scene.kernel;
   const Box area = page.remaining();
   if (subject.run->records.empty()) {
     add_kernel_heading(page, subject, 0, "No GPU would start this launch");
+  } else if (settings.figure == KernelFigure::buffers && !settings.variable.empty()) {
+    add_variable(page, subject);
   } else {
-    figures.at(static_cast<std::size_t>(subject.scene.kernel.figure))(page, subject);
+    figures.at(static_cast<std::size_t>(settings.figure))(page, subject);
   }
   return fixed_viewport(area);
 }

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include <glm/gtc/packing.hpp>
-#include "base/text.h"
 #include "views/kernel/kernel_captions.h"
+#include "views/kernel/syntax.h"
 #include "views/parts/captions.h"
 #include "views/parts/legend.h"
 
@@ -126,12 +126,11 @@ void add_lanes_over_time(Page& page, const Subject& subject) {
     const unsigned index = stint.stretches[first + i].line;
     const ptx::SourceLine& line = pass.program->lines[index];
     const float y = area.min.y + pitch * (static_cast<float>(i) + 0.5F);
-    const std::string text(trimmed(subject.code->line_text(line)));
+    const std::string text = subject.code->line_text(line);
     page.add(placed(std::to_string(line.number), {area.min.x + 30, y}, anchor::right,
                     {smallest_text}, style.muted));
-    page.add(placed(
-        shortened(text.empty() ? pass.program->place(index) : text, font, left - area.min.x - 50),
-        {area.min.x + 40, y}, anchor::left, font, style.ink));
+    const CodeLine code = code_lines(text.empty() ? pass.program->place(index) : text).at(0);
+    add_start_of_code(page, code, {area.min.x + 40, y}, font, left - area.min.x - 50);
   }
 }
 

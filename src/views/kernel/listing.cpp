@@ -1,222 +1,170 @@
 #include "views/kernel/listing.h"
 
 #include <fmt/format.h>
-#include "base/text.h"
+#include <fmt/ranges.h>
 #include "subject/requests.h"
 
 namespace dim3viz {
 namespace {
 
-constexpr float left_gutter = 38, right_gutter = 40, header_height = 20, badge_padding = 6;
+constexpr float left_gutter = 38, right_gutter = 32, header_height = 20;
 constexpr Font badge_font{smallest_text};
 
-std::string mean_cost(const Requests& requests) {
-  return fmt::format("{:.3g}",
-                     static_cast<double>(requests.cost) / static_cast<double>(requests.count));
+/// For the field `off`.
+std::string toggled(std::vector<unsigned> off, unsigned number) {
+  if (std::erase(off, number) == 0) off.insert(std::ranges::upper_bound(off, number), number);
+  return off.empty() ? "none" : fmt::to_string(fmt::join(off, ","));
 }
 
-bool is_remark(std::string_view text) {
-  text = trimmed(text);
-  return text.empty() || text.starts_with("//");
-}
-
-/// The lines with code, and short gaps between them, which hold braces and the rest of statements.
-std::map<ptx::SourceLine, unsigned> lines_to_list(const LoadedCode& code,
-                                                  const sim::Program& program) {
-  constexpr unsigned longest_gap = 5;
-  std::map<ptx::SourceLine, unsigned> coded, all;
-  for (unsigned i = 1; i < program.lines.size(); ++i) coded[program.lines[i]] = i;
-  std::optional<ptx::SourceLine> last;
-  for (const auto& [line, index] : coded) {
-    const bool near = last && last->file == line.file && line.number - last->number <= longest_gap;
-    for (ptx::SourceLine gap = near ? *last : line; gap < line; ++gap.number)
-      all.try_emplace(gap, 0);
-    // A kernel's name may be some lines above its first code.
-    for (unsigned back = 1; !near && back < std::min(longest_gap, line.number); ++back) {
-      if (code.line_text({line.file, line.number - back}).find("__global__") == std::string::npos ||
-          code.line_text(line).find("__global__") != std::string::npos)
-        continue;
-      for (unsigned i = back; i > 0; --i) all.try_emplace({line.file, line.number - i}, 0);
-    }
-    all[line] = index;
-    last = line;
+/// A link over each name that the thread has a value for.
+void add_name_links(Page& page, const ListingRow& row, const Box& box, Font font,
+                    const ThreadVariables& variables) {
+  const CodeLine& code = row.line->code;
+  const std::string_view text = code.text;
+  const auto x_of = [&](std::size_t at) {
+    return box.min.x + left_gutter + row.indent +
+           width(text.substr(row.piece.begin, at - row.piece.begin), font);
+  };
+  for (std::size_t begin = row.piece.begin, end = 0; begin < row.piece.end; begin = end) {
+    const Syntax kind = code.kinds[begin];
+    for (end = begin + 1; end < row.piece.end && code.kinds[end] == kind;) ++end;
+    const std::string_view before = text.substr(0, begin);
+    if ((kind != Syntax::name && kind != Syntax::built_in) || before.ends_with('.') ||
+        before.ends_with("->") || before.ends_with("::"))
+      continue;
+    if (auto target = variables.target_of(text.substr(begin, end - begin), row.line->place))
+      add_target(page, {{x_of(begin), box.min.y}, {x_of(end), box.max.y}}, std::move(*target));
   }
-  return all;
 }
 
 }  // namespace
 
-Listing::Listing(const LoadedCode& code, const KernelPass& pass, const PassRecord& record)
-    : pass_(&pass) {
-  for (const auto& [place, index] : lines_to_list(code, *pass.program)) {
-    Line line{index, place.number, code.line_text(place)};
-    if (index == 0 && is_remark(line.text)) continue;
-    if (line.text.empty()) line.text = pass.program->place(index);
-    if (index != 0) describe(line, record);
-    lines_.push_back(std::move(line));
-  }
-}
-
-void Listing::describe(Line& line, const PassRecord& record) const {
-  using enum sim::Access::Kind;
-  const Traffic& traffic = pass_->trace.lines[line.index];
-  if (traffic.instructions > 0) line.lanes = traffic.mean_lanes();
-  for (const sim::Fault& fault : pass_->trace.faults) {
-    const bool here =
-        fault.site.line == line.index || (fault.other && fault.other->line == line.index);
-    if (here && !line.fault && fault.finding.severity != Severity::note)
-      line.fault = fault.finding.severity;
-  }
-  const auto worst = [&](sim::Space space, sim::Access::Kind kind) {
-    const auto found = record.worst.find({line.index, space, kind});
-    return found == record.worst.end() ? WorstRequest{} : found->second;
-  };
-  for (const auto& [kind, requests] :
-       {std::pair{load, traffic.global_loads}, {store, traffic.global_stores}}) {
-    if (requests.count == 0) continue;
-    const WorstRequest request = worst(sim::Space::global, kind);
-    line.badges.push_back({fmt::format("{}: {} sector{}", name_of(kind), mean_cost(requests),
-                                       requests.cost == requests.count ? "" : "s"),
-                           request.cost > request.least + 1 && request.cost >= 2 * request.least,
-                           request.access});
-  }
-  for (const auto& [kind, requests] :
-       {std::pair{load, traffic.shared_loads}, {store, traffic.shared_stores}}) {
-    if (requests.count == 0) continue;
-    const WorstRequest request = worst(sim::Space::shared, kind);
-    line.badges.push_back(
-        {fmt::format("shared {}: {} wavefront{}", name_of(kind), mean_cost(requests),
-                     requests.cost == requests.count ? "" : "s"),
-         request.cost > request.least, request.access});
-  }
-  if (const Requests& atomics = traffic.atomics; atomics.count > 0) {
-    const sim::Access* access = worst(sim::Space::global, atomic).access;
-    line.badges.push_back({fmt::format("atomic: {} at one address", mean_cost(atomics)),
-                           atomics.cost >= 2 * atomics.count,
-                           access != nullptr ? access : worst(sim::Space::shared, atomic).access});
-  }
-}
+Listing::Listing(const Subject& subject, const Instant& instant)
+    : subject_(subject),
+      instant_(instant),
+      pass_(subject.run->passes[instant.pass]),
+      lines_(listed_lines(subject.code->compiled, pass_, subject.run->records[instant.pass],
+                          subject.scene.kernel.source.off)) {}
 
 float Listing::full_width() const {
+  constexpr Font fair{17, Face::mono};
   float widest = 300;
-  for (const Line& line : lines_) widest = std::max(widest, width(line.text, {17, Face::mono}));
+  for (const ListedLine& line : lines_) {
+    if (line.code.is_comment()) continue;
+    widest = std::max(widest, advance(' ', fair) * static_cast<float>(line.code.indent) +
+                                  width(line.code.text, fair));
+  }
   return left_gutter + widest + right_gutter + 1;
 }
 
-std::vector<Listing::Row> Listing::rows(float room, Font font) const {
-  std::vector<Row> rows;
-  for (const Line& line : lines_) {
-    const float indent = std::min(
-        room / 3, advance(' ', font) * static_cast<float>(line.text.find_first_not_of(' ')));
-    const std::string_view text = trimmed(line.text);
-    const bool fits = indent + width(text, font) <= room;
-    const float hang = fits ? 0 : 2 * advance(' ', font);
-    bool first = true;
-    for (std::string& piece :
-         fits ? std::vector{std::string(text)} : wrapped(text, font, room - indent - hang)) {
-      rows.push_back({&line, std::move(piece), first, {}, indent + (first ? 0 : hang)});
-      first = false;
-    }
-    float pen = HUGE_VALF;
-    for (const Badge& badge : line.badges) {
-      const float length = width(badge.text, badge_font) + 2 * badge_padding + 4;
-      if (pen + length > room + right_gutter) {
-        pen = std::max(0.0F, std::min(indent, room + right_gutter - length));
-        rows.push_back({.line = &line, .indent = pen});
-      }
-      rows.back().badges.push_back(&badge);
-      pen += length;
-    }
-  }
-  return rows;
+std::string Listing::file_name(const ListedLine& line) const {
+  const auto& files = pass_.program->files;
+  const auto file = files.find(line.place.file);
+  return file == files.end() ? "" : std::filesystem::path(file->second).filename().string();
 }
 
-void Listing::add_row(Page& page, const Row& row, const Box& box, Font font,
-                      unsigned current) const {
+/// The timeline ends on the first fault, if there is one.
+std::size_t Listing::first_row(const ListingLayout& layout) const {
+  std::vector<unsigned> visits;
+  for (const Moment& moment : subject_.run->records[instant_.pass].moments)
+    visits.push_back(moment.line);
+  const auto faulty = std::ranges::max_element(lines_, {}, [](const ListedLine& line) {
+    return line.fault ? 1 + int{line.fault == Severity::error} : 0;
+  });
+  visits.push_back(faulty->fault ? faulty->index : 0);
+  return layout.first_row(
+      visits, instant_.whole ? visits.size() - 1 : std::max<std::size_t>(instant_.done, 1) - 1);
+}
+
+void Listing::add_number(Page& page, const ListedLine& line, const Box& box) const {
   const Style& style = page.style();
-  const Line& line = *row.line;
-  const bool is_current = line.index != 0 && line.index == current;
+  const unsigned number = line.place.number;
+  const float y = box.centre().y;
+  page.add(placed(std::to_string(number), {box.min.x + left_gutter - 8, y}, anchor::right,
+                  {smallest_text, line.fault || line.is_off ? Face::bold : Face::regular},
+                  line.fault ? style.error : (line.is_off ? style.warning : style.muted)));
+  if (line.is_off) {
+    page.add(placed("off", {box.max.x - 6, y}, anchor::right, {smallest_text, Face::bold},
+                    style.warning));
+  } else if (line.lanes) {
+    const bool full =
+        *line.lanes > std::min(warp_size, pass_.options.launch.threads_per_block()) - 0.5;
+    page.add(placed(fmt::format("{:.0f}", *line.lanes), {box.max.x - 6, y}, anchor::right,
+                    {smallest_text, full ? Face::regular : Face::bold},
+                    full ? style.muted : style.warning));
+  }
+  if (!line.can_switch) return;
+  add_target(
+      page, {box.min, {line.is_off ? box.max.x : box.min.x + left_gutter - 4, box.max.y}},
+      {line.is_off ? fmt::format("Line {} is switched off. Click to bring it back.", number)
+                   : fmt::format("Click to switch line {} off. The file is not changed.", number),
+       {{"off", toggled(subject_.scene.kernel.source.off, number)}}});
+}
+
+void Listing::add_row(Page& page, const ListingRow& row, const Box& box, Font font) const {
+  const Style& style = page.style();
+  const ListedLine& line = *row.line;
+  const float x = box.min.x + left_gutter, y = box.centre().y;
+  if (row.names_file) {
+    page.add(placed(shortened(file_name(line), badge_font, box.size().x), {box.min.x, y},
+                    anchor::left, badge_font, style.muted));
+    return;
+  }
+  const Moment* moment = instant_.moment(*subject_.run);
+  const bool is_current = line.index != 0 && moment != nullptr && line.index == moment->line;
   if (is_current || line.fault) {
     const Colour alarm =
         line.fault == Severity::error ? style.error_surface : style.warning_surface;
     page.add(Rect{.box = box.grown(glm::vec2(0, 0.3F)),
                   .colour = is_current ? mix(style.background, style.accent, 0.22F) : alarm});
   }
-  const float y = box.centre().y;
-  float x = box.min.x + left_gutter + row.indent;
-  if (row.first) {
-    page.add(placed(std::to_string(line.number), {box.min.x + left_gutter - 8, y}, anchor::right,
-                    {smallest_text, line.fault ? Face::bold : Face::regular},
-                    line.fault ? style.error : style.muted));
-    if (line.lanes) {
-      const bool full =
-          *line.lanes > std::min(warp_size, pass_->options.launch.threads_per_block()) - 0.5;
-      page.add(placed(fmt::format("{:.0f}", *line.lanes), {box.max.x - 6, y}, anchor::right,
-                      {smallest_text, full ? Face::regular : Face::bold},
-                      full ? style.muted : style.warning));
-    }
-  }
-  if (!row.text.empty())
-    page.add(placed(row.text, {x, y}, anchor::left, font,
-                    line.index == 0 || line.lanes ? style.ink : style.rule));
-  for (const Badge* badge : row.badges) {
-    const Box pill{{x, y - 9}, {x + width(badge->text, badge_font) + 2 * badge_padding, y + 9}};
+  if (row.is_first) add_number(page, line, box);
+  const Colour dim = mix(style.rule, style.muted, 0.45F);
+  const bool is_idle = line.is_off || (line.index != 0 && !line.lanes);
+  const float end = add_code(page, line.code, row.piece, {x + row.indent, y}, font,
+                             is_idle ? std::optional(dim) : std::nullopt);
+  if (line.is_off) page.add(Path{{{x + row.indent - 2, y + 1}, {end + 2, y + 1}}, dim, 1.5F});
+  for (const auto& [badge, left, length] : row.badges) {
+    const Box pill{{x + left, y - 9}, {x + left + length, y + 9}};
     const Colour colour = badge->bad ? hex(0xc4161c) : style.surface;
     page.add(Rect{.box = pill, .colour = colour, .radius = 6});
     page.add(placed(badge->text, pill.centre(), anchor::centre, badge_font,
                     badge->bad ? ink_on(colour) : style.muted));
-    x = pill.max.x + 4;
     if (badge->access == nullptr) continue;
-    Link::Target target{
-        "This is the mean for one request by a warp. Click to see one in the memory view.",
-        open_in_memory_view(*badge->access, *pass_)};
-    page.add_link({pill, [target = std::move(target)](glm::vec2) { return target; }});
+    add_target(page, pill,
+               {"This is the mean for one request by a warp. Click to see one in the memory view.",
+                open_in_memory_view(*badge->access, pass_)});
   }
 }
 
-float Listing::add_to(Page& page, const Box& area, unsigned current) const {
-  const float room = area.size().x - left_gutter - right_gutter,
-              height = area.size().y - header_height;
-  const auto pitch_of = [](Font font) { return std::max(19.0F, 1.3F * font.size); };
-  const std::size_t fewest = rows(room, {smallest_text, Face::mono}).size();
-  Font font{20, Face::mono};
-  std::vector<Row> all = rows(room, font);
-  while (font.size > smallest_text &&
-         (all.size() > fewest || static_cast<float>(all.size()) * pitch_of(font) > height)) {
-    font.size -= 1;
-    all = rows(room, font);
-  }
-  const float pitch = pitch_of(font);
-  const std::size_t count =
-      std::min(all.size(), static_cast<std::size_t>(std::max(0.0F, height / pitch)));
-  if (count == 0) return 0;
+float Listing::add_to(Page& page, const Box& area, const ThreadVariables& variables) const {
+  const ListingLayout layout(lines_,
+                             area.size() - glm::vec2(left_gutter + right_gutter, header_height));
+  if (layout.shown == 0) return 0;
+  const std::vector<ListingRow>& rows = layout.rows;
+  const std::size_t first = first_row(layout);
+  std::size_t end = std::min(rows.size(), first + layout.shown);
+  // A line that would be cut short is left out.
+  while (end < rows.size() && !rows[end].is_first && rows[end].line != rows[first].line &&
+         rows[end].line == rows[end - 1].line)
+    --end;
 
-  const auto first_row = [&](const auto& wanted) {
-    return static_cast<std::size_t>(
-        std::ranges::find_if(all, [&](const Row& row) { return wanted(*row.line); }) - all.begin());
-  };
-  std::size_t focus =
-      first_row([&](const Line& line) { return current != 0 && line.index == current; });
-  if (focus == all.size())
-    focus = first_row([](const Line& line) { return line.fault.has_value(); });
-  if (focus == all.size())
-    focus = first_row([](const Line& line) { return !line.badges.empty(); }) % all.size();
-  const std::size_t first = std::min(focus - std::min(focus, count / 3), all.size() - count);
-
-  std::string header = std::filesystem::path(pass_->program->file_of(1)).filename();
-  if (count < all.size())
-    header += fmt::format(", lines {} to {}", all[first].line->number,
-                          all[first + count - 1].line->number);
+  std::string header = file_name(*rows[first].line);
+  if (end - first < rows.size() && rows[first].line->place.file == rows[end - 1].line->place.file)
+    header += fmt::format(", lines {} to {}", rows[first].line->place.number,
+                          rows[end - 1].line->place.number);
   const Colour muted = page.style().muted;
-  page.add(placed(shortened(header, badge_font, room - 60), area.min + glm::vec2(0, 9),
+  page.add(placed(shortened(header, badge_font, area.size().x - 110), area.min + glm::vec2(0, 9),
                   anchor::left, badge_font, muted));
   page.add(
       placed("active lanes", {area.max.x - 4, area.min.y + 9}, anchor::right, badge_font, muted));
-  for (std::size_t i = 0; i < count; ++i) {
-    const float top = area.min.y + header_height + pitch * static_cast<float>(i);
-    add_row(page, all[first + i], {{area.min.x, top}, {area.max.x, top + pitch}}, font, current);
+  for (std::size_t i = first; i < end; ++i) {
+    const float top = area.min.y + header_height + layout.pitch() * static_cast<float>(i - first);
+    const Box box{{area.min.x, top}, {area.max.x, top + layout.pitch()}};
+    add_row(page, rows[i], box, layout.font);
+    if (!rows[i].line->is_off) add_name_links(page, rows[i], box, layout.font, variables);
   }
-  return header_height + pitch * static_cast<float>(count);
+  return header_height + layout.pitch() * static_cast<float>(layout.shown);
 }
 
 }  // namespace dim3viz

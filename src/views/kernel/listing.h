@@ -2,55 +2,34 @@
 
 // A kernel's source, with what each line cost.
 
-#include "subject/kernel_run.h"
-#include "views/parts/page.h"
+#include "views/kernel/listing_rows.h"
+#include "views/kernel/variables_now.h"
 
 namespace dim3viz {
 
 class Listing {
  public:
-  Listing(const LoadedCode& code, const KernelPass& pass, const PassRecord& record);
+  Listing(const Subject& subject, const Instant& instant);
 
   bool empty() const { return lines_.empty(); }
 
-  /// What it needs, in fair type, to wrap no line.
+  /// What it needs, in fair type, to wrap no line of code.
   float full_width() const;
 
-  /// Draws it from the top of `area`, or as much as fits around `current` or its first fault.
-  /// Returns the height that it took.
-  float add_to(Page& page, const Box& area, unsigned current) const;
+  /// Draws it from the top of `area`, or as much as fits around the instant's line. Returns the
+  /// height that it took, which is the same at every step.
+  float add_to(Page& page, const Box& area, const ThreadVariables& variables) const;
 
  private:
-  struct Badge {
-    std::string text;
-    bool bad = false;
-    const sim::Access* access = nullptr;
-  };
+  std::size_t first_row(const ListingLayout& layout) const;
+  void add_number(Page& page, const ListedLine& line, const Box& box) const;
+  void add_row(Page& page, const ListingRow& row, const Box& box, Font font) const;
+  std::string file_name(const ListedLine& line) const;
 
-  struct Line {
-    unsigned index = 0;  ///< In `Program::lines`; 0 for one without code.
-    unsigned number = 0;
-    std::string text;
-    std::optional<double> lanes;
-    std::optional<Severity> fault;
-    std::vector<Badge> badges;
-  };
-
-  /// A piece of a line's text, or else some of its badges.
-  struct Row {
-    const Line* line = nullptr;
-    std::string text;
-    bool first = false;
-    std::vector<const Badge*> badges;
-    float indent = 0;
-  };
-
-  void describe(Line& line, const PassRecord& record) const;
-  std::vector<Row> rows(float room, Font font) const;
-  void add_row(Page& page, const Row& row, const Box& box, Font font, unsigned current) const;
-
-  const KernelPass* pass_;
-  std::vector<Line> lines_;
+  const Subject& subject_;
+  Instant instant_;
+  const KernelPass& pass_;
+  std::vector<ListedLine> lines_;
 };
 
 }  // namespace dim3viz

@@ -6,14 +6,14 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "subject/requests.h"
+#include "subject/written_variables.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/parts/paragraph.h"
 
 namespace dim3viz {
 namespace {
 
-constexpr glm::vec2 note_padding{10, 5};
-constexpr float pitch = 20, note_size = 16;
+constexpr float note_size = 16;
 
 const char* verb(sim::Access::Kind kind) {
   return std::array{"reads", "writes", "updates"}.at(kind);
@@ -57,29 +57,53 @@ Note element_note(const KernelRun& run, const ChosenElement& chosen) {
   return note;
 }
 
-Note thread_note(const Subject& subject, const KernelPass& pass,
+/// The kinds of access that the selected thread ever makes, counted line by line.
+std::size_t kinds_of_touch(const KernelPass& pass, const Thread& thread) {
+  if (!contains(pass.options.launch, thread)) return 0;
+  const unsigned own = id_in_block(pass.options.launch, thread);
+  std::set<std::pair<unsigned, sim::Access::Kind>> kinds;
+  for (const BlockTimeline::Event& event : pass.trace.timeline.events) {
+    const auto* access = std::get_if<sim::Access>(&event);
+    if (access != nullptr && access->warp == own / warp_size &&
+        sim::has(access->lanes, own % warp_size))
+      kinds.emplace(access->line, access->kind);
+  }
+  return kinds.size();
+}
+
+void add_touches(Note& note, const Subject& subject, const Instant& instant,
                  const std::vector<OwnTouch>& touches) {
   constexpr std::size_t most_names = 12;
   const KernelRun& run = *subject.run;
-  Note note{describe(*subject.selected, subject.launch)};
-  note.lead[0] = 'T';
-  std::map<std::pair<ptx::SourceLine, sim::Access::Kind>,
-           std::pair<unsigned, std::vector<std::string>>>
-      groups;
+  const KernelPass& pass = run.passes[instant.pass];
+  using Key = std::pair<ptx::SourceLine, sim::Access::Kind>;
+  std::map<Key, std::pair<unsigned, std::vector<std::string>>> groups;
+  const auto key_of = [&](const OwnTouch& touch) {
+    return Key{pass.program->lines[touch.line], touch.kind};
+  };
   for (const OwnTouch& touch : touches) {
-    auto& [line, names] = groups[{pass.program->lines[touch.line], touch.kind}];
+    auto& [line, names] = groups[key_of(touch)];
     line = touch.line;
     if (names.size() == most_names) continue;
     const std::string name =
         element_name(run.name(touch.ref), run.array(touch.ref).size, touch.index);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
+  note.most_lines = note.lines.size() + kinds_of_touch(pass, *subject.selected);
   for (const auto& [key, group] : groups) {
+    if (!instant.whole && key == key_of(touches.back())) note.latest = note.lines.size();
     note.lines.push_back(fmt::format("{} {} {}{}", line_name(*pass.program, group.first),
                                      verb(key.second), fmt::join(group.second, ", "),
                                      group.second.size() == most_names ? ", …" : ""));
   }
   if (groups.empty()) note.lines.emplace_back("It has touched no buffer and no shared memory.");
+}
+
+Note thread_note(const Subject& subject, float width) {
+  Note note{.lead = describe(*subject.selected, subject.launch), .is_of_thread = true};
+  note.lead[0] = 'T';
+  const std::string why = why_no_variables(subject.code->compiled, subject.code->replay != nullptr);
+  if (!why.empty()) note.lines = wrapped(why, {smallest_text}, width - 2 * note_padding.x);
   return note;
 }
 
@@ -130,11 +154,11 @@ std::vector<Note> notes_of(const Subject& subject, const Instant& instant,
                            const std::vector<OwnTouch>& touches, float width) {
   const KernelPass& pass = subject.run->passes[instant.pass];
   std::vector<Note> notes;
-  if (const auto chosen = chosen_element(subject)) {
-    notes.push_back(element_note(*subject.run, *chosen));
-  } else if (subject.selected) {
-    notes.push_back(thread_note(subject, pass, touches));
-  }
+  const auto chosen = chosen_element(subject);
+  if (chosen) notes.push_back(element_note(*subject.run, *chosen));
+  if (subject.selected) notes.push_back(thread_note(subject, width));
+  if (subject.selected && !chosen && subject.scene.kernel.variable.empty())
+    add_touches(notes.back(), subject, instant, touches);
   if (!pass.trace.printed.text.empty()) notes.push_back(printed_note(pass.trace.printed));
   for (const Finding& finding : subject.code->compiled.findings) {
     if (finding.severity == Severity::note)
@@ -150,24 +174,33 @@ std::vector<Note> notes_of(const Subject& subject, const Instant& instant,
 }
 
 float note_height(const Note& note, float most) {
-  const float lines = std::min(static_cast<float>(note.lines.size() + 1),
-                               std::floor((most - 2 * note_padding.y) / pitch));
-  return lines < 2 ? 0 : lines * pitch + 2 * note_padding.y;
+  const float lines = std::min(static_cast<float>(std::max(note.lines.size(), note.most_lines) + 1),
+                               std::floor((most - note.gap - 2 * note_padding.y) / note_pitch));
+  return lines < (note.gap > 0 ? 1 : 2) ? 0 : lines * note_pitch + note.gap + 2 * note_padding.y;
 }
 
 void add_note(Page& page, const Note& note, const Box& box) {
   const Style& style = page.style();
-  const float most = box.size().x - 2 * note_padding.x;
-  const auto count =
-      static_cast<std::size_t>(std::lround((box.size().y - 2 * note_padding.y) / pitch));
   page.add(Rect{.box = box, .colour = style.surface, .radius = 8});
-  for (std::size_t i = 0; i < count; ++i) {
-    const bool cut = i + 1 == count && count <= note.lines.size() && count > 2;
-    const std::string& text = i == 0 ? note.lead : note.lines[i - 1];
-    const Font font = fitted(text, {note_size, i == 0 ? Face::bold : Face::regular}, most);
-    page.add(placed(cut ? "…" : shortened(text, font, most),
-                    box.min + note_padding + glm::vec2(0, pitch * (static_cast<float>(i) + 0.5F)),
-                    anchor::left, font, style.ink));
+  glm::vec2 pen = box.min + note_padding + glm::vec2(0, note_pitch / 2);
+  const auto write = [&](const std::string& text, Face face, float most) {
+    const Font font = fitted(text, {note_size, face}, most);
+    page.add(placed(shortened(text, font, most), pen, anchor::left, font, style.ink));
+    pen.y += note_pitch;
+  };
+  const float most = box.size().x - 2 * note_padding.x;
+  write(note.lead, Face::bold, most - (note.gap > 0 ? 64 : 0));
+  pen.y += note.gap;
+  const auto room = static_cast<std::size_t>(
+      std::lround((box.size().y - note.gap - 2 * note_padding.y) / note_pitch) - 1);
+  const std::size_t count = std::min(room, note.lines.size()),
+                    first = std::max(note.latest + 1, count) - count;
+  for (std::size_t i = first; i < first + count; ++i) {
+    const bool is_cut = i + 1 == first + count && count < note.lines.size();
+    const std::string more = is_cut ? fmt::format("+{} more", note.lines.size() - count) : "";
+    if (is_cut)
+      page.add(placed(more, pen + glm::vec2(most, 0), anchor::right, {smallest_text}, style.muted));
+    write(note.lines[i], Face::regular, most - (is_cut ? width(more, {smallest_text}) + 10 : 0));
   }
 }
 

@@ -6,9 +6,16 @@
 
 namespace dim3viz {
 
+inline constexpr glm::vec2 note_padding{10, 5};
+inline constexpr float note_pitch = 20;
+
 struct Note {
   std::string lead;
   std::vector<std::string> lines;
+  std::size_t most_lines = 0;  ///< That it has at any step, if that is more.
+  std::size_t latest = 0;      ///< The line that must be seen.
+  bool is_of_thread = false;
+  float gap = 0;  ///< Left free under the lead.
 };
 
 /// The element that the scene names, if its array has it.

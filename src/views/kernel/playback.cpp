@@ -1,6 +1,9 @@
 #include "views/kernel/playback.h"
 
+#include <fmt/format.h>
+#include "base/numbers.h"
 #include "subject/requests.h"
+#include "views/kernel/kernel_captions.h"
 
 namespace dim3viz {
 namespace {
@@ -77,6 +80,25 @@ Instant instant_at(const KernelRun& run, unsigned step) {
       return {pass, std::min(rest, moments), rest > moments};
     rest -= moments + 1;
   }
+}
+
+std::string instant_words(const KernelRun& run, const Instant& instant, unsigned position,
+                          const Track& track) {
+  const KernelPass& pass = run.passes[instant.pass];
+  const Launch& launch = pass.options.launch;
+  const std::string block = block_name(pass.options.selected->block, launch);
+  std::string what = "before the launch";
+  if (instant.whole) {
+    what = pass.trace.timeline.cut_short
+               ? fmt::format("the end; the last steps of {} were not recorded", block)
+               : "the launch has ended";
+  } else if (const Moment* moment = instant.moment(run)) {
+    what = fmt::format("{} of {} {} {}", counted(moment->threads(), "thread"), block,
+                       moment->barrier ? "at the barrier on" : "on",
+                       line_name(*pass.program, moment->line));
+    if (launch.blocks() > 1) what += "; other blocks are left out";
+  }
+  return fmt::format("Step {} of {}: {}", grouped(position), grouped(track.last), what);
 }
 
 ElementState ArrayState::at(const KernelRun& run, std::uint64_t index) const {

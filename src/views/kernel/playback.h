@@ -23,6 +23,10 @@ struct Instant {
 
 Instant instant_at(const KernelRun& run, unsigned step);
 
+/// "Step 3 of 37: ...", for the timeline.
+std::string instant_words(const KernelRun& run, const Instant& instant, unsigned position,
+                          const Track& track);
+
 struct ElementState {
   std::optional<double> value;
   Use use;

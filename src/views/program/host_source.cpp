@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <filesystem>
 #include "base/text.h"
+#include "views/kernel/syntax.h"
 #include "views/parts/paragraph.h"
 #include "views/program/narration.h"
 
@@ -73,33 +74,29 @@ std::map<unsigned, Mark> marks_in(const Story& story, unsigned step, const std::
 /// A line, or a part of one that is too long.
 struct Piece {
   unsigned line = 0;
-  bool first = true;
+  const CodeLine* code = nullptr;
+  CodePiece part;
   std::size_t indent = 0;  ///< In characters.
-  std::string text;
+  bool is_cut = false;     ///< The rest of its line is left out.
+
+  bool is_first() const { return part.begin == 0; }
 };
 
 /// Deep indentation is halved, to leave room for the code.
-std::vector<Piece> pieces_of(const std::vector<std::string_view>& lines, unsigned first,
-                             unsigned last, Font font, float room) {
+std::vector<Piece> pieces_of(const std::vector<CodeLine>& lines, unsigned first, Font font,
+                             float room) {
   const float letter = advance(' ', font);
   std::vector<Piece> pieces;
-  for (unsigned line = first; line <= last; ++line) {
-    const std::string whole = printable(lines[line - 1]);
-    const std::string_view text = trimmed(whole);
-    std::size_t indent = text.empty() ? 0 : whole.find_first_not_of(' ');
-    indent = std::min({indent, 1 + indent / 2, static_cast<std::size_t>(room / letter / 4)});
-    const float most = room - letter * static_cast<float>(indent);
-    if (width(text, font) <= most) {
-      pieces.push_back({line, true, indent, std::string(text)});
-      continue;
-    }
-    std::vector<std::string> parts = wrapped(text, font, most - 2 * letter);
-    if (parts.size() > most_pieces) {
-      parts.resize(most_pieces);
-      parts.back() = shortened(parts.back() + " …", font, most - 2 * letter);
-    }
-    for (std::size_t i = 0; i < parts.size(); ++i)
-      pieces.push_back({line, i == 0, indent + (i == 0 ? 0 : 2), parts[i]});
+  for (unsigned line = first; const CodeLine& code : lines) {
+    const std::size_t indent =
+        std::min({code.indent, 1 + code.indent / 2, static_cast<std::size_t>(room / letter / 4)});
+    // Later pieces are indented, and the last may need an ellipsis.
+    const std::vector<CodePiece> parts =
+        wrap_code(code, font, room - letter * static_cast<float>(indent), 4 * letter);
+    for (std::size_t i = 0; i < std::min(parts.size(), most_pieces); ++i)
+      pieces.push_back({line, &code, parts[i], indent + (i == 0 ? 0 : 2)});
+    pieces.back().is_cut = parts.size() > most_pieces;
+    ++line;
   }
   return pieces;
 }
@@ -118,16 +115,16 @@ void add_piece(Page& page, const Box& box, const Piece& piece, Font font, float 
   }
   const float y = box.centre().y;
 
-  if (piece.first) {
+  if (piece.is_first()) {
     page.add(placed(std::to_string(piece.line), {box.min.x + gutter - 9, y}, anchor::right,
                     {smallest_text, noted || mark.step ? Face::bold : Face::regular},
                     noted ? alarm : (mark.step ? style.accent : style.muted)));
   }
-  if (!piece.text.empty()) {
-    const float x = box.min.x + gutter + advance(' ', font) * static_cast<float>(piece.indent);
-    page.add(placed(piece.text, {x, y}, anchor::left, font,
-                    current || mark.step || mark.fault ? style.ink : style.muted));
-  }
+  const float letter = advance(' ', font);
+  const float end =
+      add_code(page, *piece.code, piece.part,
+               {box.min.x + gutter + letter * static_cast<float>(piece.indent), y}, font);
+  if (piece.is_cut) page.add(placed("…", {end + letter, y}, anchor::left, font, style.muted));
   if (!mark.step) return;
   page.add_link({box, [step = *mark.step](glm::vec2) {
                    return Link::Target{fmt::format("Go to step {}", step), going_to(step)};
@@ -161,7 +158,8 @@ void add_host_source(Page& page, const Box& area, const Story& story, unsigned s
   const float gutter =
       std::max(34.0F, width(std::to_string(last), {smallest_text, Face::bold}) + 16);
   const Font font = font_for(lines, area.size().x - gutter - 2);
-  const std::vector<Piece> pieces = pieces_of(lines, first, last, font, area.size().x - gutter - 2);
+  const std::vector<CodeLine> code = code_lines(source->second, first, last);
+  const std::vector<Piece> pieces = pieces_of(code, first, font, area.size().x - gutter - 2);
   const float pitch = font.line_height();
   const std::size_t count =
       std::min(pieces.size(),
@@ -170,7 +168,7 @@ void add_host_source(Page& page, const Box& area, const Story& story, unsigned s
                                            pieces.begin());
   std::size_t start =
       std::min(at - std::min(at, is_start ? 1 : count * 2 / 5), pieces.size() - count);
-  while (start < at && !pieces[start].first) ++start;
+  while (start < at && (!pieces[start].is_first() || pieces[start].code->continues)) ++start;
 
   std::map<unsigned, Mark> marks = marks_in(story, step, focus.file, first, last);
   for (std::size_t i = start; i < std::min(start + count, pieces.size()); ++i) {
