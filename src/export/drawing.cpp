@@ -1,7 +1,7 @@
 #include "export/drawing.h"
 
 #include <algorithm>
-#include <pugixml.hpp>
+
 #include "export/cell_shapes.h"
 
 namespace dim3viz {
@@ -36,18 +36,17 @@ Bitmap painted(const Figure& figure, const Figure::Item& item, glm::ivec2 pixels
 }  // namespace
 
 std::string portable_text(std::string_view text) {
-  std::wstring characters;
+  std::u32string characters;
   for (const char32_t c : decode_utf8(text)) {
     const bool reserved =
         (c >= 0xd800 && c < 0xe000) || (c >= 0xfdd0 && c < 0xfdf0) || (c & 0xfffeU) == 0xfffe;
-    characters +=
-        static_cast<wchar_t>((c < ' ' && c != '\n') || reserved || c > 0x10ffff ? U'\ufffd' : c);
+    characters += (c < ' ' && c != '\n') || reserved || c > 0x10ffff ? U'\ufffd' : c;
   }
-  return pugi::as_utf8(characters);
+  return encode_utf8(characters);
 }
 
 Drawing make_drawing(const Figure& figure, glm::ivec2 pixels, bool transparent,
-                     BandPainter& painter, Progress& progress) {
+                     BandPainter& painter, Progress& progress, std::size_t most_shapes) {
   Drawing drawing{.size = figure.size,
                   .background = transparent ? std::nullopt : std::optional(figure.background)};
   std::size_t count = figure.items.size();
@@ -66,7 +65,7 @@ Drawing make_drawing(const Figure& figure, glm::ivec2 pixels, bool transparent,
           } else {
             if constexpr (requires { cell_shapes(primitive, item.clip); }) {
               auto cells = cell_shapes(primitive, item.clip);
-              if (cells && count + cells->size() <= Drawing::most_shapes) {
+              if (cells && count + cells->size() <= most_shapes) {
                 count += cells->size();
                 std::ranges::move(*cells, std::back_inserter(shapes));
                 return;

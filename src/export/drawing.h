@@ -43,6 +43,7 @@ std::string portable_text(std::string_view text);
 
 /// Volumes become bitmaps, at the resolution of a picture of `pixels`.
 Drawing make_drawing(const Figure& figure, glm::ivec2 pixels, bool transparent,
-                     BandPainter& painter, Progress& progress);
+                     BandPainter& painter, Progress& progress,
+                     std::size_t most_shapes = Drawing::most_shapes);
 
 }  // namespace dim3viz

@@ -2,7 +2,9 @@
 
 #include <cairo-ft.h>
 #include <cairo-pdf.h>
+#include <map>
 #include <memory>
+#include <mutex>
 
 #include <numbers>
 
@@ -16,21 +18,21 @@ struct Release {
 using Surface = std::unique_ptr<cairo_surface_t, Release>;
 
 /// Cairo keeps fonts in its caches for as long as it likes, so these last as long as the program.
-cairo_font_face_t* cairo_face(Face face) {
+cairo_font_face_t* cairo_face(Face face, const std::optional<SystemFont>& fallback) {
+  static std::mutex mutex;
   static FT_Library library = nullptr;
-  static const auto faces = [] {
-    std::array<cairo_font_face_t*, 3> all{};
-    const bool ready = FT_Init_FreeType(&library) == 0;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      const auto file = font_file(static_cast<Face>(i));
-      FT_Face loaded = nullptr;
-      if (!ready || FT_New_Memory_Face(library, file.data(), std::ssize(file), 0, &loaded) != 0)
-        throw std::bad_alloc();
-      all.at(i) = cairo_ft_font_face_create_for_ft_face(loaded, FT_LOAD_NO_HINTING);
-    }
-    return all;
-  }();
-  return faces.at(static_cast<std::size_t>(face));
+  static std::map<std::pair<Face, std::optional<SystemFont>>, cairo_font_face_t*> faces;
+  const std::scoped_lock lock(mutex);
+  cairo_font_face_t*& found = faces[{fallback ? Face::regular : face, fallback}];
+  if (found != nullptr) return found;
+  if (library == nullptr && FT_Init_FreeType(&library) != 0) throw std::bad_alloc();
+  const auto file = font_file(face);
+  FT_Face loaded = nullptr;
+  if ((fallback ? FT_New_Face(library, fallback->path.c_str(), fallback->index, &loaded)
+                : FT_New_Memory_Face(library, file.data(), std::ssize(file), 0, &loaded)) != 0)
+    throw std::runtime_error("Cannot make the PDF: a font cannot be read. Try SVG or PNG.");
+  found = cairo_ft_font_face_create_for_ft_face(loaded, FT_LOAD_NO_HINTING);
+  return found;
 }
 
 void use(cairo_t* page, Colour colour, float opacity = 1) {
@@ -87,11 +89,19 @@ void add(cairo_t* page, const Text& text) {
   cairo_save(page);
   cairo_translate(page, text.pen.x, text.pen.y);
   if (text.upward) cairo_rotate(page, -std::numbers::pi / 2);
-  cairo_set_font_face(page, cairo_face(text.font.face));
   cairo_set_font_size(page, text.font.size);
   use(page, text.colour);
   cairo_move_to(page, 0, 0);
-  cairo_show_text(page, portable_text(text.text).c_str());
+  const std::u32string characters = decode_utf8(portable_text(text.text));
+  const Face face = text.font.face;
+  for (auto start = characters.begin(); start != characters.end();) {
+    const auto font = fallback_font(*start, face);
+    const auto end = std::find_if(start, characters.end(),
+                                  [&](char32_t c) { return fallback_font(c, face) != font; });
+    cairo_set_font_face(page, cairo_face(face, font));
+    cairo_show_text(page, encode_utf8({start, end}).c_str());
+    start = end;
+  }
   cairo_new_path(page);
   cairo_restore(page);
 }

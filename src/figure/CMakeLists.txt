@@ -1,1 +1,4 @@
-layer(figure hot 16 USES assets base launch PRIVATE Freetype::Freetype TBB::tbb)
+find_package(Fontconfig REQUIRED)
+
+layer(figure hot 16 USES assets base launch
+  PRIVATE Fontconfig::Fontconfig Freetype::Freetype TBB::tbb)

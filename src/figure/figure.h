@@ -95,6 +95,7 @@ struct Figure {
   std::vector<Item> items;  ///< Back to front.
   std::vector<Link> links;  ///< The same.
   std::vector<WordsPlace> words;
+  std::vector<Box> asides;  ///< Strips of words or keys, which a crop moves up to the picture.
   Viewport viewport;
   std::size_t hidden_callouts = 0;  ///< Their targets are not in the picture.
 };
@@ -105,6 +106,12 @@ enum class TextSize : std::uint8_t { normal, large };
 inline float pixels_per_unit(glm::ivec2 pixels, TextSize text = TextSize::normal) {
   const glm::vec2 scale = glm::vec2(pixels) / glm::vec2(960, text == TextSize::large ? 600 : 720);
   return glm::min(scale.x, scale.y);
+}
+
+/// In units. It is exactly the same for all pictures with the same proportions.
+inline glm::vec2 page_size(glm::ivec2 pixels, TextSize text = TextSize::normal) {
+  const glm::dvec2 least(960, text == TextSize::large ? 600 : 720), size(pixels);
+  return max(least, glm::dvec2(size.x * least.y / size.y, size.y * least.x / size.x));
 }
 
 }  // namespace dim3viz

@@ -1,9 +1,11 @@
 #pragma once
 
-// The embedded typefaces. All of this may be called from any thread.
+// The embedded typefaces, and the system's fonts for the characters that they lack. All of this may
+// be called from any thread.
 
 #include <cstdint>
 #include <glm/vec2.hpp>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,8 +27,23 @@ struct Font {
 /// The TrueType file itself.
 std::span<const unsigned char> font_file(Face face);
 
+struct SystemFont {
+  std::string path;
+  int index = 0;  ///< Of the face in the file, as FreeType counts.
+
+  auto operator<=>(const SystemFont&) const = default;
+};
+
+/// The font that draws a character in place of `face`. Empty if `face` has the character itself, or
+/// if no font has.
+std::optional<SystemFont> fallback_font(char32_t character, Face face = Face::regular);
+
+/// Whether no font has the character, which is then drawn as an empty box.
+bool lacks_glyph(char32_t character, Face face);
+
 /// Bytes that are not UTF-8 become U+FFFD.
 std::u32string decode_utf8(std::string_view text);
+std::string encode_utf8(std::u32string_view characters);
 
 /// Unhinted, so that a figure has the same layout at every size.
 float advance(char32_t character, Font font);

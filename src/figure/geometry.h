@@ -18,6 +18,9 @@ struct Box {
   Box within(const Box& other) const {
     return {glm::max(min, other.min), glm::min(max, other.max)};
   }
+  /// The smallest box around both.
+  Box with(const Box& other) const { return {glm::min(min, other.min), glm::max(max, other.max)}; }
+  Box moved(glm::vec2 by) const { return {min + by, max + by}; }
   bool empty() const { return !all(lessThan(min, max)); }
   bool overlaps(const Box& other) const { return !within(other).empty(); }
   bool contains(glm::vec2 p) const {

@@ -42,6 +42,19 @@ struct Solid {
   Thread marked;
   bool has_mark = false;
 
+  /// Cells of one block that rays pass through, so that what lies behind them shows.
+  struct Ghost {
+    Dim3 block{0};
+    Dim3 first{0}, last{0};
+
+    HOST_DEVICE bool has(const Thread& cell) const {
+      return cell.block == block && all(greaterThanEqual(cell.thread, first)) &&
+             all(lessThanEqual(cell.thread, last));
+    }
+  };
+  std::array<Ghost, 12> ghosts;
+  unsigned ghost_count = 0;
+
   struct Hit {
     Thread index;
     CellKind kind = CellKind::absent;
@@ -131,6 +144,13 @@ class AxisWalk {
     return ((direction_ > 0 ? high(axis) + gap : low(axis) - gap) - local_) / direction_;
   }
 
+  /// How far the ray must go to leave the cells from `first` to `last` of its block.
+  HOST_DEVICE float to_leave(const SolidAxis& axis, unsigned first, unsigned last) const {
+    AxisWalk end = *this;
+    end.cell_ = direction_ > 0 ? last : first;
+    return end.to_next_cell(axis);
+  }
+
   HOST_DEVICE bool kept(const SolidAxis& axis) const {
     const std::int64_t number = block_ * axis.cells + cell_;
     return number >= axis.first && number <= axis.last;
@@ -206,9 +226,16 @@ HOST_DEVICE inline Solid::Hit Solid::cell_at(glm::vec2 point) const {
       }
       hit.kind = cells.kind(hit.index.thread);
       hit.distance = enter + hit.depth;
+      Ghost clear{hit.index.block, hit.index.thread, hit.index.thread};
+      for (unsigned i = 0; i < ghost_count; ++i) {
+        if (!ghosts[i].has(hit.index)) continue;
+        clear = ghosts[i];
+        hit.kind = CellKind::absent;
+      }
       if (hit.kind != CellKind::absent) return hit;
       for (int a = 0; a < 3; ++a) {
-        if (const float wait = walks[a].to_next_cell(axes[a]); a == 0 || wait < leap) {
+        const float wait = walks[a].to_leave(axes[a], clear.first[a], clear.last[a]);
+        if (a == 0 || wait < leap) {
           leap = wait;
           hit.face = a;
         }

@@ -1,5 +1,7 @@
 #include "raster/frame.h"
 
+#include "figure/crop.h"
+
 namespace dim3viz {
 namespace {
 
@@ -14,7 +16,10 @@ Pass prepare_pass(const P& primitive, Region clip, float scale, Sampling samplin
   }
   if constexpr (std::is_same_v<P, VolumePicture>) {
     if (primitive.look.technique == Technique::steps) sampling.fine = 1;
-    const Box box = outline_of(primitive.look).within({glm::vec2(0), glm::vec2(clip.max) / scale});
+    const VolumeLook& look = primitive.look;
+    const Box box =
+        box_around(look.projection, {look.shown.low * look.spacing, look.shown.high * look.spacing},
+                   {glm::vec2(0), glm::vec2(clip.max) / scale});
     clip = clip.within({floor(min(box.min, box.max) * scale), ceil(box.max * scale)});
   }
   const Region area = patches(clip, sampling);

@@ -136,14 +136,4 @@ std::variant<QuickVolumeShader, VolumeShader, SliceShader, StepsShader> prepare(
   return refined(caster, picture, at_rest, tables);
 }
 
-Box outline_of(const VolumeLook& look) {
-  glm::dvec2 low(1e9), high(-1e9);
-  for (unsigned corner = 0; corner < 8; ++corner) {
-    const glm::dvec2 point = look.projection.project(look.shown.corner(corner) * look.spacing);
-    low = min(low, point);
-    high = max(high, point);
-  }
-  return {low, high};
-}
-
 }  // namespace dim3viz

@@ -201,7 +201,4 @@ RayCaster aim(const VolumePicture& picture, const Resolution& resolution, Tables
 std::variant<QuickVolumeShader, VolumeShader, SliceShader, StepsShader> prepare(
     const VolumePicture& picture, const Resolution& resolution, Tables& tables);
 
-/// The part of the figure that the picture can touch.
-Box outline_of(const VolumeLook& look);
-
 }  // namespace dim3viz

@@ -97,6 +97,28 @@ void add_block_headings(Page& page, const Launch& launch, const Lattice& lattice
 
 }  // namespace
 
+void add_block_names(Page& page, const Launch& launch, const Lattice& lattice, const Box& area) {
+  add_panel_headings(page, launch, lattice, area);
+  const std::size_t before = page.figure().items.size();
+  add_block_headings(page, launch, lattice, area);
+  const glm::vec2 size(on_page(lattice, 0, level(lattice, 0, block_depth).size),
+                       on_page(lattice, 1, level(lattice, 1, block_depth).size));
+  constexpr Font font{15, Face::bold};
+  const float longest = width(tuple(launch.grid - 1U, launch.dimensions()), font);
+  if (page.figure().items.size() > before || size.y < 22 || size.x < longest + 10) return;
+  for (const Place& place : visible_places(lattice, block_depth, area)) {
+    const Text text =
+        placed(tuple(place.cell.index.block, launch.dimensions()),
+               {place.x.middle(), place.y.middle()}, anchor::centre, font, page.style().ink);
+    if (!area.contains(text.box())) continue;
+    page.add(Rect{.box = text.box().grown(4),
+                  .colour = page.style().background,
+                  .radius = 5,
+                  .opacity = 0.92F});
+    page.add(text);
+  }
+}
+
 std::string add_flat_labels(Page& page, const Subject& subject, const Lattice& lattice,
                             const Box& area) {
   add_panel_headings(page, subject.launch, lattice, area);

@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 
-#include <cmath>
-
+#include "figure/crop.h"
+#include "launch/notation.h"
+#include "views/layout/enlargement.h"
 #include "views/layout/layout_view.h"
+#include "views/layout/solid_arrangement.h"
 #include "views/layout/solid_labels.h"
+#include "views/layout/solid_reveal.h"
 #include "views/parts/box_axes.h"
 #include "views/parts/colours.h"
 #include "views/parts/framing.h"
@@ -11,143 +14,184 @@
 namespace dim3viz {
 namespace {
 
-/// The cut takes away the sides that first face the camera: right, top and front.
-bool cuts_from_end(int axis) { return axis == 0; }
-
-/// To sixty-fourths of a cube. Sums of these are exact in a double, however large the grid.
-float snapped_length(double length) { return static_cast<float>(std::round(length * 64) / 64); }
-
-Solid arrange_solid(const Subject& subject) {
-  const Launch& launch = subject.launch;
-  const double explode = subject.scene.explode;
-  Solid solid{.cells = BlockCells(launch, subject.scene.unused_lanes)};
-  const glm::dvec3 size(solid.cells.size);
-  const double largest_face = std::max({size.x * size.y, size.x * size.z, size.y * size.z});
-  const float cell_pitch = snapped_length(1 + std::max(0.0, explode - 0.5) * 2.4);
-  const float gap = snapped_length(explode * (0.6 + std::sqrt(largest_face)) * cell_pitch);
-  for (int a = 0; a < 3; ++a) {
-    const unsigned cells = solid.cells.size[a];
-    solid.axes[a] = {.cells = cells,
-                     .cell_pitch = cell_pitch,
-                     .block_pitch = static_cast<float>(cells) * cell_pitch + gap,
-                     .margin = (cell_pitch - 1) / 2,
-                     .last = std::int64_t{launch.grid[a]} * cells - 1};
-  }
-  return solid;
-}
-
-Bounds kept_bounds(const Solid& solid) {
-  Bounds bounds;
-  for (int a = 0; a < 3; ++a) {
-    const SolidAxis& axis = solid.axes[a];
-    bounds.low[a] = axis.cell_start(axis.first) + axis.margin;
-    bounds.high[a] = axis.cell_start(axis.last) + (axis.cell_pitch - axis.margin);
-  }
-  return bounds;
-}
-
-/// Cuts as the camera says or, when it follows the selection, just enough to lay that bare.
-/// Returns the fractions that were cut.
-glm::dvec3 cut_away(Solid& solid, const Subject& subject) {
-  const Camera& camera = subject.scene.camera;
-  glm::dvec3 fractions = camera.cut;
-  for (int a = 0; a < 3; ++a) {
-    SolidAxis& axis = solid.axes[a];
-    const auto count = static_cast<double>(axis.last + 1);
-    std::int64_t removed = std::min<std::int64_t>(std::llround(camera.cut[a] * count), axis.last);
-    if (subject.selected && (camera.focus == Focus::block || camera.focus == Focus::thread)) {
-      const unsigned edge = cuts_from_end(a) ? axis.cells - 1 : 0;
-      const std::int64_t cell =
-          std::int64_t{subject.selected->block[a]} * axis.cells +
-          (camera.focus == Focus::thread ? subject.selected->thread[a] : edge);
-      removed = cuts_from_end(a) ? axis.last - cell : cell;
-      fractions[a] = static_cast<double>(removed) / count;
-    }
-    if (cuts_from_end(a))
-      axis.last -= removed;
-    else
-      axis.first = removed;
-  }
-  return fractions;
-}
-
-void close_fine_gaps(Solid& solid) {
-  const double scale = solid.projection.scale;
-  for (SolidAxis& axis : solid.axes) {
-    const float gap = axis.block_pitch - static_cast<float>(axis.cells) * axis.cell_pitch;
-    axis.margin *= static_cast<float>(glm::smoothstep(1.5, 4.0, scale));
-    axis.overhang =
-        gap / 2 * static_cast<float>(1 - glm::smoothstep(2.5, 7.0, axis.block_pitch * scale));
-  }
-  solid.bounds = kept_bounds(solid);
-}
-
-/// A grid can be 30,000 times longer than it is wide, and would fall between the pixels.
-void stretch_thin_axes(Solid& solid) {
-  const glm::dvec3 extra = max(6 / solid.projection.scale - solid.bounds.size(), 0.0);
-  solid.hull = {solid.bounds.low - extra / 2.0, solid.bounds.high + extra / 2.0};
-}
-
-std::array<BoxAxis, 3> axes_of(const Solid& solid, const Launch& launch) {
+std::array<BoxAxis, 3> block_axes_of(const Solid& solid, const Launch& launch) {
   std::array<BoxAxis, 3> axes;
   for (int a = 0; a < 3; ++a) {
     const SolidAxis& axis = solid.axes[a];
-    axes[a] = launch.blocks() == 1 ? BoxAxis{fmt::format("threadIdx.{}", axis_name(a)),
-                                             axis.cell_pitch / 2, axis.cell_pitch, launch.block[a]}
-                                   : BoxAxis{fmt::format("blockIdx.{}", axis_name(a)),
-                                             axis.cells * double{axis.cell_pitch} / 2,
-                                             axis.block_pitch, launch.grid[a]};
+    axes[a] = {fmt::format("blockIdx.{}", axis_name(a)), axis.cells * double{axis.cell_pitch} / 2,
+               axis.block_pitch, launch.grid[a]};
   }
   return axes;
+}
+
+std::array<BoxAxis, 3> thread_axes_of(const Solid& solid, const Launch& launch, Dim3 block) {
+  const glm::dvec3 first = solid.bounds_of(block, Dim3(0), Dim3(0)).centre();
+  std::array<BoxAxis, 3> axes;
+  for (int a = 0; a < 3; ++a) {
+    axes[a] = {fmt::format("threadIdx.{}", axis_name(a)), first[a], solid.axes[a].cell_pitch,
+               launch.block[a]};
+  }
+  return axes;
+}
+
+/// The selection and the callouts' threads, in or out of the `enlarged` block.
+std::vector<SolidTarget> targets_of(const Subject& subject, const std::optional<Dim3>& enlarged,
+                                    bool inside) {
+  std::vector<SolidTarget> targets;
+  if (subject.selected) targets.push_back({*subject.selected, SolidTarget::Kind::selection});
+  for (const Callout& callout : subject.scene.words.callouts) {
+    const auto* thread = std::get_if<Thread>(&callout.target);
+    if (thread != nullptr && contains(subject.launch, *thread)) targets.push_back({*thread});
+  }
+  std::erase_if(targets, [&](const SolidTarget& target) {
+    return (target.thread.block == enlarged) != inside;
+  });
+  if (enlarged && !inside) targets.push_back({{*enlarged, Dim3(0)}, SolidTarget::Kind::block});
+  return targets;
+}
+
+Grain grain_of(const Solid& solid, const Launch& launch) {
+  const double scale = solid.projection.scale;
+  Grain grain{.thread = scale, .block = 1e9, .slice = 1e9};
+  for (int a = 0; a < 3; ++a) {
+    if (launch.grid[a] > 1) grain.block = std::min(grain.block, solid.axes[a].block_pitch * scale);
+  }
+  return grain;
+}
+
+/// The proportions of a box on the page. They do not follow the camera, so that the two halves keep
+/// their places while it turns.
+glm::dvec2 usual_outline(glm::dvec3 size) {
+  return {0.87 * size.x + 0.5 * size.z, 0.19 * size.x + 0.93 * size.y + 0.32 * size.z};
+}
+
+/// One block of `solid`, which is still whole, as large as `area` allows.
+Solid enlarged_solid(Page& page, const Subject& subject, const Solid& solid, Dim3 block,
+                     const Box& area) {
+  Solid alone = part_of(solid, block, Dim3(0), solid.cells.size - 1U);
+  const Camera camera{.yaw = subject.scene.camera.yaw, .pitch = subject.scene.camera.pitch};
+  const Stage stage{.area = area,
+                    .margin = min(glm::vec2(70, 48), area.size() / 5.0F),
+                    .upright = Upright::y_down,
+                    .shown = alone.bounds,
+                    .max_scale = 270};
+  Projection projection = frame(camera, stage).projection;
+  projection.scale = page.least("enlarged cube", projection.scale);
+  look_at(alone, projection);
+  alone.colouring =
+      make_colouring(subject.scene.colour, subject.launch, launch_alike(page, subject.scene));
+  return alone;
+}
+
+void add_solid_joins(Page& page, const Solid& grid, const Solid& alone, Dim3 block,
+                     const Box& grid_area) {
+  const Bounds bounds = whole_block(grid, block);
+  if (!grid_area.contains(grid.projection.project(bounds.centre()))) return;
+  std::array<glm::vec2, 8> small{}, large{};
+  for (unsigned corner = 0; corner < 8; ++corner) {
+    small.at(corner) = grid.projection.project(bounds.corner(corner));
+    large.at(corner) = alone.projection.project(alone.bounds.corner(corner));
+  }
+  add_box_edges(page, grid.projection, bounds, Edges::near, page.style().ink, 2, grid_area);
+  add_joining_lines(page, small, large, page.remaining());
+}
+
+/// Returns the legend's note on the threads' numbers.
+std::string add_labels(Page& page, const Subject& subject, const Revealed& revealed,
+                       const Box& area, bool threads) {
+  std::string note;
+  for (const Solid& solid : revealed.solids) {
+    const std::string own = threads ? add_cube_labels(page, subject, solid, area) : "";
+    if (note.empty()) note = own;
+    if (own.empty() && subject.scene.labels != Labels::none)
+      add_block_labels(page, subject.launch, solid, area);
+  }
+  return note;
+}
+
+/// Draws the enlarged block, and takes over the callouts on its threads.
+void add_enlarged_solid(Page& page, const Subject& subject, const Solid& alone, Dim3 block,
+                        const Box& area, LayoutPicture& picture) {
+  const Revealed revealed = add_revealed(page, alone, targets_of(subject, block, true), area);
+  const Box outline = box_around(alone.projection, alone.hull, area);
+  const Text name = placed("block " + tuple(block, subject.launch.dimensions()),
+                           {outline.centre().x, outline.min.y - 20}, anchor::centre,
+                           {22, Face::bold}, page.style().ink);
+  page.erase_text_under(name.box());
+  page.reserve(name.box());
+  page.add(name);
+  add_box_axes(page, alone.projection, alone.hull, thread_axes_of(alone, subject.launch, block),
+               area.grown(glm::vec2(22, 8)));
+  picture.note = add_cube_labels(page, subject, revealed.solids.front(), area);
+  picture.colouring = alone.colouring;
+  picture.viewport.area = page.remaining();
+  if (picture.ghosts.empty()) picture.ghosts = revealed.key;
+  page.locate_thread = [revealed, block, launch = subject.launch,
+                        in_grid = page.locate_thread](const Thread& thread) {
+    return contains(launch, thread) && thread.block == block ? revealed.point_of(thread)
+                                                             : in_grid(thread);
+  };
 }
 
 }  // namespace
 
 LayoutPicture add_solid_layout(Page& page, const Subject& subject) {
   const Launch& launch = subject.launch;
+  const Scene& scene = subject.scene;
   Solid solid = arrange_solid(subject);
+  solid.unused_colour = unused_lane_colour(page.style(), true);
+  solid.mark_colour = page.style().ink;
   Stage stage{.area = page.remaining(),
               .margin = {page.narrow() ? 70 : 150, 34},
               .upright = Upright::y_down,
               .extent = kept_bounds(solid).high};
-  stage.cut = cut_away(solid, subject);
-  stage.shown = kept_bounds(solid);
   if (const auto& selected = subject.selected) {
-    stage.block = solid.bounds_of(selected->block, Dim3(0), solid.cells.size - 1U);
+    stage.block = whole_block(solid, selected->block);
     stage.thread = solid.bounds_of(selected->block, selected->thread, selected->thread);
     solid.marked = *selected;
     solid.has_mark = true;
   }
-  const Viewport viewport = frame(subject.scene.camera, stage);
-  solid.projection = viewport.projection;
-  close_fine_gaps(solid);
-  stretch_thin_axes(solid);
-  solid.aim();
-
-  const double scale = solid.projection.scale;
-  Grain grain{.thread = scale, .block = 1e9, .slice = 1e9};
-  for (int a = 0; a < 3; ++a) {
-    if (launch.grid[a] > 1) grain.block = std::min(grain.block, solid.axes[a].block_pitch * scale);
+  const auto enlarged = enlarged_block(subject);
+  Halves halves;
+  Solid alone;
+  if (enlarged) {
+    halves = split_for_enlargement(stage.area, usual_outline(stage.extent),
+                                   usual_outline(whole_block(solid, *enlarged).size()));
+    alone = enlarged_solid(page, subject, solid, *enlarged, halves.block);
+    stage.area = halves.grid;
+    stage.margin = min(glm::vec2(56, 34), stage.area.size() / 5.0F);
   }
+  stage.cut = cut_away(solid, subject);
+  stage.shown = kept_bounds(solid);
+  if (enlarged) keep_smaller(stage, alone.projection.scale);
+  LayoutPicture picture{.same_scale = share_scale(page, scene.camera, stage)};
+  picture.viewport = frame(scene.camera, stage);
+  look_at(solid, picture.viewport.projection);
+
+  const Grain grain = grain_of(solid, launch);
   if (grain.block < 2.5) {
     // Blocks this small are specks, and their unused lanes would only add noise.
     solid.cells.threads = solid.cells.lanes = static_cast<unsigned>(product(solid.cells.size));
   }
-  solid.colouring = make_colouring(visible_quantity(subject.scene.colour, launch, grain), launch);
-  solid.unused_colour = unused_lane_colour(page.style(), true);
-  solid.mark_colour = page.style().ink;
+  solid.colouring = picture.colouring = grid_colouring(page, subject, grain);
 
+  const Box area = stage.area;
   add_box_edges(page, solid.projection, solid.bounds, Edges::far,
-                mix(page.style().rule, page.style().background, 0.4F), 1, stage.area);
-  page.add(solid, stage.area);
-  page.locate_thread = [solid, launch](const Thread& t) {
-    const glm::dvec2 point =
-        solid.projection.project(solid.bounds_of(t.block, t.thread, t.thread).centre());
-    return contains(launch, t) ? std::optional(glm::vec2(point)) : std::nullopt;
+                mix(page.style().rule, page.style().background, 0.4F), 1, area);
+  const Revealed revealed = add_revealed(page, solid, targets_of(subject, enlarged, false), area);
+  picture.ghosts = revealed.key;
+  page.locate_thread = [revealed, launch, area](const Thread& t) -> std::optional<glm::vec2> {
+    if (!contains(launch, t) || !area.contains(revealed.point_of(t))) return std::nullopt;
+    return revealed.point_of(t);
   };
-  add_box_axes(page, solid.projection, solid.hull, axes_of(solid, launch),
-               stage.area.grown(glm::vec2(16, 8)));
-  return {viewport, solid.colouring, add_solid_labels(page, subject, solid, stage.area)};
+  if (enlarged) add_solid_joins(page, solid, alone, *enlarged, area);
+  add_box_axes(page, solid.projection, solid.hull,
+               launch.blocks() == 1 && !enlarged ? thread_axes_of(solid, launch, Dim3(0))
+                                                 : block_axes_of(solid, launch),
+               area.grown(glm::vec2(16, 8)));
+  picture.note = add_labels(page, subject, revealed, area, !enlarged);
+  if (enlarged) add_enlarged_solid(page, subject, alone, *enlarged, halves.block, picture);
+  return picture;
 }
 
 }  // namespace dim3viz

@@ -3,9 +3,15 @@
 // The layout view: grid, blocks, warps and threads.
 
 #include "subject/subject.h"
-#include "views/parts/page.h"
+#include "views/parts/colours.h"
 
 namespace dim3viz {
+
+struct LayoutSettings {
+  bool enlarge = false;
+
+  bool operator==(const LayoutSettings&) const = default;
+};
 
 extern const View layout_view;
 
@@ -17,10 +23,16 @@ struct LayoutPicture {
   Viewport viewport;
   Colouring colouring;
   std::string note;
+  std::string ghosts;      ///< What has become of the threads that would hide a target.
+  bool same_scale = true;  ///< As the figure beside it.
 };
 
 LayoutPicture add_flat_layout(Page& page, const Subject& subject);
 LayoutPicture add_solid_layout(Page& page, const Subject& subject);
+
+/// The scene's colours, or coarser ones if the grid is too fine for them. Beside an enlarged block,
+/// which has the scene's, such a grid is plain.
+Colouring grid_colouring(const Page& page, const Subject& subject, const Grain& grain);
 
 /// The colour of an unused lane: an outline when flat, a pale cube in 3D.
 Colour unused_lane_colour(const Style& style, bool solid);

@@ -3,22 +3,12 @@
 #include <map>
 
 #include "launch/notation.h"
+#include "views/layout/solid_arrangement.h"
+#include "views/parts/box_axes.h"
 #include "views/parts/thread_labels.h"
 
 namespace dim3viz {
 namespace {
-
-int facing_axis(const Projection& p) {
-  const glm::dvec3 facing = abs(p.forward);
-  if (facing.z >= facing.x && facing.z >= facing.y) return 2;
-  return facing.x >= facing.y ? 0 : 1;
-}
-
-glm::dvec3 face_centre(const Solid& solid, const Bounds& box, int face) {
-  glm::dvec3 centre = box.centre();
-  centre[face] = solid.projection.forward[face] > 0 ? box.low[face] : box.high[face];
-  return centre;
-}
 
 /// The threads found by looking every `spacing` units; one for each block if `by_block`.
 std::vector<Thread> in_sight(const Solid& solid, const Launch& launch, const Box& area,
@@ -49,12 +39,14 @@ bool unhidden(const Solid& solid, const Box& box, const Box& area, const Belongs
          });
 }
 
+}  // namespace
+
 void add_block_labels(Page& page, const Launch& launch, const Solid& solid, const Box& area) {
-  const int face = facing_axis(solid.projection);
+  const int face = main_axis(solid.projection.forward);
   const glm::dvec3 size =
       solid.bounds_of(Dim3(0), Dim3(0), launch.block - 1U).size() * solid.projection.scale;
   const auto narrow = static_cast<float>(std::min(size[(face + 1) % 3], size[(face + 2) % 3]));
-  if (narrow < 30) return;
+  if (narrow < 22) return;
   for (const Thread& thread : in_sight(solid, launch, area, std::min(narrow / 2, 60.0F), true)) {
     Bounds box = solid.bounds_of(thread.block, Dim3(0), launch.block - 1U);
     box = {max(box.low, solid.bounds.low), min(box.high, solid.bounds.high)};
@@ -75,12 +67,10 @@ void add_block_labels(Page& page, const Launch& launch, const Solid& solid, cons
   }
 }
 
-}  // namespace
-
-std::string add_solid_labels(Page& page, const Subject& subject, const Solid& solid,
-                             const Box& area) {
+std::string add_cube_labels(Page& page, const Subject& subject, const Solid& solid,
+                            const Box& area) {
   const Projection& p = solid.projection;
-  const int face = facing_axis(p);
+  const int face = main_axis(p.forward);
   const auto side = static_cast<float>(0.88 * p.scale * std::abs(p.forward[face]));
   if (subject.scene.labels == Labels::none) return "";
   std::vector<Thread> threads;
@@ -88,10 +78,7 @@ std::string add_solid_labels(Page& page, const Subject& subject, const Solid& so
   Thread furthest;
   for (const Thread& thread : threads) furthest.block = max(furthest.block, thread.block);
   const ThreadLabels labels(subject.scene.labels, subject.launch, furthest, side);
-  if (threads.empty() || !labels.fit()) {
-    add_block_labels(page, subject.launch, solid, area);
-    return "";
-  }
+  if (threads.empty() || !labels.fit()) return "";
 
   for (const Thread& thread : threads) {
     const glm::vec2 centre = p.project(

@@ -5,9 +5,11 @@
 
 namespace dim3viz {
 
-/// Writes on the faces of cubes, or failing that of blocks, that are large enough and in plain
-/// sight. Returns the legend's note on what the numbers are.
-std::string add_solid_labels(Page& page, const Subject& subject, const Solid& solid,
-                             const Box& area);
+/// Names the blocks in sight, if they are large enough.
+void add_block_labels(Page& page, const Launch& launch, const Solid& solid, const Box& area);
+
+/// Numbers the threads in sight. Returns the legend's note on that, or "" if they are too small.
+std::string add_cube_labels(Page& page, const Subject& subject, const Solid& solid,
+                            const Box& area);
 
 }  // namespace dim3viz

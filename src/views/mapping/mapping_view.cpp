@@ -9,6 +9,7 @@
 #include "views/mapping/mapping_code.h"
 #include "views/mapping/sheet_axes.h"
 #include "views/parts/captions.h"
+#include "views/parts/colours.h"
 #include "views/parts/framing.h"
 #include "views/parts/legend.h"
 
@@ -84,8 +85,19 @@ Bounds bounds_of(const Sheet& sheet, Size3 first, Size3 size) {
   return {{a, 0}, {b + 1.0, 1}};
 }
 
-Viewport frame_sheet(const Page& page, const Subject& subject, const Sheet& sheet,
-                     const Territory& territory) {
+/// Beside another line of about its length, a line wraps where that one does.
+Sheet sheet_of(Page& page, const Territory& territory) {
+  const Sheet alone(territory.assignment(), territory.size());
+  if (rank(alone.extent()) > 1) return alone;
+  const auto own = static_cast<double>(alone.panel().x);
+  const double longest = page.most("longest row", own), shortest = page.least("shortest row", own);
+  if (longest > 4 * shortest) return alone;
+  return {territory.assignment(), territory.size(), static_cast<std::uint64_t>(longest)};
+}
+
+Viewport frame_sheet(Page& page, const Subject& subject, const Sheet& sheet,
+                     const Territory& territory, Legend& legend) {
+  page.line_up();
   Stage stage{
       .area = page.remaining(), .margin = {2, 3}, .extent = {sheet.size(), 1}, .max_scale = 240};
   stage.area.min = min(stage.area.min + sheet_axes_margin(sheet), stage.area.max - 10.0F);
@@ -97,6 +109,7 @@ Viewport frame_sheet(const Page& page, const Subject& subject, const Sheet& shee
     stage.block = bounds_of(sheet, subject.data->census ? element : corner, tile);
     stage.thread = bounds_of(sheet, element, Size3(1));
   }
+  if (!share_scale(page, subject.scene.camera, stage)) legend.add_title(scales_differ);
   return frame(subject.scene.camera, stage);
 }
 
@@ -127,7 +140,7 @@ Viewport draw_mapping(Page& page, const Subject& subject) {
   const Data& data = *subject.data;
   const Coverage counts = coverage(subject.launch, data);
   Territory territory(subject, page.style());
-  const Sheet sheet(territory.assignment(), data.size);
+  const Sheet sheet = sheet_of(page, territory);
   const Focal focal = focal_of(subject, territory);
   if (data.mapping == Mapping::halo)
     territory.show_halo_of(focal.thread ? focal.thread->block
@@ -145,13 +158,14 @@ Viewport draw_mapping(Page& page, const Subject& subject) {
   if (card > 0)
     add_code_card(page, scene, explanation(subject, focal),
                   mapping_formulas(subject, focal.thread, focal.element), card);
-  const Box strip = page.take_bottom(page.remaining().size().y > 380 ? address_strip_height : 0);
+  const Box strip =
+      page.take_bottom(!page.bare && page.remaining().size().y > 380 ? address_strip_height : 0);
   Legend legend(page, 32);
   add_statistics_aside(page, statistics(subject, counts, territory, shades_by_role(scene)));
 
-  const Viewport viewport = frame_sheet(page, subject, sheet, territory);
+  const Viewport viewport = frame_sheet(page, subject, sheet, territory, legend);
   const SheetWindow window(sheet, viewport);
-  territory.choose_colours(scene, window.scale().x);
+  territory.choose_colours(scene, window.scale().x, launch_alike(page, scene));
   const bool on_sheet = focal.element && all(lessThan(*focal.element, sheet.extent()));
   const Box mark = on_sheet ? window.box_of(*focal.element) : Box{};
   if (on_sheet) page.reserve(mark);

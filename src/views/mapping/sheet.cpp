@@ -25,7 +25,7 @@ std::uint64_t row_length(std::uint64_t elements, std::uint64_t tile, std::uint64
 
 }  // namespace
 
-Sheet::Sheet(const Assignment& assignment, Size3 data) : extent_(data) {
+Sheet::Sheet(const Assignment& assignment, Size3 data, std::uint64_t row) : extent_(data) {
   for (int a = 0; a < 3 && assignment.mapping != Mapping::typed; ++a) {
     const std::uint64_t most = data[a] + std::min<std::uint64_t>(2 * (data[a] >> 1U), 1ULL << 20U) +
                                2 * assignment.tile()[a];
@@ -36,6 +36,7 @@ Sheet::Sheet(const Assignment& assignment, Size3 data) : extent_(data) {
   if (rank(extent_) == 1) {
     panel_.x = row_length(extent_.x, assignment.tile().x,
                           assignment.mapping == Mapping::grid_stride ? assignment.reach().x : 0);
+    if (row > 0) panel_.x = std::min(row, extent_.x);
     panel_.y = ceil_div(extent_.x, panel_.x);
     wraps_ = panel_.y > 1;
   } else if (extent_.z > 1) {

@@ -12,7 +12,8 @@ class Sheet {
  public:
   using Cell = glm::vec<2, std::uint64_t>;
 
-  Sheet(const Assignment& assignment, Size3 data);
+  /// A line wraps after `row` elements, or if that is 0, wherever suits the blocks.
+  Sheet(const Assignment& assignment, Size3 data, std::uint64_t row = 0);
 
   /// The elements that have a cell, on each axis.
   Size3 extent() const { return extent_; }

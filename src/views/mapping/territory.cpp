@@ -59,7 +59,7 @@ std::optional<Size3> Territory::element_of(const Thread& thread) const {
 
 void Territory::show_halo_of(Dim3 block) { halo_tile_ = Size3(block) * assignment_.tile(); }
 
-void Territory::choose_colours(const Scene& scene, double scale) {
+void Territory::choose_colours(const Scene& scene, double scale, const Launch* beside) {
   const Size3 tile = assignment_.tile();
   const double block =
       scale * static_cast<double>(data_.size.y > 1 ? std::min(tile.x, tile.y) : tile.x);
@@ -70,7 +70,7 @@ void Territory::choose_colours(const Scene& scene, double scale) {
   const Quantity by = visible_quantity(
       scene.colour, launch_, {.thread = scale, .block = chequered_ ? block : 0, .slice = 1e9});
   if (by == Quantity::global_id && scene.mapping == Mapping::grid_stride && !chequered_) return;
-  colouring_ = make_colouring(by, launch_);
+  colouring_ = make_colouring(by, launch_, by == scene.colour ? beside : nullptr);
   // Paler categories, and a ramp without its purple end, so that the colours of trouble stand out.
   const Ramp full = colouring_->colours;
   for (unsigned i = 0; i < Ramp::size; ++i) {

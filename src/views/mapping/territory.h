@@ -47,7 +47,7 @@ class Territory {
 
   /// `scale` is an element's size on the page. Colours finer than the page give way to coarser
   /// ones.
-  void choose_colours(const Scene& scene, double scale);
+  void choose_colours(const Scene& scene, double scale, const Launch* beside = nullptr);
 
   /// Empty when the colours show roles alone.
   const std::optional<Colouring>& colouring() const { return colouring_; }

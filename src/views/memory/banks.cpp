@@ -101,17 +101,21 @@ void add_bank_rows(Page& page, const BankTable& table, const Service& service) {
   const Box room = page.remaining().grown(6);
   for (const auto& [name, y] : {std::pair{"Bank", above}, {"Ways", below}})
     page.add_if_clear(
-        placed(name, {table.area.min.x - 7, y}, anchor::right, {15, Face::bold}, style.ink), room);
+        placed(name, {table.area.min.x - 12, y}, anchor::right, {15, Face::bold}, style.ink), room);
   for (unsigned bank = 0; bank < bank_count; ++bank) {
     const float x = table.cell(0, bank).centre().x;
     const unsigned ways = service.ways.at(bank);
     if (table.pitch.x >= 23 || bank % 4 == 0)
       page.add_if_clear(placed(std::to_string(bank), {x, above}, anchor::centre, {15}, style.muted),
                         room);
-    if (ways > 0)
-      page.add_if_clear(placed(std::to_string(ways), {x, below}, anchor::centre, {15, Face::bold},
-                               ways > 1 ? style.error : style.ink),
-                        room);
+    if (ways == 0) continue;
+    const Text count = placed(std::to_string(ways), {x, below}, anchor::centre, {15, Face::bold},
+                              ways > 1 ? style.error : style.ink);
+    if (count.box().size().x < table.pitch.x) {
+      page.add(count);
+    } else {
+      page.add_if_clear(count, room);
+    }
   }
 }
 
@@ -156,8 +160,10 @@ void add_banks(Page& page, const Scene& scene) {
   if (memory.padding > 0) legend.add_swatch(page.style().rule, "padding");
   legend.add_note("Rows: 32 words. Numbers: lanes.");
 
+  page.line_up();
   table.area = {page.remaining().min + glm::vec2(62, 22), page.remaining().max - glm::vec2(0, 24)};
-  const auto rows = static_cast<float>(table.rows.size());
+  const auto rows =
+      static_cast<float>(page.most("rows of banks", static_cast<double>(table.rows.size())));
   table.pitch = {table.area.size().x / bank_count,
                  std::clamp(table.area.size().y / rows, 1.0F, 64.0F)};
   table.area.min.y += std::max(0.0F, table.area.size().y - rows * table.pitch.y) / 3;

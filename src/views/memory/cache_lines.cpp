@@ -5,15 +5,17 @@
 
 namespace dim3viz {
 
-CacheLines::CacheLines(std::span<const Request> requests, const Box& area, float tallest_row)
+CacheLines::CacheLines(std::span<const Request> requests, const Box& area, float tallest_row,
+                       std::size_t most_lines)
     : lines_(touched(requests, line_bytes)),
       sectors_(touched(requests, sector_bytes)),
       area_(area) {
   constexpr float lowest_row = 18.5F, narrowest_column = 200;
   const auto count = [](float room) { return static_cast<std::size_t>(std::max(1.0F, room)); };
-  const std::size_t columns = std::min(ceil_div(lines_.size(), count(area.size().y / lowest_row)),
+  most_lines = std::max(most_lines, lines_.size());
+  const std::size_t columns = std::min(ceil_div(most_lines, count(area.size().y / lowest_row)),
                                        count(area.size().x / narrowest_column));
-  rows_ = ceil_div(lines_.size(), columns);
+  rows_ = ceil_div(most_lines, columns);
   pitch_ = {area.size().x / static_cast<float>(columns),
             std::clamp(area.size().y / static_cast<float>(rows_), 1.0F, tallest_row)};
   margin_ = pitch_.y >= lowest_row - 3 && pitch_.x > 380 ? 72 : 10;

@@ -18,7 +18,9 @@ struct Piece {
 /// takes. Lines that nothing touches are left out.
 class CacheLines {
  public:
-  CacheLines(std::span<const Request> requests, const Box& area, float tallest_row);
+  /// They are as small as `most_lines` of them would have to be, if that is more.
+  CacheLines(std::span<const Request> requests, const Box& area, float tallest_row,
+             std::size_t most_lines = 0);
 
   /// Draws the sectors, with the pieces on them. `name` gives the label of a line's first address.
   void add_to(Page& page, const std::vector<Piece>& pieces,

@@ -104,7 +104,7 @@ Layout lay_out(const MemorySettings& memory, bool interleaved) {
   return layout;
 }
 
-void add_layout(Page& page, const Layout& layout, Box area, bool by_array) {
+void add_layout(Page& page, const Layout& layout, Box area, bool by_array, std::size_t most_lines) {
   const Fetched traffic(layout.requests);
   const float most = area.size().x;
   const std::string cost =
@@ -119,11 +119,12 @@ void add_layout(Page& page, const Layout& layout, Box area, bool by_array) {
   page.add(placed(shortened(cost, {16}, most), area.min + glm::vec2(0, 38), anchor::left, {16},
                   page.style().muted));
   area.min.y += 54;
-  CacheLines(layout.requests, area, 70).add_to(page, layout.pieces, [&](std::uint64_t address) {
-    return by_array ? fmt::format("{} + {}", static_cast<char>('a' + address / array_spacing),
-                                  address % array_spacing)
-                    : std::to_string(address);
-  });
+  CacheLines(layout.requests, area, 70, most_lines)
+      .add_to(page, layout.pieces, [&](std::uint64_t address) {
+        return by_array ? fmt::format("{} + {}", static_cast<char>('a' + address / array_spacing),
+                                      address % array_spacing)
+                        : std::to_string(address);
+      });
 }
 
 }  // namespace
@@ -156,16 +157,19 @@ void add_coalescing(Page& page, const Scene& scene) {
                              index_code(memory), type.size)});
   add_keys(page, "Rows: lines, by first address. Numbers: lanes.");
 
+  page.line_up();
   Box area = page.remaining();
   area.min.y += 10;
-  const bool joined = traffic.lines <= 2 && area.size().y > 250;
+  // Side by side, a byte has the same area in both figures.
+  const double most_lines = page.most("cache lines", static_cast<double>(traffic.lines));
+  const bool joined = most_lines <= 2 && area.size().y > 250;
   constexpr float tallest = 88, drop = 130;
   area.min.y += std::max(0.0F, area.size().y - (joined ? drop : 0) -
-                                   tallest * static_cast<float>(traffic.lines)) /
+                                   tallest * static_cast<float>(most_lines)) /
                 2;
   const Box lanes = area;
   if (joined) area.min.y += drop;
-  const CacheLines lines(requests, area, tallest);
+  const CacheLines lines(requests, area, tallest, static_cast<std::size_t>(most_lines));
   if (joined) add_lanes(page, lanes, lines, requests.front(), type.size);
 
   lines.add_to(page, pieces_of(indices, type.size),
@@ -194,8 +198,10 @@ void add_structs(Page& page, const Scene& scene) {
   add_keys(page, "Rows: 128-byte lines. Labels: field and lane.");
 
   const Layout structs = lay_out(memory, true), arrays = lay_out(memory, false);
-  const auto rows = [](const Layout& layout) {
-    return static_cast<float>(touched(layout.requests, line_bytes).size());
+  page.line_up();
+  const auto rows = [&](const Layout& layout) {
+    const auto lines = static_cast<double>(touched(layout.requests, line_bytes).size());
+    return static_cast<float>(page.most(layout.title, lines));
   };
   Box upper = page.remaining(), lower = upper;
   const float headings = 2 * 54 + 12;
@@ -203,8 +209,8 @@ void add_structs(Page& page, const Scene& scene) {
       upper.min.y + 54 +
       (upper.size().y - headings) * std::min(0.8F, rows(structs) / (rows(structs) + rows(arrays)));
   lower.min.y = upper.max.y + 12;
-  add_layout(page, structs, upper, false);
-  add_layout(page, arrays, lower, true);
+  add_layout(page, structs, upper, false, static_cast<std::size_t>(rows(structs)));
+  add_layout(page, arrays, lower, true, static_cast<std::size_t>(rows(arrays)));
 }
 
 }  // namespace dim3viz

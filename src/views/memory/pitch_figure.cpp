@@ -3,6 +3,7 @@
 #include "launch/notation.h"
 #include "views/memory/memory_view.h"
 #include "views/parts/captions.h"
+#include "views/parts/framing.h"
 #include "views/parts/legend.h"
 
 namespace dim3viz {
@@ -190,6 +191,17 @@ void add_marks(Page& page, const Slices& slices, Size3 element, PitchMistake mis
   page.add_highlight(right, 2, clip);
 }
 
+/// Gives bytes and rows the size that they have beside this figure, unless that would be a sliver.
+bool share_byte_scale(Page& page, Slices& slices) {
+  constexpr double most_shrinking = 8;
+  const glm::dvec2 size = slices.slice(slices.first).size();
+  const glm::dvec2 own = size / glm::dvec2(slices.memory.pitch, slices.memory.size.y);
+  const glm::dvec2 part = glm::dvec2(page.least("byte", own.x), page.least("row", own.y)) / own;
+  if (page.most("shrinking", 1 / std::min(part.x, part.y)) > most_shrinking) return false;
+  slices.area.max -= size * (1.0 - part) * glm::dvec2(slices.count, 1);
+  return true;
+}
+
 }  // namespace
 
 void add_pitch(Page& page, const Subject& subject) {
@@ -198,7 +210,7 @@ void add_pitch(Page& page, const Subject& subject) {
   const std::string title = format("{}: {} of {}", size.z > 1 ? "cudaMalloc3D" : "cudaMallocPitch",
                                    shape(size), settings.element().name);
   if (!subject.pitch) {
-    add_heading(page, title, "No GPU can allocate that much. Use data of up to 2^40 elements.");
+    add_excuse(page, title, "No GPU can allocate that much. Use data of up to 2^40 elements.");
     return;
   }
   const PitchedAllocation memory{size, settings.element().size, subject.pitch->bytes};
@@ -229,6 +241,7 @@ void add_pitch(Page& page, const Subject& subject) {
     legend.add_swatch(odd_row_colour, "its odd rows");
   }
 
+  page.line_up();
   Slices slices{.memory = memory,
                 .count = std::min<std::uint64_t>(size.z, page.narrow() ? 2 : 3),
                 .area = page.remaining()};
@@ -237,6 +250,7 @@ void add_pitch(Page& page, const Subject& subject) {
   slices.area.max.y =
       std::clamp(slices.area.max.y - (size.z > 1 ? 24.0F : 4.0F), slices.area.min.y + 1,
                  slices.area.min.y + 60 * static_cast<float>(size.y));
+  if (!share_byte_scale(page, slices)) legend.add_title(scales_differ);
   if (slices.count < size.z)
     legend.add_note(format("{} of {} slices", slices.count, grouped(size.z)));
   for (std::uint64_t z = slices.first; z < slices.first + slices.count; ++z)

@@ -122,6 +122,12 @@ void add_box_axes(Page& page, const Projection& projection, const Bounds& box,
   }
 }
 
+int main_axis(glm::dvec3 direction) {
+  const glm::dvec3 size = abs(direction);
+  if (size.x >= size.y && size.x >= size.z) return 0;
+  return size.y >= size.z ? 1 : 2;
+}
+
 void add_box_edges(Page& page, const Projection& projection, const Bounds& box, Edges which,
                    Colour colour, float width, const Box& clip) {
   unsigned nearest = 0;

@@ -20,6 +20,9 @@ struct BoxAxis {
 void add_box_axes(Page& page, const Projection& projection, const Bounds& box,
                   const std::array<BoxAxis, 3>& axes, const Box& area);
 
+/// The axis that a direction lies closest to.
+int main_axis(glm::dvec3 direction);
+
 enum class Edges : std::uint8_t { all, far, near };
 
 void add_box_edges(Page& page, const Projection& projection, const Bounds& box, Edges which,

@@ -47,6 +47,25 @@ void add_statistic(Page& page, const Statistic& statistic, Box box, float size) 
                   anchor::left, label, page.style().muted));
 }
 
+/// All that a bare figure keeps of its statistics: the keys to their colours.
+void add_colour_keys(Page& page, const std::vector<Statistic>& statistics) {
+  constexpr Font font{16};
+  Box rest;
+  for (const Statistic& statistic : statistics) {
+    if (!statistic.colour) continue;
+    const std::string words = statistic.value + " " + statistic.label;
+    const float length = key_width + width(words, font);
+    if (length > rest.size().x) rest = page.set_aside(page.take_top(28));
+    const glm::vec2 pen(rest.min.x, rest.centre().y);
+    page.add(Rect{.box = {pen - glm::vec2(0, 9), pen + glm::vec2(18, 9)},
+                  .colour = *statistic.colour,
+                  .radius = 1});
+    page.add(
+        placed(words, pen + glm::vec2(key_width + 2, 0), anchor::left, font, page.style().ink));
+    rest.min.x += length + 18;
+  }
+}
+
 }  // namespace
 
 std::string stand_in_note(const Subject& subject) {
@@ -62,6 +81,7 @@ std::string launch_title(const Subject& subject) {
 }
 
 void add_title(Page& page, const std::string& title) {
+  if (page.bare) return;
   const float most = page.remaining().size().x;
   const Font font = fitted(title, {page.subheadings ? 22.0F : 30.0F, Face::bold}, most, 18);
   const Box strip = page.take_top(page.subheadings ? 32 : 42);
@@ -83,13 +103,14 @@ void add_banner(Page& page, const std::vector<Finding>& findings) {
   words.append(gravest.cause, {size, Face::bold}, error ? style.error : style.warning);
   words.append(fix, {size}, style.ink);
   page.take_top(2);
-  add_card(page, page.take_top(words.height() + 2 * padding.y),
+  add_card(page, page.set_aside(page.take_top(words.height() + 2 * padding.y)),
            error ? style.error_surface : style.warning_surface, words);
   page.take_top(6);
 }
 
 void add_heading(Page& page, const std::string& title, const std::string& summary,
                  const std::string& small_print) {
+  if (page.bare) return;
   add_title(page, title);
   Paragraph words(page.remaining().size().x);
   words.append(summary, {page.narrow() ? 16.0F : 18.0F}, page.style().muted);
@@ -108,6 +129,18 @@ void add_heading(Page& page, const Subject& subject, const std::string& title,
     add_title(page, title);
     add_banner(page, subject.findings);
   }
+  if (page.bare && subject.drawn != Subject::Drawn::as_asked)
+    add_remark(page, "Shown: " + launch_title(subject));
+}
+
+void add_remark(Page& page, const std::string& remark) {
+  Paragraph words(page.remaining().size().x);
+  words.append(remark, {16}, page.style().muted);
+  words.add_to(page, page.set_aside(page.take_top(words.height() + 2)).min);
+}
+
+void add_excuse(Page& page, const std::string& title, const std::string& reason) {
+  page.bare ? add_remark(page, reason) : add_heading(page, title, reason);
 }
 
 float code_card_height(const Page& page, const std::string& lead,
@@ -119,7 +152,7 @@ void add_code_card(Page& page, const Scene& scene, const std::string& lead,
                    const std::vector<std::string>& code, float least_height) {
   constexpr float least_picture = 240;
   const float height = std::max(least_height, code_card_height(page, lead, code));
-  if (scene.formulas && page.remaining().size().y - height >= least_picture)
+  if (scene.formulas && !page.bare && page.remaining().size().y - height >= least_picture)
     add_card(page, page.take_bottom(height), page.style().surface, code_text(page, lead, code));
 }
 
@@ -137,6 +170,7 @@ void add_formulas(Page& page, const Subject& subject) {
 }
 
 void add_statistics(Page& page, const std::vector<Statistic>& statistics) {
+  if (page.bare) return add_colour_keys(page, statistics);
   const float size = page.narrow() ? 20 : 28, across = page.remaining().size().x;
   const std::size_t rows = ceil_div(statistics.size(), static_cast<std::size_t>(across / 170));
   const std::size_t columns = ceil_div(statistics.size(), rows);
@@ -153,7 +187,7 @@ void add_statistics(Page& page, const std::vector<Statistic>& statistics) {
 void add_statistics_aside(Page& page, const std::vector<Statistic>& statistics) {
   const auto count = static_cast<float>(statistics.size());
   const float pitch = std::min(72.0F, page.remaining().size().y / count);
-  if (page.narrow() || pitch < 46) {
+  if (page.bare || page.narrow() || pitch < 46) {
     add_statistics(page, statistics);
     return;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
-// The words above and below a picture.
+// The words above and below a picture. A bare page gets only the banners, remarks, excuses and
+// keys.
 
 #include "subject/subject.h"
 #include "views/parts/page.h"
@@ -25,6 +26,12 @@ void add_heading(Page& page, const Subject& subject, const std::string& title,
 /// The same for a figure that is not about the launch. It may have small print under its summary.
 void add_heading(Page& page, const std::string& title, const std::string& summary,
                  const std::string& small_print = "");
+
+/// A line along the top, without which the picture would mislead.
+void add_remark(Page& page, const std::string& remark);
+
+/// A heading that says why there is no picture.
+void add_excuse(Page& page, const std::string& title, const std::string& reason);
 
 /// A card along the bottom: a line in bold, if there is one, over lines of code. It is left out if
 /// formulas are off, or if it would squeeze the picture.

@@ -2,38 +2,49 @@
 
 #include <array>
 
-#include "views/parts/style.h"
+#include "subject/subject.h"
 
 namespace dim3viz {
 namespace {
 
-/// The longest cycle of colours in which no block matches the one below or behind it.
-unsigned block_period(Dim3 grid) {
+/// The longest cycle of colours in which no block of either grid matches the one below or behind
+/// it.
+unsigned block_period(Dim3 one, Dim3 other) {
   for (unsigned period = category_count; period >= 3; --period) {
-    const bool rows_differ = grid.y == 1 || grid.x % period != 0;
-    const bool slices_differ = grid.z == 1 || std::uint64_t{grid.x} * grid.y % period != 0;
-    if (rows_differ && slices_differ) return period;
+    const auto suits = [&](Dim3 grid) {
+      return (grid.y == 1 || grid.x % period != 0) &&
+             (grid.z == 1 || std::uint64_t{grid.x} * grid.y % period != 0);
+    };
+    if (suits(one) && suits(other)) return period;
   }
   return category_count;
 }
 
 }  // namespace
 
-Colouring make_colouring(Quantity quantity, const Launch& launch) {
+Colouring make_colouring(Quantity quantity, const Launch& launch, const Launch* other) {
+  if (other == nullptr) other = &launch;
   Colouring colouring{.by = quantity, .grid = launch.grid, .block = launch.block};
   if (quantity == Quantity::block || quantity == Quantity::warp) {
     const unsigned period =
-        quantity == Quantity::block ? block_period(launch.grid) : category_count;
+        quantity == Quantity::block ? block_period(launch.grid, other->grid) : category_count;
     colouring.colours = categories();
     colouring.period = period;
     colouring.stride = {1, launch.grid.x % period,
                         std::uint64_t{launch.grid.x} * launch.grid.y % period};
   } else {
-    const Count last = value_count(quantity, launch) - 1;
+    const Count last = std::max(value_count(quantity, launch), value_count(quantity, *other)) - 1;
     colouring.colours = ramp_of(ColourMap::viridis);
     colouring.step = last == 0 ? 0 : 1 / static_cast<float>(last);
   }
   return colouring;
+}
+
+const Launch* launch_alike(const Page& page, const Scene& scene) {
+  const Subject* other = page.partner;
+  return other != nullptr && other->scene.view == scene.view && other->scene.colour == scene.colour
+             ? &other->launch
+             : nullptr;
 }
 
 Count value_count(Quantity quantity, const Launch& launch) {

@@ -2,11 +2,15 @@
 
 #include <string>
 
-#include "figure/colouring.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 
-Colouring make_colouring(Quantity quantity, const Launch& launch);
+/// With another launch, a value has the same colour in both.
+Colouring make_colouring(Quantity quantity, const Launch& launch, const Launch* other = nullptr);
+
+/// The launch of the figure beside this one, if that is of the same view and is coloured alike.
+const Launch* launch_alike(const Page& page, const Scene& scene);
 
 /// How many values the quantity takes in this launch.
 Count value_count(Quantity quantity, const Launch& launch);

@@ -33,7 +33,7 @@ double scale_to_fit(const Projection& p, glm::dvec3 size, const Stage& stage) {
     needed = {diameter, size.z * std::abs(p.down.z) + diameter * std::abs(p.forward.z)};
   }
   const glm::dvec2 scale = glm::dvec2(stage.area.size() - 2.0F * stage.margin) / needed;
-  return std::min({scale.x, scale.y, stage.max_scale / 3});
+  return stage.shrink * std::min({scale.x, scale.y, stage.max_scale / 3});
 }
 
 /// Slides the target across the page until the model is under the middle of the picture.
@@ -83,6 +83,19 @@ Viewport frame(const Camera& camera, const Stage& stage) {
           .min_scale = min_scale,
           .max_scale = stage.max_scale,
           .orbits = stage.upright != Upright::flat};
+}
+
+bool share_scale(Page& page, const Camera& camera, Stage& stage) {
+  constexpr double most_shrinking = 12;
+  if (camera.focus == Focus::thread) return true;
+  const Viewport alone = frame(camera, stage);
+  const double own = camera.focus == Focus::free ? alone.fit_scale : alone.projection.scale;
+  const std::string kind = stage.upright == Upright::flat ? "flat" : "3D";
+  const double least = page.least(kind + " scale", own);
+  // What the larger figure has lost, which both need to know.
+  if (page.most(kind + " shrinking", own / least) > most_shrinking) return false;
+  stage.shrink *= least / own;
+  return true;
 }
 
 void pan(Camera& camera, const Viewport& viewport, glm::vec2 by) {

@@ -4,8 +4,7 @@
 
 #include <optional>
 
-#include "figure/figure.h"
-#include "scene/scene.h"
+#include "views/parts/page.h"
 
 namespace dim3viz {
 
@@ -22,9 +21,16 @@ struct Stage {
   std::optional<Bounds> block;  ///< The selection.
   std::optional<Bounds> thread;
   double max_scale = 400;
+  double shrink = 1;  ///< The part of the room that the model takes.
 };
 
 Viewport frame(const Camera& camera, const Stage& stage);
+
+/// Shrinks the model to its partner's scale. Returns false, and leaves it, if one of the two would
+/// then be a speck.
+bool share_scale(Page& page, const Camera& camera, Stage& stage);
+
+inline constexpr const char* scales_differ = "Not to one scale.";
 
 /// Moves the picture by `by` figure units.
 void pan(Camera& camera, const Viewport& viewport, glm::vec2 by);

@@ -1,5 +1,7 @@
 #include "views/parts/legend.h"
 
+#include <utility>
+
 #include "base/numbers.h"
 #include "views/parts/colours.h"
 
@@ -15,7 +17,8 @@ float swatch_length(const std::string& label) {
 }  // namespace
 
 Legend::Legend(Page& page, float height) : page_(&page) {
-  const Box strip = page.take_bottom(height);
+  const Box strip = page.set_aside(page.take_bottom(height));
+  page.take_bottom(std::exchange(page.callout_room, 0));
   pen_ = {strip.min.x, strip.centre().y};
   end_ = strip.max.x;
 }
@@ -39,7 +42,12 @@ void Legend::add_colouring(const Colouring& colouring, const Launch& launch) {
   const Count count = value_count(colouring.by, launch);
   std::string title = name_of(colouring.by);
   if (colouring.period == 0 && count > category_count) {
-    add_ramp(title, colouring.colours, "0", grouped(count - 1));
+    // Beside a larger launch, this one has only the start of the colours.
+    const float part = colouring.step * static_cast<float>(count - 1) / (Ramp::size - 1);
+    Ramp used;
+    for (unsigned i = 0; i < Ramp::size; ++i)
+      used.stops.at(i) = colouring.colours.at(part * static_cast<float>(i));
+    add_ramp(title, used, "0", grouped(count - 1));
     return;
   }
   const unsigned most = colouring.period == 0 ? category_count : colouring.period;

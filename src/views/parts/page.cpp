@@ -20,6 +20,34 @@ std::size_t fitting_bytes(std::string_view text, Font font, float most) {
   return length;
 }
 
+/// Chinese and Japanese characters and their punctuation. Korean has spaces between its words.
+bool needs_no_space(char32_t c) {
+  return (c >= 0x2e80 && c < 0x3130) || (c >= 0x3190 && c < 0xa000) ||
+         (c >= 0xf900 && c < 0xfb00) || (c >= 0xff00 && c < 0xffa0) ||
+         (c >= 0x20000 && c < 0x40000);
+}
+
+bool may_break_between(char32_t before, char32_t after) {
+  constexpr std::u32string_view opening = U"([{‘“〈《「『【〔（［｛";
+  constexpr std::u32string_view closing =
+      U")]},.:;!?%"
+      U"’”…、。々〉》」』】〕〜・ー！％），．：；？］｝ぁぃぅぇぉっゃゅょァィゥェォッャュョ";
+  return (needs_no_space(before) || needs_no_space(after)) &&
+         opening.find(before) == std::u32string_view::npos &&
+         closing.find(after) == std::u32string_view::npos;
+}
+
+/// The parts of a word between which a line may end. There is at least one.
+std::vector<std::string> unbroken_parts(std::string_view word) {
+  const std::u32string characters = decode_utf8(word);
+  std::vector<std::string> parts(1);
+  for (std::size_t i = 0; i < characters.size(); ++i) {
+    if (i > 0 && may_break_between(characters[i - 1], characters[i])) parts.emplace_back();
+    parts.back() += encode_utf8({&characters[i], 1});
+  }
+  return parts;
+}
+
 }  // namespace
 
 Text placed(std::string text, glm::vec2 at, glm::vec2 anchor, Font font, Colour colour,
@@ -34,14 +62,17 @@ Text placed(std::string text, glm::vec2 at, glm::vec2 anchor, Font font, Colour 
 std::vector<std::string> wrapped(std::string_view text, Font font, float most) {
   std::vector<std::string> lines;
   for (const auto piece : std::views::split(text, ' ')) {
-    const std::string word(piece.begin(), piece.end());
-    if (!lines.empty() && width(lines.back() + " " + word, font) <= most) {
-      lines.back() += " " + word;
-      continue;
+    std::string space = " ";
+    for (const std::string& part : unbroken_parts({piece.begin(), piece.end()})) {
+      const std::string added = std::exchange(space, "") + part;
+      if (!lines.empty() && width(lines.back() + added, font) <= most) {
+        lines.back() += added;
+        continue;
+      }
+      // A word longer than a line, such as an address, is broken anywhere.
+      for (std::string_view rest = part; !rest.empty(); rest.remove_prefix(lines.back().size()))
+        lines.emplace_back(rest.substr(0, fitting_bytes(rest, font, most)));
     }
-    // A word longer than a line, such as an address, is broken anywhere.
-    for (std::string_view rest = word; !rest.empty(); rest.remove_prefix(lines.back().size()))
-      lines.emplace_back(rest.substr(0, fitting_bytes(rest, font, most)));
   }
   return lines;
 }
@@ -72,6 +103,7 @@ void Page::confine(const Box& area) {
   view_width_ = area.size().x;
   locate_thread = nullptr;
   locate_element = nullptr;
+  locate_in_array = nullptr;
 }
 
 void Page::erase_text_under(const Box& box) {
@@ -103,6 +135,21 @@ Box Page::take_right(float width) {
   const Box strip{{remaining_.max.x - width, remaining_.min.y}, remaining_.max};
   remaining_.max.x = strip.min.x;
   return strip;
+}
+
+double Page::least(std::string_view measure, double mine) {
+  if (agreement == nullptr) return mine;
+  double& agreed = agreement->least.try_emplace(std::string(measure), mine).first->second;
+  if (mine < agreed) {
+    agreed = mine;
+    agreement->settled = false;
+  }
+  return agreed;
+}
+
+void Page::line_up() {
+  remaining_.min.y = static_cast<float>(most("top", remaining_.min.y));
+  remaining_.max.y = static_cast<float>(least("bottom", remaining_.max.y));
 }
 
 bool Page::reserve(const Box& box) {

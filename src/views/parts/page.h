@@ -5,6 +5,8 @@
 
 namespace dim3viz {
 
+struct Subject;
+
 /// No text in a figure is smaller than this, so that it can be read from the back row.
 inline constexpr float smallest_text = 14;
 
@@ -16,7 +18,7 @@ inline constexpr glm::vec2 left{0, 0.5}, centre{0.5, 0.5}, right{1, 0.5};
 Text placed(std::string text, glm::vec2 at, glm::vec2 anchor, Font font, Colour colour,
             bool upward = false);
 
-/// Lines no wider than `most`, broken at spaces where there are any.
+/// Lines no wider than `most`, broken at spaces, and between Chinese or Japanese characters.
 std::vector<std::string> wrapped(std::string_view text, Font font, float most);
 
 /// The text, or as much of its start as fits with an ellipsis.
@@ -27,6 +29,12 @@ std::uint64_t round_step(double least);
 
 /// For a picture that has no camera.
 Viewport fixed_viewport(const Box& area);
+
+/// The measures that two figures side by side have in common.
+struct Agreement {
+  std::map<std::string, double, std::less<>> least;
+  bool settled = true;  ///< Or a figure was drawn with a measure that has changed since.
+};
 
 /// A figure in the making. Headings and legends take strips from its edges, and the picture gets
 /// what is left.
@@ -47,6 +55,20 @@ class Page {
   Box take_bottom(float height);
   Box take_left(float width);
   Box take_right(float width);
+
+  /// Marks a strip as words or keys that only go with the picture. See `Figure::asides`.
+  Box set_aside(const Box& strip) { return figure_.asides.emplace_back(strip); }
+
+  /// The smaller, or the larger, of this figure's value and its partner's, if that is of the same
+  /// view and names the same measure. Both figures are drawn again until they agree.
+  double least(std::string_view measure, double mine);
+  double most(std::string_view measure, double mine) { return -least(measure, -mine); }
+
+  /// Gives what remains the same top and bottom as the partner's picture has.
+  void line_up();
+
+  /// What has been drawn so far.
+  const Figure& figure() const { return figure_; }
 
   void add(Primitive primitive) { add(std::move(primitive), {{0, 0}, figure_.size}); }
   void add(Primitive primitive, const Box& clip) {
@@ -74,9 +96,18 @@ class Page {
   bool bare = false;         ///< Headings, statistics and timelines are left out.
   bool subheadings = false;  ///< The views' headings are not the page's main one.
 
+  const Subject* partner = nullptr;  ///< The other one of two figures side by side.
+  Agreement* agreement = nullptr;
+
+  // Where callouts find no free space, they ask for a strip of this height, and the figure is drawn
+  // again. The legend then leaves it free, under the picture.
+  float callout_room_wanted = 0;
+  float callout_room = 0;
+
   // Where the view drew a thread or an element of the data, if it can say. Callouts point there.
   std::function<std::optional<glm::vec2>(const Thread&)> locate_thread;
   std::function<std::optional<glm::vec2>(Size3)> locate_element;
+  std::function<std::optional<glm::vec2>(const std::string& array, Size3)> locate_in_array;
 
  private:
   const Style* style_;

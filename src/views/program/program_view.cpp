@@ -45,7 +45,8 @@ void add_keys(Page& page, const Box& row, const Story& story, unsigned step, con
   const Style& style = page.style();
   page.confine({row.min, row.max - glm::vec2(add_verdict(page, row, story, step) + 8, 0)});
   Legend legend(page, row.size().y);
-  legend.add_title(fmt::format("Step {} of {}  ", grouped(step), grouped(story.last)));
+  if (!page.bare)
+    legend.add_title(fmt::format("Step {} of {}  ", grouped(step), grouped(story.last)));
   for (const auto& [maker, label] : {std::pair{Maker::host, "made by the host"},
                                      {Maker::kernel, "made by a kernel"},
                                      {Maker::memset, "set by a memset"}}) {
@@ -71,9 +72,9 @@ void add_words(Page& page, Box area, const Story& story, unsigned step) {
 }
 
 void add_step(Page& page, const Scene& scene, const Story& story, unsigned step) {
-  add_narration(page, scene, narrate(story, step));
+  if (!page.bare) add_narration(page, scene, narrate(story, step));
   const bool has_run = story.recording.has_run;
-  if (has_run) add_step_strip(page, story, step);
+  if (has_run && !page.bare) add_step_strip(page, story, step);
   const Box keys_row = page.take_bottom(has_run ? 36 : 0);
   const glm::vec2 size = page.remaining().size();
   if (page.narrow()) {

@@ -127,11 +127,9 @@ void add_one_sm(Page& page, const Subject& subject, const Occupancy& held) {
                           launch.regs == 0 ? "no register count given"
                                            : counted(launch.regs, "register") + " a thread",
                           counted(launch.shared, "byte")));
-  if (subject.drawn != Subject::Drawn::as_asked) {
-    const Box line = page.take_top(24);
-    page.add(placed(shortened("Shown: " + launch_title(subject), {16}, line.size().x),
-                    line.min + glm::vec2(0, 10), anchor::left, {16}, page.style().muted));
-  }
+  if (!page.bare && subject.drawn != Subject::Drawn::as_asked)
+    add_remark(page, "Shown: " + launch_title(subject));
+  page.line_up();
   page.take_top(8);
   const float height = page.remaining().size().y;
   if (!page.narrow()) {

@@ -11,11 +11,11 @@ Viewport draw_schedule(Page& page, const Subject& subject) {
   if (subject.timeline && subject.timeline->failure.empty()) {
     add_timeline(page, subject);
   } else if (!held || held->blocks_per_sm == 0) {
-    add_heading(page, launch_title(subject),
-                held ? "Not even one block fits an SM. Use a smaller block, or fewer registers."
-                     : fmt::format("The CUDA toolkit has no occupancy rules for {}. Choose another "
-                                   "GPU, or type its limits.",
-                                   gpu.arch.name()));
+    add_excuse(page, launch_title(subject),
+               held ? "Not even one block fits an SM. Use a smaller block, or fewer registers."
+                    : fmt::format("The CUDA toolkit has no occupancy rules for {}. Choose another "
+                                  "GPU, or type its limits.",
+                                  gpu.arch.name()));
   } else if (schedule_of(subject.scene).topic == ScheduleTopic::occupancy) {
     add_one_sm(page, subject, *held);
   } else {

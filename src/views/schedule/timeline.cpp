@@ -74,18 +74,20 @@ void add_timeline(Page& page, const Subject& subject) {
   legend.add_ramp("Block id", ramp, "0", grouped(timeline.runs.size() - 1));
   legend.add_note("Each bar is a block, from its start to its end.");
 
+  page.line_up();
+  const auto span = static_cast<std::uint64_t>(page.most("time", static_cast<double>(end)));
   Box area = page.remaining();
   area.min = min(area.min + glm::vec2(86, 28), area.max - 1.0F);
   page.add(Rect{.box = area, .colour = page.style().surface});
   add_sm_axis(page, area, timeline.sms);
-  add_time_axis(page, area, end);
+  add_time_axis(page, area, span);
 
   const float column = area.size().x / static_cast<float>(timeline.sms),
               gap = column > 4 ? column / 8 : 0;
   const float slot = (column - gap) / static_cast<float>(most);
-  const auto now = static_cast<std::uint64_t>(subject.scene.time * static_cast<double>(end));
+  const auto now = static_cast<std::uint64_t>(subject.scene.time * static_cast<double>(span));
   const auto height = [&](std::uint64_t time) {
-    return area.min.y + area.size().y * static_cast<float>(time) / static_cast<float>(end);
+    return area.min.y + area.size().y * static_cast<float>(time) / static_cast<float>(span);
   };
   std::vector<glm::vec2> centres;
   for (std::size_t block = 0; block < timeline.runs.size(); ++block) {

@@ -15,6 +15,9 @@ struct Bands {
   Waves waves;
   Box area;
   unsigned count = 1;
+  // The room is shared out as if there were so many of each, which a figure beside this one has.
+  unsigned most_bands = 1, most_sms = 1, most_slots = 1;
+  bool any_skips = false;
   static constexpr float gap = 10, ellipsis = 26;
 
   bool skips() const { return waves.count() > count; }
@@ -24,14 +27,15 @@ struct Bands {
   }
 
   Box box(unsigned band) const {
-    const float tallest =
-        std::clamp(3 * area.size().x / static_cast<float>(waves.sms), 24.0F, 70.0F);
-    const float pitch =
-        std::min((area.size().y + gap - (skips() ? ellipsis : 0)) / static_cast<float>(count),
-                 tallest * static_cast<float>(waves.slots) + gap);
+    const float column = area.size().x / static_cast<float>(most_sms);
+    const float pitch = std::min(
+        (area.size().y + gap - (any_skips ? ellipsis : 0)) / static_cast<float>(most_bands),
+        std::clamp(3 * column, 24.0F, 70.0F) * static_cast<float>(most_slots) + gap);
+    const glm::vec2 slot(column, std::max(1.0F, pitch - gap) / static_cast<float>(most_slots));
     const float top = area.min.y + pitch * static_cast<float>(band) +
                       (skips() && band + 1 == count ? ellipsis : 0);
-    return {{area.min.x, top}, {area.max.x, top + std::max(1.0F, pitch - gap)}};
+    return {{area.min.x, top},
+            glm::vec2(area.min.x, top) + slot * glm::vec2(waves.sms, waves.slots)};
   }
 
   /// Blocks go to each SM in turn, and then to each one's next slot.
@@ -136,14 +140,19 @@ void add_waves(Page& page, const Subject& subject, const Waves& waves) {
   if (subject.timeline) legend.add_warning("Not measured: " + subject.timeline->failure + ".");
   legend.add_note("Modelled: all blocks take equally long.");
 
+  page.line_up();
   Box queue = page.take_top(scene.time < 1 ? 34 : 0);
   Bands bands{.waves = waves, .area = page.remaining()};
   bands.area.min += glm::vec2(86, 28);
   queue.min.x = bands.area.min.x;
-  const float wanted = std::max(40.0F, 3.0F * static_cast<float>(waves.slots)) + Bands::gap;
+  bands.most_sms = static_cast<unsigned>(page.most("SMs", waves.sms));
+  bands.most_slots = static_cast<unsigned>(page.most("slots", waves.slots));
+  const float wanted = std::max(40.0F, 3.0F * static_cast<float>(bands.most_slots)) + Bands::gap;
   bands.count = static_cast<unsigned>(std::min<Count>(
       waves.count(), static_cast<unsigned>(std::clamp(bands.area.size().y / wanted, 2.0F, 7.0F))));
-  add_sm_axis(page, bands.area, waves.sms);
+  bands.most_bands = static_cast<unsigned>(page.most("bands", bands.count));
+  bands.any_skips = page.most("skips", bands.skips() ? 1 : 0) > 0;
+  add_sm_axis(page, bands.box(0), waves.sms);
 
   const auto progress_of = [&](unsigned band) {
     return std::clamp(scene.time * bands.count - band, 0.0, 1.0);

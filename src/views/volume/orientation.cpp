@@ -11,12 +11,6 @@ Bounds turned(const Bounds& box, const glm::dmat3& axes) {
 
 }  // namespace
 
-int main_axis(glm::dvec3 direction) {
-  const glm::dvec3 size = abs(direction);
-  if (size.x >= size.y && size.x >= size.z) return 0;
-  return size.y >= size.z ? 1 : 2;
-}
-
 Viewport frame_turned(Camera camera, const Stage& stage, const glm::dmat3& axes) {
   Stage upright = stage;
   upright.extent = turned({{0, 0, 0}, stage.extent}, axes).size();

@@ -3,8 +3,8 @@
 // A volume stands as its file says. Its own axes stay the model's, and the camera turns instead.
 
 #include "subject/loaded_volume.h"
+#include "views/parts/box_axes.h"
 #include "views/parts/framing.h"
-#include "views/parts/page.h"
 
 namespace dim3viz {
 
@@ -21,8 +21,5 @@ std::string anatomical_letter(const LoadedVolume& volume, glm::dvec3 direction);
 /// Arrows to the subject's right, front and top, in the top left corner of `area`.
 void add_compass(Page& page, const LoadedVolume& volume, const Projection& projection,
                  const Box& area);
-
-/// The axis that a direction lies closest to.
-int main_axis(glm::dvec3 direction);
 
 }  // namespace dim3viz

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "launch/notation.h"
+#include "views/volume/buried.h"
 #include "views/volume/look.h"
 #include "views/volume/orientation.h"
 
@@ -139,7 +140,9 @@ void add_slice(Page& page, const Subject& subject, VolumePicture picture, const 
 
 Dim3 slice_voxel(const Subject& subject) {
   const Dim3 size = subject.volume->voxels->size;
-  return min(subject.scene.volume.slice.value_or(size / 2U), size - 1U);
+  const std::vector<Dim3> targets = callout_voxels(subject);
+  return min(subject.scene.volume.slice.value_or(targets.empty() ? size / 2U : targets.front()),
+             size - 1U);
 }
 
 Viewport add_slices(Page& page, const Subject& subject, VolumePicture picture) {
@@ -160,8 +163,13 @@ Viewport add_slices(Page& page, const Subject& subject, VolumePicture picture) {
     look.projection = planes[i];
     add_slice(page, subject, picture, best.boxes[i]);
   }
-  page.locate_element = [p = planes[0], spacing = look.spacing](Size3 voxel) {
-    return glm::vec2(p.project((glm::dvec3(voxel) + 0.5) * spacing));
+  page.locate_element = [planes, spacing = look.spacing,
+                         cut = slice_voxel(subject)](Size3 voxel) -> std::optional<glm::vec2> {
+    for (const Projection& plane : planes) {
+      if (const int axis = main_axis(plane.forward); voxel[axis] == cut[axis])
+        return plane.project((glm::dvec3(voxel) + 0.5) * spacing);
+    }
+    return std::nullopt;
   };
   return {.area = area,
           .projection = planes[0],

@@ -8,6 +8,7 @@
 #include "views/kernel/kernel_captions.h"
 #include "views/mapping/mapping_code.h"
 #include "views/parts/captions.h"
+#include "views/volume/buried.h"
 #include "views/volume/lifted_block.h"
 #include "views/volume/look.h"
 #include "views/volume/orientation.h"
@@ -116,11 +117,22 @@ Viewport add_volume(Page& page, const Subject& subject, VolumePicture picture, b
                     .max_scale = 150};
   const Viewport viewport = frame_turned(subject.scene.camera, stage, subject.volume->axes);
   look.projection = viewport.projection;
-  page.locate_element = [p = look.projection, spacing = look.spacing](Size3 voxel) {
-    return glm::vec2(p.project((glm::dvec3(voxel) + 0.5) * spacing));
+  page.locate_element = [p = look.projection, spacing = look.spacing, shown = look.shown,
+                         data =
+                             Size3(picture.voxels->size)](Size3 voxel) -> std::optional<glm::vec2> {
+    const glm::dvec3 centre = glm::dvec3(voxel) + 0.5;
+    // A thread past the data's edge has a place too, but a voxel that is cut away has none.
+    if (all(lessThan(voxel, data)) && clamp(centre, shown.low, shown.high) != centre)
+      return std::nullopt;
+    return p.project(centre * spacing);
   };
 
-  add_picture(page, picture, area);
+  const std::vector<Dim3> targets = callout_voxels(subject);
+  const auto notch = notch_for(picture, targets);
+  VolumePicture notched = picture;
+  notched.look.hole = notch.value_or(look.hole);
+  add_picture(page, notched, area);
+  if (notch) add_notch(page, notched, targets, area);
   add_compass(page, *subject.volume, look.projection, area);
   if (look.technique == Technique::steps) return viewport;
   add_reach(page, look, area);
@@ -144,6 +156,7 @@ Viewport draw_volume(Page& page, const Subject& subject) {
       technique != Technique::slice && !page.narrow())
     add_thread_code(page, subject, picture.look.owners);
   Legend legend(page);
+  page.line_up();
   const Viewport viewport = technique == Technique::slice
                                 ? add_slices(page, subject, picture)
                                 : add_volume(page, subject, picture, lifts);
