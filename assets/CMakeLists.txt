@@ -2,6 +2,7 @@ add_library(assets STATIC)
 target_link_libraries(assets PUBLIC options)
 include(lessons.cmake)
 include(programs.cmake)
+include(puzzles.cmake)
 
 # Defines the function `name` of embedded.h as the bytes of `file`.
 function(embed name file)

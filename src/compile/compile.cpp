@@ -25,12 +25,17 @@ namespace fs = std::filesystem;
 bool is_ptx(const fs::path& file) { return source_kind(file) == SourceKind::ptx; }
 
 Compiled read_ptx(const CompileOptions& options, Progress& progress) {
-  Compiled compiled{.text = cu::read_text(options.file)};
+  if (!options.off.empty() || !options.edits.empty())
+    throw std::invalid_argument(
+        "Only CUDA C++ can be edited or have lines switched off. Open the .cu file.");
+  const std::string* carried = options.carried.find(Texts::own);
+  Compiled compiled{.text = carried != nullptr ? *carried : cu::read_text(options.file)};
+  compiled.unedited = Texts({{Texts::own, compiled.text}});
   const std::string name = options.file;
   compiled.module = ptx::parse(compiled.text, name);
   compiled.kernels = list_kernels(compiled.module, compiled.module);
   compiled.sources[name] = compiled.text;
-  compiled.read = {fs::absolute(options.file)};
+  if (carried == nullptr) compiled.read = {fs::absolute(options.file)};
   // ptxas and the driver take only ASCII, even in a comment.
   std::ranges::replace_if(compiled.text, [](unsigned char c) { return c > 127; }, '?');
   if (compiled.module.debug) return compiled;
@@ -88,7 +93,8 @@ Compiled compile_source(const CompileOptions& options, Progress& progress) {
                                    error.what()});
     }
   }
-  for (const cu::UserFiles::File& file : files.files()) compiled.sources[file.name] = file.text;
+  for (const cu::UserFiles::File& file : files.files()) compiled.sources[file.name] = file.edited;
+  compiled.unedited = files.unedited();
   compiled.source_name = files.files().front().name;
   compiled.read = files.read();
   // nvcc puts the working folder before an example's bare name.
@@ -130,7 +136,8 @@ const ptx::Kernel& find_kernel(const Compiled& compiled, std::string_view name) 
 
 bool needs_nvcc(const CompileOptions& options) {
   if (!options.file.empty()) return !is_ptx(options.file);
-  if (!options.definitions.empty() || !options.standard.empty() || !options.target.empty())
+  if (!options.definitions.empty() || !options.standard.empty() || !options.target.empty() ||
+      !options.edits.empty() || !options.off.empty())
     return true;
   return std::ranges::any_of(options.instances, [&](const std::string& name) {
     return name.find('<') != std::string::npos &&

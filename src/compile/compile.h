@@ -89,7 +89,7 @@ struct Compiled {
   std::map<std::string, std::string> sources;
   std::string source_name;  ///< Among `sources`, the one whose lines can be switched off, if any.
   std::vector<std::filesystem::path> read;  ///< The user's files on which all this depends.
-  Texts unedited;                 ///< Those files, before any scratch edits. Empty for an example.
+  Texts unedited;                 ///< Those files before any edits; empty if it was built in.
   std::vector<Finding> findings;  ///< About the source.
 
   std::map<std::string, std::string> left_out;  ///< Why, by the name of the kernel.

@@ -7,6 +7,7 @@
 #include "base/child.h"
 #include "base/text.h"
 #include "compile/examples.h"
+#include "compile/lines_off.h"
 #include "ptx/parser.h"
 
 namespace dim3viz::cu {
@@ -55,22 +56,26 @@ void replace_each(std::string& text, std::string_view from, std::string_view to)
 
 }  // namespace
 
+std::string plain_text(std::string_view bytes) {
+  std::string text;
+  text.reserve(bytes.size());
+  for (std::size_t i = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < bytes.size(); ++i) {
+    if (bytes[i] == '\0' || bytes.substr(i).starts_with("\r\n")) continue;
+    text += bytes[i] == '\r' ? '\n' : bytes[i];
+  }
+  return text;
+}
+
 std::string read_text(const fs::path& path) {
   const std::string bytes = read_whole_file(path, largest_file);
   if (bytes.find('\0') < bytes.find_last_not_of('\0')) {
     throw std::runtime_error(fmt::format(
         "{} is not plain text. Give a .cu or .ptx file, saved as UTF-8.", path.string()));
   }
-  std::string text;
-  text.reserve(bytes.size());
-  for (std::size_t i = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < bytes.size(); ++i) {
-    if (bytes[i] == '\0' || (bytes[i] == '\r' && bytes[i + 1] == '\n')) continue;
-    text += bytes[i] == '\r' ? '\n' : bytes[i];
-  }
-  return text;
+  return plain_text(bytes);
 }
 
-UserFiles::UserFiles(const CompileOptions& options) : include_folders_(options.include_folders) {
+UserFiles::UserFiles(const CompileOptions& options) : options_(options) {
   for (const std::string_view text : options.definitions) {
     const std::size_t equals = text.find('=');
     const std::string_view head = trimmed(text.substr(0, equals));
@@ -84,9 +89,11 @@ UserFiles::UserFiles(const CompileOptions& options) : include_folders_(options.i
   }
   if (options.file.empty()) {
     const embedded::Example& example = find_example(options.example);
-    files_.push_back({file_name(example), std::string(example.source)});
-  } else {
+    add_text(file_name(example), Texts::own, std::string(example.source));
+  } else if (options.carried.empty()) {
     add(options.file);
+  } else {
+    add_carried(Texts::own);
   }
   // NOLINTNEXTLINE(modernize-loop-convert): it grows meanwhile.
   for (std::size_t i = 0; i < files_.size(); ++i) follow_includes(files_[i]);
@@ -94,20 +101,77 @@ UserFiles::UserFiles(const CompileOptions& options) : include_folders_(options.i
   uses_half_ = any_mentions("half");
 }
 
+void UserFiles::add_text(std::string name, std::string key, std::string text) {
+  const std::string* edit = options_.edits.find(key);
+  std::string edited = edit != nullptr ? *edit : text;
+  bytes_ += edited.size();
+  if (bytes_ > largest_file) {
+    throw std::runtime_error(
+        fmt::format("With its headers, {} has more than {} MiB. Move the kernel to a file that "
+                    "needs fewer headers.",
+                    options_.file.string(), largest_file >> 20U));
+  }
+  std::string compiled = files_.empty() ? with_lines_off(edited, options_.off) : edited;
+  files_.push_back(
+      {std::move(name), std::move(key), std::move(text), std::move(edited), std::move(compiled)});
+}
+
 std::size_t UserFiles::add(const fs::path& path) {
   std::error_code error;
   const auto [place, fresh] = places_.try_emplace(fs::canonical(path, error), files_.size());
   if (!fresh) return place->second;
   std::string text = read_text(path);
-  bytes_ += text.size();
-  if (bytes_ > largest_file) {
-    throw std::runtime_error(
-        fmt::format("With its headers, {} has more than {} MiB. Move the kernel to a file that "
-                    "needs fewer headers.",
-                    files_.front().name, largest_file >> 20U));
-  }
-  files_.push_back({read_.emplace_back(tidied(path)), std::move(text)});
+  const fs::path& name = read_.emplace_back(tidied(path));
+  add_text(
+      name,
+      files_.empty() ? fs::path(Texts::own) : name.lexically_relative(read_.front().parent_path()),
+      std::move(text));
   return place->second;
+}
+
+std::size_t UserFiles::add_carried(const std::string& key) {
+  const auto [place, fresh] = places_.try_emplace(key, files_.size());
+  if (!fresh) return place->second;
+  const fs::path source = fs::absolute(options_.file);
+  add_text((key == Texts::own ? source : source.parent_path() / key).lexically_normal(), key,
+           options_.carried.all().at(key));
+  return place->second;
+}
+
+std::optional<std::size_t> UserFiles::find_on_disk(const File& file, const std::string& name,
+                                                   bool quoted) {
+  const fs::path folder = fs::path(file.name).parent_path();
+  if (folder.empty()) return std::nullopt;
+  std::vector<fs::path> folders(options_.include_folders.begin(), options_.include_folders.end());
+  if (quoted) folders.insert(folders.begin(), folder);
+  std::error_code error;
+  const auto found = std::ranges::find_if(
+      folders, [&](const fs::path& each) { return fs::is_regular_file(each / name, error); });
+  if (found == folders.end() ||
+      (*found != folder && ptx::is_library_file(fs::absolute(*found / name).string())))
+    return std::nullopt;
+  return add(*found / name);
+}
+
+std::optional<std::size_t> UserFiles::find_carried(const File& file, const std::string& name,
+                                                   bool quoted) {
+  const std::string beside = (fs::path(file.key).parent_path() / name).lexically_normal();
+  if (quoted && beside == source_name(options_)) return 0;
+  if (quoted && options_.carried.find(beside) != nullptr) return add_carried(beside);
+  if (options_.include_folders.empty() && !name.starts_with('/')) return std::nullopt;
+  // The folders that it was found in are another computer's, so the nearest of this name is taken.
+  std::string ending;
+  for (const fs::path& part : fs::path(name).lexically_normal().relative_path()) {
+    if (part != "..") ending += "/" + part.string();
+  }
+  const std::string* best = nullptr;
+  for (const auto& [key, text] : options_.carried.all()) {
+    const bool fits =
+        ("/" + key).ends_with(ending) ||
+        (name.starts_with('/') && ending.ends_with("/" + fs::path(key).filename().string()));
+    if (fits && key != Texts::own && (best == nullptr || key.size() < best->size())) best = &key;
+  }
+  return best != nullptr ? std::optional(add_carried(*best)) : std::nullopt;
 }
 
 void UserFiles::follow_includes(File& file) {
@@ -115,21 +179,22 @@ void UserFiles::follow_includes(File& file) {
   while (const auto token = lexer.next()) {
     if (token->kind == Token::directive) file.directives.push_back(*token);
   }
-  const fs::path folder = fs::path(file.name).parent_path();
   for (const Token& directive : file.directives) {
     const std::string header = header_of(directive);
-    if (header.empty() || folder.empty()) continue;
+    if (header.empty()) continue;
     std::string name = header.substr(1, header.size() - 2);
     std::ranges::replace(name, '\\', '/');
-    std::vector<fs::path> folders(include_folders_.begin(), include_folders_.end());
-    if (header[0] == '"') folders.insert(folders.begin(), folder);
-    std::error_code error;
-    const auto found = std::ranges::find_if(
-        folders, [&](const fs::path& each) { return fs::is_regular_file(each / name, error); });
-    if (found == folders.end()) continue;
-    if (*found == folder || !ptx::is_library_file(fs::absolute(*found / name).string()))
-      file.includes[header] = add(*found / name);
+    const bool quoted = header[0] == '"';
+    if (const auto place = options_.carried.empty() ? find_on_disk(file, name, quoted)
+                                                    : find_carried(file, name, quoted))
+      file.includes[header] = *place;
   }
+}
+
+Texts UserFiles::unedited() const {
+  Texts::ByName texts;
+  for (const File& file : files_) texts[file.key] = file.unedited;
+  return Texts(std::move(texts));
 }
 
 bool UserFiles::has(std::string_view name) const {
@@ -257,3 +322,11 @@ fs::path UserFiles::write_copies(const fs::path& folder) const {
 }
 
 }  // namespace dim3viz::cu
+
+namespace dim3viz {
+
+std::string source_name(const CompileOptions& options) {
+  return options.file.empty() ? options.example + ".cu" : options.file.filename().string();
+}
+
+}  // namespace dim3viz
