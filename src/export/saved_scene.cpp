@@ -10,6 +10,7 @@
 #include "export/png_file.h"
 #include "export/svg_file.h"
 #include "recording/file.h"
+#include "scene/another_file.h"
 #include "scene/permission.h"
 #include "scene/scene_json.h"
 
@@ -56,6 +57,7 @@ Scene read_scene(const fs::path& path) {
 }
 
 Scene scene_for_file(Scene current, const fs::path& path) {
+  forget_words(current);
   const std::string extension = folded(path.extension().string());
   if (extension == ".jpg" || extension == ".jpeg" || (extension == ".png" && !scene_in(path))) {
     show_picture(current, path);
@@ -79,8 +81,8 @@ void write_scene(const Scene& scene, OutputFile& file) {
 }
 
 void note_inputs(const Scene& scene) {
-  for (const fs::path& file :
-       {scene.source.file, scene.picture, scene.kernel.source.file, scene.program.source.recording})
+  for (const fs::path& file : {scene.source.file, scene.picture, scene.kernel.source.file,
+                               scene.kernel.reference.source.file, scene.program.source.recording})
     note_input(file);
   for (const std::string& file : scene.program.source.files) note_input(file);
   for (const std::string_view argument : scene.kernel.call.arguments) {

@@ -14,7 +14,8 @@ std::pair<const Field*, std::string> flag_named(const std::string& flag) {
   // The two figures share one page, one clock and one file.
   constexpr std::array shared{"volume", "raw",     "frame",     "picture",         "theme",
                               "time",   "title",   "caption",   "callout",         "beside",
-                              "source", "program", "recording", "example-program", "program-arg"};
+                              "source", "program", "recording", "example-program", "program-arg",
+                              "slider", "against", "carry"};
   for (const Field& field : fields()) {
     const bool toggle = std::holds_alternative<Toggle>(field.kind);
     const bool off = toggle && flag == fmt::format("--no-{}", field.name);

@@ -5,6 +5,7 @@
 #include <ranges>
 #include "base/pattern.h"
 #include "base/text.h"
+#include "compile/puzzles.h"
 #include "launch/call.h"
 #include "launch/notation.h"
 #include "scene/field_parts.h"
@@ -20,9 +21,8 @@ constexpr std::size_t most_items = 255;
 /// Its lines, without the blank ones.
 List items_of(Text text) {
   List items;
-  for (const auto line : std::views::split(text, '\n')) {
-    if (const Text item = trimmed({line.begin(), line.end()}); !item.empty())
-      items.emplace_back(item);
+  for (const Text line : lines_of(text)) {
+    if (const Text item = trimmed(line); !item.empty()) items.emplace_back(item);
   }
   if (items.size() > most_items)
     throw std::invalid_argument(
@@ -97,12 +97,25 @@ void parse_target(Scene& scene, Text text) {
 void parse_lines_off(Scene& scene, Text text) {
   std::set<unsigned> lines;
   if (folded(text) != "none") {
-    for (const auto item : std::views::split(text, ','))
-      lines.insert(parse_unsigned(Text(item.begin(), item.end())));
+    for (const std::string& item : words(text, ",")) lines.insert(parse_unsigned(item));
   }
   if (lines.contains(0)) throw std::invalid_argument("lines are counted from 1.");
   scene.kernel.source.off.assign(lines.begin(), lines.end());
 }
+
+void parse_against(Scene& scene, Text text) {
+  Reference& reference = scene.kernel.reference;
+  reference.source = {.file = folded(text) == "none" ? "" : text};
+  if (!reference.source.file.empty()) reference.puzzle.clear();
+}
+
+void parse_puzzle(Scene& scene, Text text) {
+  Reference& reference = scene.kernel.reference;
+  if (folded(text) == "none") return reference.puzzle.clear();
+  reference = {.puzzle = std::string(find_puzzle(text).name)};
+}
+
+std::string or_none(const std::string& text) { return text.empty() ? "none" : text; }
 
 std::string or_auto(const std::string& text) { return text.empty() ? "auto" : text; }
 
@@ -154,6 +167,34 @@ std::vector<Field> call_fields() {
       {"then", "Later launches", Section::custom,
        "A later launch over the same buffers: 'add<<<4, 64>>>(out, sums)'",
        list("LAUNCH", MEMBER(kernel.call.then), replace_calls)},
+      {"against", "Compare with", Section::custom,
+       "A reference kernel's file, which is run on the same inputs; or none",
+       Typed{"FILE", parse_against,
+             [](const Scene& s) { return or_none(s.kernel.reference.source.file); }}},
+      {"against-kernel", "Its kernel", Section::custom,
+       "Which of the reference's kernels (default: the one with the same name or parameters)",
+       Typed{"NAME", [](Scene& s, Text t) { s.kernel.reference.kernel = trimmed(t); },
+             [](const Scene& s) { return s.kernel.reference.kernel; }}},
+      {"tolerance", "Tolerance", Section::custom,
+       "How far a floating-point output may be from the reference's, as a fraction of it (default: "
+       "by its type)",
+       Typed{"X|auto",
+             [](Scene& s, Text t) {
+               s.kernel.reference.tolerance =
+                   folded(t) == "auto" ? std::nullopt : std::optional(parse_real(t, 0, 1));
+             },
+             [](const Scene& s) {
+               const auto& tolerance = s.kernel.reference.tolerance;
+               return tolerance ? fmt::to_string(*tolerance) : "auto";
+             }}},
+      {"puzzle", "Puzzle", Section::custom,
+       "Check the kernel as an answer to a puzzle that `dim3viz puzzles` lists. With no FILE, open "
+       "your own answer",
+       Typed{"NAME", parse_puzzle,
+             [](const Scene& s) { return or_none(s.kernel.reference.puzzle); }}},
+      {"carry", "Include the source", Section::custom,
+       "A saved scene, picture or lesson includes the kernel's source and own headers",
+       Toggle{MEMBER(kernel.carry)}},
       {"buffer", "Buffer", Section::custom,
        "The array that --element is in, or that the volume view shows (default: the output)",
        Typed{"NAME", [](Scene& s, Text t) { s.kernel.buffer = trimmed(t); },

@@ -15,7 +15,8 @@ void mark_as_foreign(Scene& scene, const std::filesystem::path& folder) {
     std::ranges::copy(beside_scene(scene).kernel.call.arguments, back_inserter(arguments));
   std::erase_if(arguments,
                 [](const std::string& text) { return text.find('@') == std::string::npos; });
-  if (!arguments.empty() || !scene.kernel.source.file.empty())
+  if (!arguments.empty() || !scene.kernel.source.file.empty() ||
+      !scene.kernel.reference.source.file.empty())
     scene.kernel.call.foreign = {folder, std::move(arguments)};
 }
 
@@ -28,7 +29,9 @@ void trust(Scene& scene) {
 
 void share_permission(const Scene& allowed, Scene& other) {
   const KernelSettings& kernel = allowed.kernel;
-  if (kernel.trusted && kernel.source == other.kernel.source) other.kernel.trusted = true;
+  if (kernel.trusted && kernel.source == other.kernel.source &&
+      kernel.reference == other.kernel.reference)
+    other.kernel.trusted = true;
   if (allowed.source.scene_folder.empty() && allowed.source.file == other.source.file)
     other.source.scene_folder.clear();
   ProgramSource program = other.program.source;

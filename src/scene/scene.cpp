@@ -57,7 +57,7 @@ void use_sample_launch(Scene& scene) {
 
 void show_kernel(Scene& scene, CompileOptions source) {
   scene.view = view_named("kernel");
-  scene.kernel = {.source = std::move(source), .own_launch = true};
+  scene.kernel = {.source = std::move(source), .carry = scene.kernel.carry, .own_launch = true};
   scene.program = {};
   scene.selected.reset();
   scene.element.reset();

@@ -8,6 +8,7 @@
 
 #include <ranges>
 #include "base/text.h"
+#include "scene/carried.h"
 #include "scene/fields.h"
 #include "scene/json_text.h"
 
@@ -37,6 +38,7 @@ Json value_of(const Field& field, Scene& scene) {
 template <class Change>
 void change_kernel_paths(KernelSettings& kernel, const Change& change) {
   if (!kernel.source.file.empty()) kernel.source.file = change(kernel.source.file);
+  if (auto& file = kernel.reference.source.file; !file.empty()) file = change(file);
   for (std::string& folder : kernel.source.include_folders) folder = change(folder);
   for (std::string& argument : kernel.call.arguments) {
     const std::size_t value = argument.find_first_not_of(" \t", argument.find('=') + 1);
@@ -101,6 +103,7 @@ std::string scene_to_json(Scene scene, const std::filesystem::path& folder) {
   const auto relative = [&](const std::filesystem::path& file) {
     return proximate(absolute(file), absolute(folder / ".")).generic_string();
   };
+  const Json carried = carried_keys(scene);
   if (from_file) object[file_key] = relative(scene.source.file);
   change_kernel_paths(scene.kernel, relative);
   change_program_paths(scene.program.source, relative);
@@ -109,6 +112,7 @@ std::string scene_to_json(Scene scene, const std::filesystem::path& folder) {
   object[picture_key] = needs_of(scene).photo ? relative(scene.picture) : "";
   if (!shows_volume || from_file) object.erase("volume");
   if (!from_file || !scene.source.raw) object.erase("raw");
+  object.update(carried);
   return object.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
@@ -116,6 +120,7 @@ Scene scene_from_json(std::string_view text, const std::filesystem::path& folder
   Json object = parse_json(text, 3);
   check_version(object, version_key, "scene", scene_version);
   object.erase(version_key);
+  const Json carried = extract_carried(object);
 
   Scene scene;
   FieldValues values;
@@ -141,6 +146,7 @@ Scene scene_from_json(std::string_view text, const std::filesystem::path& folder
   change_kernel_paths(scene.kernel, within);
   change_program_paths(scene.program.source, within);
   if (!scene.picture.empty()) scene.picture = folder / scene.picture;
+  read_carried(carried, scene);
   return scene;
 }
 
