@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "app/commands/commands.h"
+#include "app/commands/puzzles.h"
 #include "app/commands/trace.h"
 #include "app/flags.h"
 #include "app/last_scene.h"
@@ -35,7 +36,9 @@ void require_files(const Scene& scene) {
        {std::pair{needs.volume && !needs.run, scene.source.file},
         {needs.photo, scene.picture},
         {needs.recording || needs.code, scene.program.source.recording},
-        {needs.code, scene.kernel.source.file}}) {
+        {needs.code && scene.kernel.source.carried.empty(), scene.kernel.source.file},
+        {needs.run && scene.kernel.reference.source.carried.empty(),
+         scene.kernel.reference.source.file}}) {
     std::error_code error;
     if (!needed || file.empty() || exists(status(file, error))) continue;
     throw std::invalid_argument(
@@ -50,9 +53,10 @@ int run_window(const SceneOptions& scene, WindowOptions window, RenderPath rende
   window.trust = scene.trust;
   Scene wanted = make_scene(scene);
   require_files(wanted);
-  if (!window.files.empty() && !window.lesson)
+  if (!window.files.empty() && !window.lesson && !scene.log.text)
     offer_to_run(wanted, window.files.front(), window.overrides);
-  const bool resumes = scene.files.empty() && scene.values.empty() && !window.lesson;
+  const bool resumes =
+      scene.files.empty() && scene.values.empty() && !window.lesson && !scene.log.text;
   if (resumes) {
     wanted = recall_last_scene().value_or(wanted);
     if (scene.trust) trust(wanted);
@@ -89,6 +93,7 @@ int run_command_line(int argc, char** argv) {
   LessonOptions lesson;
   std::string gpu_job;
   std::string frame_answer;
+  std::string puzzle;
   RenderPath renderer = RenderPath::automatic;
   bool json = false;
 
@@ -108,6 +113,8 @@ int run_command_line(int argc, char** argv) {
   CLI::App& gpu_child = *app.add_subcommand(gpu_child_command)->group("");
   CLI::App& frame_child = *app.add_subcommand(frame_child_command)->group("");
   CLI::App& lessons_command = *app.add_subcommand("lessons", "List the lessons");
+  CLI::App& puzzles_command =
+      *app.add_subcommand("puzzles", "List the puzzles, or print the file that one starts from");
   CLI::App& doctor_command = *app.add_subcommand(
       "doctor", "List the GPUs, the OpenGL renderer, and the render path in use");
 
@@ -127,13 +134,14 @@ int run_command_line(int argc, char** argv) {
         ->type_name("auto|interop|copy|cpu");
   }
   for (CLI::App* command : {&export_command, &check_command, &info_command, &trace_command,
-                            &doctor_command, &lessons_command}) {
+                            &doctor_command, &lessons_command, &puzzles_command}) {
     command->add_flag("--json", json, "Print one JSON object");
   }
   for (CLI::App* command : {&app, &export_command, &check_command, &trace_command})
     add_scene_options(*command, scene);
   for (CLI::App* command : {&app, &export_command, &check_command})
     add_lesson_options(*command, lesson);
+  puzzles_command.add_option("NAME", puzzle, "A puzzle's name or number")->type_name("");
   frame_child.add_option("FILE", frame_answer)->required();
   add_trace_options(trace_command, tracing);
   gpu_child.add_option("FOLDER", gpu_job)->required();
@@ -156,8 +164,10 @@ int run_command_line(int argc, char** argv) {
   std::optional<AtShutdown> last_action;
   if (export_command) last_action.emplace(exit_if_cancelled);
   if (lessons_command) return run_lessons(json);
+  if (puzzles_command) return run_puzzles(puzzle, json);
   if (info_command) return run_info(info, json);
   if (doctor_command) return run_doctor(renderer, json);
+  scene.log.take(scene.files, scene.values);
   if ((check_command || export_command || trace_command) && scene.files.size() > 1) {
     throw std::invalid_argument(fmt::format(
         "\"{}\" is a second FILE. Give one, and quote a value that has spaces.", scene.files[1]));

@@ -62,15 +62,28 @@ std::vector<std::string> take_program_words(std::span<const std::string> words,
 
 void add_scene_options(CLI::App& command, SceneOptions& options) {
   command
-      .add_option("FILE", options.files,
-                  "A .cu or .ptx file, a recording, a volume, a JPEG, a scene, a lesson, or an "
-                  "exported PNG or SVG. The window can open several")
+      .add_option(
+          "FILE", options.files,
+          "A .cu or .ptx file, a recording, a volume, a JPEG, a scene, a lesson, an exported PNG "
+          "or SVG, or a log of Compute Sanitizer or Nsight Compute. The window can open several")
       ->type_name("")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   for (const Field& field : fields()) add_field(command, field, options);
   command
       .add_flag("--trust", options.trust,
                 "Let a scene or lesson compile its source, and read any file that it names")
+      ->group("Scene");
+  add_parsed(command, "--entry", options.log.entry, parse_unsigned,
+             "Which error or launch of a log to take, from 1")
+      ->type_name("N")
+      ->group("Scene");
+  command
+      .add_option_function<std::string>(
+          "--source-from",
+          [&options](const std::string& place) { options.saved_copies = place == "scene"; },
+          "Compile the files that a scene names, or the copies that it carries")
+      ->transform(CLI::IsMember({"file", "scene"}, CLI::ignore_case))
+      ->type_name("")
       ->group("Scene");
 }
 
@@ -100,8 +113,8 @@ void add_lesson_options(CLI::App& command, LessonOptions& options) {
 void add_export_options(CLI::App& command, ExportOptions& options) {
   command
       .add_option("-o,--output", options.output,
-                  "The .png, .svg, .pdf or .gif picture, or the .json scene, to write. A lesson is "
-                  "a .pdf, or numbered pictures: NAME-%d.png")
+                  "The .png, .svg, .pdf or .gif picture, the .html page or the .json scene to "
+                  "write. A lesson is a .pdf, an .html page, or numbered pictures: NAME-%d.png")
       ->required()
       ->type_name("OUT");
   add_parsed(command, "--size", options.settings.size, parse_picture_size,

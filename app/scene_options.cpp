@@ -5,10 +5,12 @@
 #include "base/text.h"
 #include "export/saved_scene.h"
 #include "launch/notation.h"
-#include "scene/assert_message.h"
+#include "scene/carried.h"
 #include "scene/permission.h"
+#include "subject/following.h"
 #include "subject/kernel_run.h"
 #include "workspace/present_gpu.h"
+#include "workspace/puzzle_files.h"
 
 namespace dim3viz {
 namespace {
@@ -30,6 +32,8 @@ Scene base_scene(const SceneOptions& options) {
   if (has_file && names_program(options.values))
     throw std::invalid_argument("Both a file and an option name the code. Give one of them.");
   if (has_file) scene = scene_for_file(scene, options.files.front());
+  if (!has_file && options.has("puzzle") && !options.has("source") && !options.has("example"))
+    for_option("--puzzle", [&] { show_puzzle(scene, find_puzzle(options.values.at("puzzle"))); });
   if (!options.has("arch")) scene.gpu = present_gpu();
   if (scene.gpu) scene.arch = scene.gpu->arch;
   return scene;
@@ -80,6 +84,17 @@ void refuse_contradictions(const SceneOptions& options, const Scene& scene) {
   if (options.has("source") && options.has("example"))
     throw std::invalid_argument("Both --source and --example name a kernel. Give one of them.");
   require_one_code(options.values, "--");
+  const Reference& reference = scene.kernel.reference;
+  if (options.has("against") && options.has("puzzle") && !reference.puzzle.empty())
+    throw std::invalid_argument("Both --against and --puzzle name a reference. Give one of them.");
+  for (const char* name : {"against-kernel", "tolerance"}) {
+    if (options.has(name) && reference.source.file.empty())
+      throw std::invalid_argument(
+          fmt::format("--{} is about a reference, but none is named. Add --against FILE.", name));
+  }
+  if (options.has("against") && !reference.empty() && !needs_of(scene).run)
+    throw std::invalid_argument(
+        "--against compares two kernels, but only one is named. Give your own kernel's file too.");
   for (const char* name : {"launch", "event", "program-arg"}) {
     if (options.has(name) && !has_program(scene))
       throw std::invalid_argument(fmt::format(
@@ -92,10 +107,28 @@ void refuse_contradictions(const SceneOptions& options, const Scene& scene) {
           name));
   }
   const bool follows = scene.camera.focus == Focus::block || scene.camera.focus == Focus::thread;
-  if (options.has("focus") && follows && !scene.selected && !needs_of(scene).element)
+  if (options.has("focus") && follows && !scene.selected && !needs_of(scene).element &&
+      !options.log.text)
     throw std::invalid_argument(
         "--focus goes to the selected block or thread, but nothing is selected. Add --select "
         "BLOCK:THREAD.");
+}
+
+/// A view of data, asked for together with a kernel, shows that kernel's data and launch.
+Scene with_kernel_data(const SceneOptions& options, const Scene& scene, Progress& progress) {
+  const bool names_kernel = options.has("source") || options.has("example") ||
+                            (!options.files.empty() && is_kernel_file(options.files.front()));
+  if (!names_kernel || !takes_kernel_data(scene)) return scene;
+  Scene traced = scene;
+  traced.view = view_named("kernel");
+  traced.element.reset();
+  traced.beside.clear();
+  const Subject subject = examine_with(traced, {}, {}, progress);
+  Scene result = scene;
+  result.launch = subject.scene.launch;
+  result.kernel = subject.scene.kernel;
+  result.data = data_of(*subject.run);
+  return result;
 }
 
 }  // namespace
@@ -103,6 +136,12 @@ void refuse_contradictions(const SceneOptions& options, const Scene& scene) {
 Scene make_scene(const SceneOptions& options) {
   Scene scene = base_scene(options);
   note_inputs(scene);
+  if (options.saved_copies) {
+    use_saved_copies(scene, *options.saved_copies);
+  } else if (const std::string notice = stale_copy_notice(scene);
+             !notice.empty() && !options.has("source")) {
+    fmt::print(stderr, "dim3viz: {}\n", notice);
+  }
   FieldValues values = overrides(options);
   if (options.files.empty()) imply_view(values);
   const bool by_option = options.has("source") || options.has("example") || names_program(values);
@@ -129,6 +168,7 @@ Scene make_scene(const SceneOptions& options) {
       (by_option || (!from_scene && !options.lesson_page)))
     scene.kernel.trusted = true;
   if (options.trust) trust(scene);
+  options.log.apply(scene, values);
   return scene;
 }
 
@@ -137,11 +177,7 @@ FieldValues overrides(const SceneOptions& options) { return with_present_gpu(opt
 void require_selection(const SceneOptions& options, const Subject& subject) {
   const Scene& scene = subject.scene;
   if (options.has("select") && scene.selected && subject.drawn == Subject::Drawn::as_asked)
-    for_option("--select", [&] {
-      const std::string& typed = options.values.at("select");
-      if (!asserted_threads(typed).empty()) find_asserted(subject.launch, typed);
-      require_thread(subject.launch, *scene.selected);
-    });
+    for_option("--select", [&] { require_thread(subject.launch, *scene.selected); });
 }
 
 void require_granted(const SceneOptions& options, const Subject& subject) {
@@ -161,7 +197,8 @@ void require_granted(const SceneOptions& options, const Subject& subject) {
 Subject load_subject(const SceneOptions& options, const Scene& scene) {
   Progress progress;
   const ProgressLine line(progress);
-  Subject subject = examine_with(scene, {}, present_hardware(), progress);
+  Subject subject =
+      examine_with(with_kernel_data(options, scene, progress), {}, present_hardware(), progress);
   require_granted(options, subject);
   return subject;
 }

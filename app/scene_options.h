@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/log_options.h"
 #include "scene/fields.h"
 #include "subject/subject.h"
 
@@ -10,6 +11,9 @@ struct SceneOptions {
   std::vector<std::string> files;  ///< The scene is the first one's. Only the window takes more.
   FieldValues values;
   bool trust = false;
+  std::optional<bool>
+      saved_copies;  ///< Whether a scene's own copies are used in place of its files.
+  LogOptions log;
   std::optional<Scene> lesson_page;  ///< In place of a file's scene.
 
   bool has(std::string_view name) const { return values.contains(name); }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/commands/comparison_report.h"
 #include "app/commands/progress_line.h"
 #include "app/commands/report.h"
 #include "app/commands/trace_report.h"
@@ -10,7 +11,7 @@
 #include "gpu/devices.h"
 #include "raster/painter.h"
 #include "recording/file.h"
-#include "subject/kernel_run.h"
+#include "subject/reference.h"
 
 namespace dim3viz {
 namespace {
@@ -28,7 +29,9 @@ void require_gpu() {
 /// Any FILE but a scene or a recording is source code, whatever its name.
 void name_the_source(SceneOptions& options) {
   if (options.files.empty()) {
-    if (options.has("example") || options.has("source") || names_program(options.values)) return;
+    if (options.has("example") || options.has("source") || options.has("puzzle") ||
+        names_program(options.values))
+      return;
     throw std::invalid_argument("trace needs a FILE. Name a .cu or .ptx file, or give --example.");
   }
   if (is_scene_file(options.files.front()) || is_recording_file(options.files.front()) ||
@@ -63,6 +66,19 @@ RunQuestion question_for_report(const Subject& subject, std::vector<std::string>
   question.hurry = flags.sample;
   question.call.all_blocks |= !flags.dump.empty();
   return question;
+}
+
+std::shared_ptr<const Comparison> compare_if_asked(const Subject& subject, const RunQuestion& own,
+                                                   Progress& progress) {
+  const auto other = other_code_question(subject.scene);
+  if (!other) return nullptr;
+  const auto loaded = std::ranges::find(subject.stock, Need(*other), &Stock::value_type::first);
+  return compare_runs(
+      {own,
+       loaded != subject.stock.end() ? std::get<std::shared_ptr<const LoadedCode>>(loaded->second)
+                                     : load_code(*other, progress),
+       subject.scene.kernel.reference},
+      progress);
 }
 
 void write_bytes(const std::filesystem::path& folder, std::string name,
@@ -146,7 +162,9 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
   std::vector<std::string> typed;
   if (!from_scene) typed = settings.call.arguments;
   std::optional<ProgressLine> line(progress);
-  const auto run = run_kernels(question_for_report(subject, std::move(typed), flags), progress);
+  const RunQuestion question = question_for_report(subject, std::move(typed), flags);
+  const auto comparison = compare_if_asked(subject, question, progress);
+  const auto run = comparison ? comparison->own : run_kernels(question, progress);
   line.reset();
   const std::vector<KernelPass>& passes = run->passes;
 
@@ -166,12 +184,20 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
   }
   if (!flags.dump.empty()) dump(flags.dump, passes, on_gpu);
   if (json) {
-    print_json(json_of_reports(reports));
+    Json report = json_of_reports(reports);
+    if (comparison) add_comparison(report, *comparison);
+    print_json(report);
   } else {
     for (const TraceReport& report : reports) {
       if (&report != reports.data()) fmt::print("\n");
       report_text(report);
     }
+    if (comparison) print_comparison(*comparison);
+  }
+  if (comparison && !comparison->with_original) {
+    failed |= !comparison->findings.empty();
+    in_doubt |=
+        !comparison->compared || (!settings.reference.puzzle.empty() && !comparison->solved);
   }
   if (failed) return 1;
   return in_doubt ? 3 : 0;

@@ -90,12 +90,18 @@ CodeQuestion code_question(const Scene& scene) {
 
 std::shared_ptr<const LoadedCode> load_code(const CodeQuestion& question, Progress& progress) {
   const CompileOptions& options = question.options;
-  if (!question.trusted && needs_nvcc(options)) {
+  // Leaving a line out of an example cannot make it read a file.
+  CompileOptions whole = options;
+  whole.off.clear();
+  if (!question.trusted && needs_nvcc(whole)) {
+    std::string what =
+        options.file.empty() ? "a changed example" : weakly_canonical(options.file).string();
+    if (!options.carried.empty()) what = "its own copy of " + options.file.filename().string();
+    if (!options.file.empty() && !options.edits.empty()) what += ", with edits";
     throw Untrusted(fmt::format(
-        "This scene would compile {}, and a compiler can read any of your files.",
-        options.file.empty() ? "a changed example" : weakly_canonical(options.file).string()));
+        "This scene would compile {}, and a compiler can read any of your files.", what));
   }
-  require_permitted_ptx(options.file, question.scene_folder);
+  if (options.carried.empty()) require_permitted_ptx(options.file, question.scene_folder);
   return std::make_shared<const LoadedCode>(compile(options, progress));
 }
 

@@ -103,7 +103,8 @@ bool is_quick(const Need& need) {
 
 bool is_often_quick(const Need& need) {
   return std::holds_alternative<RunQuestion>(need) || std::holds_alternative<StartQuestion>(need) ||
-         std::holds_alternative<ResourcesQuestion>(need);
+         std::holds_alternative<ResourcesQuestion>(need) ||
+         std::holds_alternative<ComparisonQuestion>(need);
 }
 
 }  // namespace dim3viz

@@ -7,6 +7,8 @@
 #include "launch/correction.h"
 #include "launch/notation.h"
 #include "scene/beside.h"
+#include "subject/comparison.h"
+#include "subject/reference.h"
 #include "subject/replay.h"
 #include "subject/verdict.h"
 
@@ -68,6 +70,7 @@ class Examiner {
 
   bool take_replay() {
     Scene& scene = subject_.scene;
+    require_no_comparison(scene);
     if (scene.program.launch == 0) {
       // What was read from a program's file before it ran is no longer wanted.
       if (!scene.program.source.files.empty()) dim3viz::choose_launch(scene, 0);
@@ -88,17 +91,36 @@ class Examiner {
           "Run it in the program view, or record it with `dim3viz run --record`.");
     }
     if (!take(code_question(scene), subject_.code)) return false;
+    scene.kernel.source.kept.texts = subject_.code->compiled.unedited;
     std::string& name = scene.kernel.call.name;
     const ptx::Kernel& kernel = subject_.code->kernel(name);
     if (name.empty()) name = subject_.code->unique_name(kernel);
+    const WrittenLaunch* written = launch_of(subject_.code->compiled, kernel);
+    const Reference& reference = scene.kernel.reference;
+    const bool borrows =
+        scene.kernel.own_launch && !reference.empty() && (written == nullptr || !written->whole);
+    if ((needs_.run || borrows) && !take_other_code()) return false;
+    if (const auto start =
+            borrows ? borrowed_start(kernel, *other_code_, reference.kernel) : std::nullopt) {
+      subject_.from_file = take_start(scene, *start);
+      return true;
+    }
     // Once the scene has taken its start, the stock keeps it, to tell where the launch came from.
     std::shared_ptr<const KernelStart> start;
     if (!take(StartQuestion{subject_.code, name}, start) && scene.kernel.own_launch) return false;
     if (scene.kernel.own_launch) subject_.from_file = take_start(scene, *start);
-    const WrittenLaunch* written = launch_of(subject_.code->compiled, kernel);
     subject_.launch_is_guess = start && (written == nullptr || !written->whole) && !scene.data &&
                                start->launch.grid == scene.launch.grid &&
                                start->launch.block == scene.launch.block;
+    return true;
+  }
+
+  bool take_other_code() {
+    const auto question = other_code_question(subject_.scene);
+    if (!question) return true;
+    if (!take(*question, other_code_)) return false;
+    if (CompileOptions& source = subject_.scene.kernel.reference.source; !source.file.empty())
+      source.kept.texts = other_code_->compiled.unedited;
     return true;
   }
 
@@ -161,15 +183,28 @@ class Examiner {
     return question;
   }
 
+  Need need_for(const RunQuestion& question) const {
+    if (!other_code_) return question;
+    return ComparisonQuestion{question, other_code_, subject_.scene.kernel.reference};
+  }
+
+  bool take_run_of(const RunQuestion& question) {
+    if (!other_code_) return take(question, subject_.run);
+    if (!take(need_for(question), subject_.comparison)) return false;
+    subject_.run = subject_.comparison->own;
+    return true;
+  }
+
   /// Only a launch that has been checked whole may go on to the GPU.
   bool take_whole_or_sample() {
     const RunQuestion whole = question_for_figures();
-    if (take(whole, subject_.run)) return true;
+    if (take_run_of(whole)) return true;
     if (pace_ == Pace::thorough || subject_.scene.kernel.on_gpu || needs_.sweep) return false;
     RunQuestion sample = whole;
     sample.hurry = true;
-    if (!take(sample, subject_.run)) return false;
-    if (subject_.run->is_hurried()) subject_.unfinished = whole;
+    if (!take_run_of(sample)) return false;
+    if (subject_.run->is_hurried() || (other_code_ && subject_.comparison->other->is_hurried()))
+      subject_.unfinished = need_for(whole);
     return true;
   }
 
@@ -183,6 +218,8 @@ class Examiner {
     std::span<const Finding> of_gpu;
     if (subject_.timing) of_gpu = subject_.timing->findings;
     std::ranges::move(findings_of(*subject_.run, of_gpu), std::back_inserter(findings));
+    if (subject_.comparison)
+      std::ranges::copy(subject_.comparison->findings, std::back_inserter(findings));
     std::ranges::stable_sort(findings, {}, &Finding::severity);
   }
 
@@ -204,6 +241,7 @@ class Examiner {
   const Stock* stock_;
   Subject subject_;
   std::shared_ptr<const Resources> resources_;
+  std::shared_ptr<const LoadedCode> other_code_;  ///< What the kernel is compared with.
   Need lacking_;
 };
 

@@ -2,9 +2,12 @@
 
 #include <utility>
 #include "launch/gpu_model.h"
+#include "scene/another_file.h"
 #include "subject/code.h"
+#include "subject/following.h"
 #include "subject/program.h"
 #include "volume/open.h"
+#include "workspace/scratch.h"
 
 namespace dim3viz {
 namespace {
@@ -16,14 +19,19 @@ bool is_code(const Stock::value_type& item) {
   return std::holds_alternative<CodeQuestion>(item.first);
 }
 
-/// What a permission to compile covers: this source, in either mode and for any GPU.
-CompileOptions as_allowed(const Scene& scene) {
-  CompileOptions source = scene.kernel.source;
-  std::error_code unreadable;
-  if (!source.file.empty()) source.file = weakly_canonical(source.file, unreadable);
-  source.mode = Mode::written;
-  source.instances = code_question(scene).options.instances;
-  return source;
+/// What a permission to compile covers: this source and its reference, in either mode, for any GPU
+/// and with any lines switched off.
+std::pair<CompileOptions, CompileOptions> as_allowed(const Scene& scene) {
+  std::pair both{scene.kernel.source, scene.kernel.reference.source};
+  for (CompileOptions* each : {&both.first, &both.second}) {
+    std::error_code unreadable;
+    if (!each->file.empty()) each->file = weakly_canonical(each->file, unreadable);
+  }
+  both.first.mode = Mode::written;
+  both.first.off.clear();
+  both.first.instances = code_question(scene).options.instances;
+  both.second.instances = {scene.kernel.reference.kernel};
+  return both;
 }
 
 }  // namespace
@@ -35,12 +43,16 @@ Workspace::Workspace(Subject first, std::function<void()> wake, Hardware hardwar
       wake_(std::move(wake)),
       hardware_(std::move(hardware)),
       stock_(subject_.stock) {
-  if (subject_.code) sources_.watch(subject_.code->compiled.read);
+  for (const auto& item : stock_) {
+    if (is_code(item))
+      sources_.watch(std::get<std::shared_ptr<const LoadedCode>>(item.second)->compiled.read);
+  }
+  if (subject_.run) kernel_data_ = data_of(*subject_.run);
 }
 
 void Workspace::remember_permission() {
   if (!subject_.scene.kernel.trusted) return;
-  CompileOptions source = as_allowed(subject_.scene);
+  auto source = as_allowed(subject_.scene);
   if (std::ranges::count(allowed_, source) == 0) allowed_.push_back(std::move(source));
 }
 
@@ -57,9 +69,9 @@ void Workspace::open(const Scene& scene) {
     switch_view(scene_, view_named("program"));
     choose_launch(scene_, 0);
   }
-  jumped_ = true;
+  jumped_ = whole_ = true;
+  retrying_ = false;
   obstacle_.reset();
-  reloading_ = false;
   abandon_fetching();
   stock_.clear();
 }
@@ -72,7 +84,14 @@ void Workspace::turn_to(const Scene& scene) {
 
 void Workspace::open_volume(const Source& source) {
   show_volume(scene_, source);
+  forget_words(scene_);
   open(scene_);
+}
+
+void Workspace::reload_code() {
+  std::erase_if(stock_, is_code);
+  abandon_fetching();
+  jumped_ = true;
 }
 
 void Workspace::checkpoint() {
@@ -82,11 +101,13 @@ void Workspace::checkpoint() {
 void Workspace::undo() {
   checkpoint();
   scene_ = history_.undo();
+  whole_ = true;
 }
 
 void Workspace::redo() {
   checkpoint();
   scene_ = history_.redo();
+  whole_ = true;
 }
 
 void Workspace::start_fetching(const Need& need) {
@@ -123,7 +144,8 @@ void Workspace::receive(const Need& need, Supply supply) {
   if (const auto* code = std::get_if<std::shared_ptr<const LoadedCode>>(&supply)) {
     if (!(*code)->replay) sources_.watch((*code)->compiled.read);
     obstacle_.reset();
-    if (std::exchange(reloading_, false)) forget_what_is_gone(scene_.kernel.call, **code);
+    if (retrying_ && need == Need(code_question(scene_)))
+      forget_what_is_gone(scene_.kernel.call, **code);
   }
   if (const auto* program = std::get_if<ProgramSource>(&need))
     sources_.watch({program->files.begin(), program->files.end()});
@@ -181,7 +203,8 @@ void Workspace::reload_if_saved() {
     scene_ = obstacle_->scene;
   if (!needs_of(scene_).code) return;
   abandon_fetching();
-  jumped_ = reloading_ = true;
+  jumped_ = retrying_ = true;
+  move_lines_off(scene_, subject_);
 }
 
 void Workspace::run(std::vector<std::string> arguments, std::vector<std::string> nvcc_flags) {
@@ -237,6 +260,7 @@ void Workspace::show_run() {
 
 bool Workspace::advance(const std::optional<Launch>& last_legal) {
   for (;;) {
+    follow_new_code();
     auto outcome = try_examine(scene_, stock_, last_legal, Pace::first_look);
     const auto* need = std::get_if<Need>(&outcome);
     if (need == nullptr) {
@@ -292,8 +316,10 @@ bool Workspace::update() {
 bool Workspace::catch_up() {
   if (scene_ == subject_.scene && !jumped_ && !outdated_) {
     abandon_fetching();
+    whole_ = false;
     return false;
   }
+  if (!whole_) take_along();
   // A launch that suited the last file or view says nothing about this one.
   const bool continues = !jumped_ && scene_.view == subject_.scene.view &&
                          scene_.source == subject_.scene.source &&
@@ -309,9 +335,11 @@ bool Workspace::catch_up() {
 
 void Workspace::adopt(Subject subject) {
   abandon_fetching();
-  jumped_ = outdated_ = false;
+  jumped_ = outdated_ = whole_ = retrying_ = false;
+  if (shows_another_file(subject_.scene, subject.scene)) kernel_data_.reset();
   subject_ = std::move(subject);
   scene_ = subject_.scene;
+  if (subject_.run) kernel_data_ = data_of(*subject_.run);
   // The volume, the program and the code stay while another view is on show, so that coming back
   // is instant.
   std::erase_if(stock_, [&](const auto& item) {
@@ -329,7 +357,7 @@ std::optional<double> Workspace::loading() const {
 void Workspace::cancel_loading() {
   abandon_fetching();
   stop_completing();
-  jumped_ = reloading_ = outdated_ = false;
+  jumped_ = retrying_ = outdated_ = whole_ = false;
   scene_ = subject_.scene;
   stock_ = subject_.stock;
 }

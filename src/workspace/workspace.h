@@ -44,6 +44,9 @@ class Workspace {
   /// `open` for a volume, in the scene as it is.
   void open_volume(const Source& source);
 
+  /// Compiles the kernel again, as when its file has been saved.
+  void reload_code();
+
   /// Makes what is on show a step for `undo`. Call it when no gesture is under way.
   void checkpoint();
   void undo();
@@ -79,6 +82,8 @@ class Workspace {
   void reload_if_saved();
   void follow_runs();
   void show_run();
+  void take_along();
+  void follow_new_code();
   bool advance(const std::optional<Launch>& last_legal);
   void collect();
   bool catch_up();
@@ -101,10 +106,14 @@ class Workspace {
   bool outdated_ = false;          ///< The stock has more to show than the subject does.
   std::optional<LoadFailure> failure_;
   std::optional<Obstacle> obstacle_;
-  std::vector<CompileOptions> allowed_;
+  std::vector<std::pair<CompileOptions, CompileOptions>> allowed_;  ///< With their references.
   FileWatch sources_{wake_};
   std::optional<ProgramRuns> runs_;
-  bool reloading_ = false;
+
+  bool retrying_ = false;  ///< A source has been saved since the subject was made.
+  bool whole_ = false;     ///< The scene was opened or restored, so no part of it follows another.
+  std::optional<Size3> kernel_data_,
+      lent_data_;        ///< The open kernel's; and as a view has taken it.
   bool jumped_ = false;  ///< The scene was opened, rather than edited from the subject's.
 };
 
