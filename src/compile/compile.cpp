@@ -96,6 +96,7 @@ Compiled compile_source(const CompileOptions& options, Progress& progress) {
   for (const cu::UserFiles::File& file : files.files()) compiled.sources[file.name] = file.edited;
   compiled.unedited = files.unedited();
   compiled.source_name = files.files().front().name;
+  compiled.off = options.off;
   compiled.read = files.read();
   // nvcc puts the working folder before an example's bare name.
   for (auto& [number, path] : compiled.module.files) {

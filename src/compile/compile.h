@@ -87,7 +87,9 @@ struct Compiled {
 
   /// The text of the user's files, without BOM or CR, by their names in `module.files`.
   std::map<std::string, std::string> sources;
-  std::string source_name;  ///< Among `sources`, the one whose lines can be switched off, if any.
+  std::string source_name;    ///< Among `sources`, the one whose lines can be switched off, if any.
+  std::vector<unsigned> off;  ///< Its lines that are.
+
   std::vector<std::filesystem::path> read;  ///< The user's files on which all this depends.
   Texts unedited;                 ///< Those files before any edits; empty if it was built in.
   std::vector<Finding> findings;  ///< About the source.
