@@ -63,7 +63,7 @@ void time_idle(Application& app) {
 }  // namespace
 
 void benchmark_window(RenderPath renderer, const std::string& volume) {
-  Application app(examine(welcome_scene()), {}, renderer);
+  Application app(examine(welcome_scene()), {.size = glm::ivec2(1280, 720)}, renderer);
   glfwSwapInterval(0);
   fmt::print(
       "{}; {} threads\n\n| Drag | Frames/s | 95th percentile, ms | Samples per pixel | Refined "

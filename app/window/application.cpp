@@ -6,18 +6,14 @@
 
 #include "app/window/figure_input.h"
 #include "app/window/key_help.h"
+#include "app/window/keys.h"
 #include "app/window/lesson_bar.h"
 #include "app/window/status_bar.h"
-#include "app/window/view_tabs.h"
-#include "app/window/volume_panel.h"
-#include "app/window/widgets.h"
-#include "app/window/words_panel.h"
-#include "display/window_path.h"
+#include "app/window/top_bar.h"
+#include "display/window_memory.h"
 #include "launch/notation.h"
-#include "views/parts/framing.h"
 #include "views/program/narration.h"
 #include "views/views.h"
-#include "workspace/present_gpu.h"
 
 namespace dim3viz {
 namespace {
@@ -25,20 +21,12 @@ namespace {
 /// ImGui sizes a window from the frame before, so it needs a few after each event.
 constexpr int settling_frames = 3;
 
-constexpr double spin_degrees_per_second = 20, seconds_to_play = 8, seconds_for_event = 2,
-                 longest_play = 60;
-
-void begin_fixed(const char* name, const Box& box, ImGuiWindowFlags flags) {
-  ImGui::SetNextWindowPos(to_imgui(box.min));
-  ImGui::SetNextWindowSize(to_imgui(box.size()));
-  ImGui::Begin(name, nullptr,
-               flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
-                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
-}
-
-std::string window_title(const Subject& subject, const std::string& position, bool asking) {
-  const std::string start = position.empty() ? "dim3viz: " : "dim3viz " + position + ": ";
-  if (asking) return start + "predict";
+std::string window_title(Session& session) {
+  const Subject& subject = session.subject();
+  std::string start = "dim3viz";
+  if (const Player* player = session.player()) start += " " + player->lesson().name;
+  start += session.page_number().empty() ? ": " : " " + session.page_number() + ": ";
+  if (session.asking()) return start + "predict";
   if (subject.frame_times) return start + std::string(subject.scene.view->label);
   if (needs_of(subject.scene).recording) {
     const Track track = track_of(subject);
@@ -56,52 +44,58 @@ std::string window_title(const Subject& subject, const std::string& position, bo
 }  // namespace
 
 Application::Application(Subject subject, const WindowOptions& options, RenderPath renderer)
-    : window_(options.size, true),
-      canvas_(choose_window_path(renderer)),
-      workspace_(std::move(subject), glfwPostEmptyEvent, present_hardware()),
-      saver_(options.pictures, glfwPostEmptyEvent),
-      open_dialog_(options.stay_in),
-      slides_(options.files, options.overrides, options.trust),
-      autosave_(glfwPostEmptyEvent),
+    : desk_(std::move(subject), options, renderer),
+      remembered_size_(desk_.window.plain_size()),
       frames_to_settle_(settling_frames) {
-  if (const auto& chosen = options.lesson)
-    player_.emplace(workspace_, chosen->lesson, options.overrides, chosen->page,
-                    options.lesson_on_show);
-  glfwSetWindowSizeLimits(window_.get(), 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
-  glfwSetWindowUserPointer(window_.get(), this);
-  glfwSetDropCallback(window_.get(), [](GLFWwindow* window, int count, const char** paths) {
-    auto& self = *static_cast<Application*>(glfwGetWindowUserPointer(window));
-    self.open_files({paths, paths + count});
+  GLFWwindow* window = desk_.window.get();
+  glfwSetWindowSizeLimits(window, WindowMemory::least_size.x, WindowMemory::least_size.y,
+                          GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowUserPointer(window, this);
+  glfwSetDropCallback(window, [](GLFWwindow* target, int count, const char** paths) {
+    auto& self = *static_cast<Application*>(glfwGetWindowUserPointer(target));
+    if (std::exchange(self.opening_, std::nullopt)) self.session_.workspace.cancel_loading();
+    self.session_.open_files({paths, paths + count});
   });
 }
 
 void Application::open_first(const Scene& scene, std::function<void(const Subject&)> check) {
-  workspace_.open(scene);
+  session_.workspace.open(scene);
   // A question's figure must not be given away by its name.
-  opening_ = {player_ ? "the lesson " + player_->lesson().title : name_of_input(scene),
+  const Player* player = session_.player();
+  opening_ = {player != nullptr ? "the lesson " + player->lesson().title : name_of_input(scene),
               std::move(check)};
 }
 
 void Application::run() {
-  while (glfwWindowShouldClose(window_.get()) == GLFW_FALSE || !leave_lesson()) {
-    glfwSetWindowShouldClose(window_.get(), GLFW_FALSE);
+  while (glfwWindowShouldClose(desk_.window.get()) == GLFW_FALSE || !session_.leave_lesson()) {
+    glfwSetWindowShouldClose(desk_.window.get(), GLFW_FALSE);
     wait_for_work();
     frame();
   }
-  saver_.collect(status_, true);
+  remember_size();
+  desk_.saver.collect(true);
+}
+
+/// A size that --size gave is kept only once the user has changed it.
+void Application::remember_size() {
+  const glm::ivec2 size = desk_.window.plain_size();
+  if (std::exchange(remembered_size_, size) != size)
+    remember_window([&](WindowMemory& memory) { memory.size = size; });
 }
 
 void Application::wait_for_work() {
-  const bool visible = window_.pixels().x > 0;
-  const bool spinning = view_panel_.spinning && picture_.figure().viewport.orbits;
-  const auto refining = picture_.until_refining();
-  if (visible &&
-      (frames_to_settle_ > 0 || spinning || view_panel_.playing || refining == Milliseconds(0))) {
+  const bool visible = desk_.window.pixels().x > 0;
+  const Playback& playback = session_.playback;
+  const bool moving = playback.playing || (playback.spinning && picture().figure().viewport.orbits);
+  const bool waiting = session_.workspace.loading() || session_.workspace.running() ||
+                       desk_.saver.progress() || (desk_.presenting() && podium_.is_awake());
+  const auto refining = picture().until_refining();
+  if (visible && (frames_to_settle_ > 0 || moving || refining == Milliseconds(0))) {
     glfwPollEvents();
-  } else if (visible &&
-             (refining || workspace_.loading() || workspace_.running() || saver_.progress())) {
+  } else if (visible && (refining || waiting)) {
     glfwWaitEventsTimeout(refining.value_or(Milliseconds(100)).count() / 1000);
   } else {
+    remember_size();
     glfwWaitEvents();
     frames_to_settle_ = settling_frames;
   }
@@ -109,240 +103,164 @@ void Application::wait_for_work() {
 }
 
 void Application::frame() {
-  const glm::ivec2 pixels = window_.pixels();
+  const glm::ivec2 pixels = desk_.window.pixels();
   if (pixels.x == 0 || pixels.y == 0) return;
   gui_.begin_frame(scene().theme);
   const glm::vec2 size = to_glm(ImGui::GetIO().DisplaySize);
-  program_panel_.follow(subject().scene);
-  handle_keys();
+  desk_.program_panel.follow(subject().scene);
+  handle_keys(desk_, is_opening());
   if (opening_) return opening_frame(size);
-  const Box figure = draw_controls(size);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
-  begin_fixed("figure", figure,
-              ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
-                  ImGuiWindowFlags_NoScrollWithMouse);
-  ImGui::PopStyleVar();
-  const auto hovered = handle_figure_input(scene(), workspace_.subject(), picture_.figure());
-  ImGui::End();
-  if (const auto source = open_dialog_.draw()) {
-    if (!source->raw && !source->file.empty()) {
-      open_files({source->file});
-    } else if (editing() || leave_lesson()) {
-      workspace_.open_volume(*source);
-    }
-  }
-  if (!asking()) program_panel_.draw_offer(workspace_, status_, figure);
-  obstacle_notice_.draw(workspace_, figure);
-  if (!recovered_.empty())
-    answer_recovery(draw_recovery_notice(recovered_.front(), style_of(scene().theme), figure));
-  draw_picker();
-  if (showing_keys_) draw_key_help(bindings());
+  follow_page();
+  const Placement placement(draw_controls(size), picture().figure().size);
+  const auto hovered = take_figure_input(placement);
+  draw_overlays(placement);
 
-  const glm::ivec2 figure_pixels =
-      max(glm::ivec2(round(figure.size() * glm::vec2(pixels) / size)), 1);
-  update_picture(figure_pixels, hovered);
+  const glm::vec2 scale = glm::vec2(pixels) / size;
+  update_picture(max(glm::ivec2(round(placement.box.size() * scale)), 1), hovered);
   collect_results();
-  autosave();
-  if (!ImGui::IsAnyMouseDown() && !view_panel_.playing) workspace_.checkpoint();
-  const Style& style = style_of(scene().theme);
-  if (!window_.full_screen()) {
-    draw_status_bar(canvas_.choice(), picture_.paint_time().count(),
-                    workspace_.loading() || workspace_.running(),
-                    needs_of(scene()).recording
-                        ? "Left, Right: step    K: open the launch    S: save    ?: keys"
-                        : "Wheel: zoom    Drag: move    Click: select    S: save    ?: keys",
-                    status_, style, figure.min.x);
-  } else if (!status_.text.empty()) {
-    draw_notice(status_, style, {0, figure.max.y});
+  session_.autosave();
+  if (!ImGui::IsAnyMouseDown() && !session_.playback.playing) session_.workspace.checkpoint();
+  if (!desk_.presenting()) {
+    draw_status_bar(desk_, placement.box);
+  } else if (!session_.status.text.empty()) {
+    draw_notice(session_.status, style_of(scene().theme), placement.box);
   }
 
   glClear(GL_COLOR_BUFFER_BIT);
-  presenter_.draw(canvas_.texture(), pixels - figure_pixels);
+  presenter_.draw(desk_.canvas.texture(),
+                  round(glm::vec2(placement.box.min.x, size.y - placement.box.max.y) * scale));
   Gui::render();
-  glfwSwapBuffers(window_.get());
+  glfwSwapBuffers(desk_.window.get());
+  if (const Player* player = session_.player();
+      desk_.notes_window && (player == nullptr || !desk_.notes_window->follow(*player, subject())))
+    desk_.notes_window.reset();
+}
+
+/// Returns the part of the window that is left for the figure.
+Box Application::draw_controls(glm::vec2 size) {
+  if (desk_.presenting()) return podium_.draw(desk_, {{0, 0}, size});
+  Box room = draw_top_bar(desk_, {{0, 0}, {size.x, size.y - status_bar_height()}});
+  room = panel_.draw(desk_, room);
+  if (session_.player() != nullptr) room = draw_lesson_bar(desk_, room);
+  return session_.editing() ? lesson_editor_.draw(session_, room) : draw_speaker_notes(desk_, room);
+}
+
+/// Returns the element under the mouse.
+std::optional<Size3> Application::take_figure_input(const Placement& placement) {
+  begin_fixed("figure", placement.box,
+              ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoScrollbar |
+                  ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNavInputs,
+              glm::vec2(0));
+  ImGui::InvisibleButton("figure", to_imgui(max(placement.box.size(), 1.0F)),
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                             ImGuiButtonFlags_MouseButtonMiddle);
+  std::optional<Size3> hovered;
+  if (!session_.asking()) {
+    const Figure& figure = picture().figure();
+    try {
+      if (desk_.presenting() || !desk_.words.offer(scene(), figure, placement))
+        hovered = handle_figure_input(scene(), subject(), figure, placement);
+    } catch (const std::invalid_argument& error) {
+      session_.status.complain(error.what());
+    }
+    figure_menu_.draw(desk_, placement);
+  }
+  ImGui::End();
+  return hovered;
+}
+
+void Application::draw_overlays(const Placement& placement) {
+  desk_.words.draw(scene(), picture().figure(), placement);
+  if (const auto source = desk_.open_dialog.draw()) desk_.open(*source);
+  desk_.files.draw();
+  if (!session_.asking())
+    desk_.program_panel.draw_offer(session_.workspace, session_.status, placement.box);
+  obstacle_notice_.draw(session_.workspace, placement.box);
+  if (const Recovered* unsaved = session_.recovered())
+    session_.answer_recovery(
+        draw_recovery_notice(*unsaved, style_of(scene().theme), placement.box));
+  if (auto choice = desk_.picker.draw(scene().theme)) {
+    if (choice->lesson) {
+      session_.start_lesson(std::move(*choice->lesson));
+    } else {
+      session_.new_lesson();
+    }
+  }
+  if (desk_.showing_keys) desk_.showing_keys = draw_key_help(menus_of(desk_), desk_.presenting());
+}
+
+/// What was called for one page of a talk is put away for the next.
+void Application::follow_page() {
+  const std::string page = session_.page_number();
+  if (std::exchange(page_, page) == page) return;
+  desk_.words.close();
+  if (desk_.presenting()) desk_.showing_sliders = desk_.showing_notes = false;
 }
 
 void Application::opening_frame(glm::vec2 size) {
   set_title("dim3viz: opening " + opening_->name);
-  const bool clicked = opening_->draw(size, workspace_.loading().value_or(0));
+  const bool clicked = opening_->draw(size, session_.workspace.loading().value_or(0));
   if (clicked || ImGui::IsKeyPressed(ImGuiKey_Escape, false)) {
-    workspace_.cancel_loading();
-    status_.say(fmt::format("Stopped opening {}.", opening_->name));
+    session_.workspace.cancel_loading();
+    session_.status.say(fmt::format("Stopped opening {}.", opening_->name));
   }
   glClear(GL_COLOR_BUFFER_BIT);
   Gui::render();
-  glfwSwapBuffers(window_.get());
+  glfwSwapBuffers(desk_.window.get());
 
-  const bool arrived = workspace_.update();
-  if (player_) player_->follow(arrived);
-  if (!arrived && workspace_.loading()) return;
+  const bool arrived = session_.update();
+  if (!arrived && session_.workspace.loading()) return;
   if (arrived) {
-    workspace_.forget_history();
-    status_.attempt([&] { opening_->check(subject()); });
+    session_.workspace.forget_history();
+    session_.status.attempt([&] { opening_->check(subject()); });
   }
   collect_results();
-  if (!status_.text.empty()) fmt::print(stderr, "dim3viz: {}\n", status_.text);
-  status_.lasts = true;
+  if (!session_.status.text.empty()) fmt::print(stderr, "dim3viz: {}\n", session_.status.text);
+  session_.status.lasts = true;
   opening_.reset();
   frames_to_settle_ = settling_frames;
 }
 
 void Application::set_title(const std::string& title) {
-  if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_.get(), title.c_str());
-}
-
-void Application::play() {
-  const bool of_program = needs_of(subject().scene).recording;
-  const unsigned steps = of_program ? track_of(subject()).last : 0;
-  const double seconds = std::clamp(seconds_for_event * steps, seconds_to_play, longest_play);
-  scene().time = std::min(1.0, scene().time + std::min(ImGui::GetIO().DeltaTime, 0.1F) / seconds);
-  view_panel_.playing = scene().time < 1 && traits_of(scene()).animated && !timeline_step(scene());
-  // A program's timeline rests elsewhere than at its end.
-  if (of_program && scene().time >= 1 && !scene().program.step) scene().program.step = steps;
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(desk_.window.get(), title.c_str());
 }
 
 void Application::update_picture(glm::ivec2 pixels, const std::optional<Size3>& hovered) {
-  if (view_panel_.playing) play();
-  if (view_panel_.spinning && picture_.figure().viewport.orbits) {
-    orbit(scene().camera, {spin_degrees_per_second * std::min(ImGui::GetIO().DeltaTime, 0.1F), 0});
-  }
+  if (!session_.asking())
+    session_.playback.advance(scene(), subject(), picture().figure().viewport.orbits);
   const bool pointer_moved = std::exchange(hovered_, hovered) != hovered;
-  const bool changed = workspace_.update();
-  if (player_) player_->follow(changed);
-  const bool turned = std::exchange(drawn_asking_, asking()) != drawn_asking_;
-  if (!changed && !turned && !pointer_moved && pixels == picture_.pixels()) {
-    picture_.refine();
-    return;
-  }
-  picture_.show(
-      draw(slide(), pixels, window_.full_screen() ? TextSize::large : TextSize::normal, hovered),
-      pixels);
+  const bool changed = session_.update();
+  const auto asking = session_.asking();
+  const bool turned = std::exchange(drawn_asking_, asking) != asking;
+  const bool resized = std::exchange(drawn_text_, desk_.text_size()) != desk_.text_size() ||
+                       pixels != picture().pixels();
+  if (!changed && !turned && !pointer_moved && !resized) return desk_.picture.refine();
+  desk_.picture.show(draw(session_.slide(), pixels, drawn_text_, hovered), pixels);
   frames_to_settle_ = std::max(frames_to_settle_, 2);  // The panel was drawn before the change.
-  if (const std::string title = window_title(subject(), position(), drawn_asking_.has_value());
-      title != title_) {
-    set_title(title);
-    // News is about the launch that it was given for.
-    if (!std::exchange(status_.lasts, false)) status_ = {};
-    if (const auto& volume = subject().volume;
-        volume && !status_.is_error && !(volume->note + canvas_.notice()).empty())
-      status_.say(fmt::format("{} {}", volume->note, canvas_.notice()));
-  }
+
+  const std::string title = window_title(session_);
+  if (title == title_) return;
+  set_title(title);
+  // News is about the launch that it was given for.
+  Status& status = session_.status;
+  if (!std::exchange(status.lasts, false)) status = {};
+  if (const auto& volume = subject().volume;
+      volume && !asking && !status.is_error && !(volume->note + desk_.canvas.notice()).empty())
+    status.say(fmt::format("{} {}", volume->note, desk_.canvas.notice()));
 }
 
 void Application::collect_results() {
-  saver_.collect(status_);
-  const auto failure = workspace_.take_failure();
+  desk_.saver.collect();
+  const auto failure = session_.workspace.take_failure();
   if (!failure) return;
   frames_to_settle_ = settling_frames;
   if (failure->needs_format) {
-    open_dialog_.show(failure->source.file,
-                      "This file has no header that dim3viz knows. If it holds raw voxels, give "
-                      "their size and type.");
+    desk_.open_dialog.show(
+        failure->source.file,
+        "This file has no header that dim3viz knows. If it holds raw voxels, give "
+        "their size and type.");
   } else {
-    status_.complain(failure->message);
-  }
-}
-
-/// Returns the part of the window that is left for the figure.
-Box Application::draw_controls(glm::vec2 size) {
-  // A question's answer may be on the sliders, and some views have none.
-  const Traits traits = traits_of(scene());
-  if (window_.full_screen() && (asking() || (!traits.launch && traits.strip == Section::custom)))
-    return {{0, 0}, size};
-  if (window_.full_screen()) {
-    const float top = size.y - std::round(em(3.9F + 1.55F * static_cast<float>(traits.strip_rows)));
-    draw_strip({{0, top}, size});
-    return {{0, 0}, {size.x, top}};
-  }
-  const glm::vec2 panel(std::round(std::min(em(16), size.x / 2)), size.y - status_bar_height());
-  draw_panel({{0, 0}, panel});
-  if (!player_) return {{panel.x, 0}, {size.x, panel.y}};
-  const float top = std::max(panel.y - lesson_bar_height(editing()), std::round(panel.y / 3));
-  begin_fixed("lesson", {{panel.x, top}, {size.x, panel.y}}, ImGuiWindowFlags_None);
-  draw_lesson_bar();
-  ImGui::End();
-  return {{panel.x, 0}, {size.x, top}};
-}
-
-void Application::draw_file_buttons() {
-  const ImVec2 third{(ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3,
-                     0};
-  if (const auto fraction = workspace_.loading()) {
-    ImGui::ProgressBar(static_cast<float>(*fraction), third, "Working");
-    tooltip("Esc stops it.");
-  } else if (ImGui::Button("Open (O)", third)) {
-    open_dialog_.show();
-  }
-  ImGui::SameLine();
-  if (ImGui::Button("Lessons", third)) picker_.show();
-  tooltip("Choose a lesson, or write one (L).");
-  ImGui::SameLine();
-  if (const auto fraction = saver_.progress()) {
-    ImGui::ProgressBar(static_cast<float>(*fraction), third, "Saving");
-    tooltip("Esc stops it.");
-  } else if (ImGui::Button("Save (S)", third)) {
-    saver_.save_picture(slide(), canvas_.choice(), status_);
-  } else {
-    tooltip("Save the picture.");
-  }
-}
-
-void Application::draw_strip(const Box& box) {
-  begin_fixed("strip", box, ImGuiWindowFlags_NoScrollbar);
-  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.4F), 0});
-  if (ImGui::BeginTable("parts", 2)) {
-    ImGui::TableSetupColumn("controls", ImGuiTableColumnFlags_WidthStretch);
-    ImGui::TableSetupColumn("notes", ImGuiTableColumnFlags_WidthFixed, em(3.2F));
-    ImGui::TableNextColumn();
-    if (traits_of(scene()).launch) launch_panel_.draw_strip(scene(), status_);
-    ViewStrip::draw(scene(), status_);
-    ImGui::TableNextColumn();
-    const std::string page = player_ ? page_position(*player_) : position();
-    for (const char* note : {page.c_str(), "?: keys"}) {
-      ImGui::AlignTextToFramePadding();
-      ImGui::TextDisabled("%s", note);
-    }
-    ImGui::EndTable();
-  }
-  ImGui::PopStyleVar();
-  ImGui::End();
-}
-
-void Application::draw_panel(const Box& box) {
-  begin_fixed("panel", box, ImGuiWindowFlags_AlwaysVerticalScrollbar);
-  if (asking()) {
-    draw_file_buttons();
-    ImGui::TextWrapped(
-        "The controls could give the answer away, so they are hidden until it is revealed.");
-    if (ImGui::Button("Reveal (Page Down)", {-FLT_MIN, em(2)})) turn_page(1);
-  } else {
-    draw_view_tabs(scene());
-    draw_file_buttons();
-    draw_settings();
-  }
-  if (ImGui::Button("Present (P)", {-FLT_MIN, 0})) window_.set_full_screen(true);
-  ImGui::End();
-}
-
-void Application::draw_settings() {
-  const ImVec2 half{(ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2, 0};
-  const bool of_program = needs_of(scene()).recording;
-  if (of_program || workspace_.running()) program_panel_.draw_run_controls(workspace_, status_);
-  if (!of_program) launch_buttons(scene(), subject());
-  if (traits_of(scene()).launch) launch_panel_.draw(scene(), subject(), status_);
-  if (needs_of(scene()).frame_times && ImGui::Button("Measure again", {-FLT_MIN, 0}))
-    workspace_.open(Scene(scene()));
-  view_panel_.draw(scene(), subject(), picture_.figure().viewport, status_);
-  if (of_program) program_panel_.draw_results(scene(), subject(), saver_);
-  if (needs_of(scene()).volume && ImGui::CollapsingHeader("Ray marcher"))
-    ray_marcher_controls(scene(), picture_);
-  if (ImGui::CollapsingHeader("Words and theme")) words_controls(scene(), subject(), status_);
-  if (ImGui::CollapsingHeader("Export")) {
-    saver_.draw_controls(status_);
-    if (ImGui::Button("Save scene", half)) saver_.save_scene(subject());
-    ImGui::SameLine();
-    if (ImGui::Button("Copy picture (C)", half))
-      saver_.copy_picture(slide(), canvas_.choice(), status_);
+    session_.status.complain(failure->message);
   }
 }
 

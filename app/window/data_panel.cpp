@@ -1,5 +1,6 @@
 #include "app/window/data_panel.h"
 
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include "app/window/gui.h"
@@ -8,8 +9,6 @@
 namespace dim3viz {
 
 void DataPanel::draw(Scene& scene, Status& status) {
-  if (needs_of(scene).photo && ImGui::Button("Put the picture away", {-FLT_MIN, 0}))
-    scene.picture.clear();
   section_widgets(Section::data, scene, status);
   if (scene.mapping == Mapping::typed) index_editor(scene);
 }

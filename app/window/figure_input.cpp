@@ -39,16 +39,16 @@ void describe(const Pick& found, const Subject& subject) {
 }
 
 /// Drawn by ImGui, so that moving the pointer never repaints the figure.
-void outline(const Thread& thread, const Figure& figure, glm::vec2 corner, glm::vec2 to_units,
+void outline(const Thread& thread, const Figure& figure, const Placement& placement,
              Colour colour) {
   for (const Figure::Item& item : figure.items) {
     const auto* lattice = std::get_if<Lattice>(&item.primitive);
     if (lattice != nullptr &&
         contains({lattice->colouring.grid, lattice->colouring.block}, thread)) {
-      const Box box = lattice->box(thread, thread_depth, item.clip).within(item.clip).grown(1);
-      ImGui::GetWindowDrawList()->AddRect(to_imgui(corner + box.min / to_units),
-                                          to_imgui(corner + box.max / to_units),
-                                          ImGui::GetColorU32(to_imgui(colour)), 0.0F, em(0.1F));
+      const Box box = placement.to_window(
+          lattice->box(thread, thread_depth, item.clip).within(item.clip).grown(1));
+      ImGui::GetWindowDrawList()->AddRect(to_imgui(box.min), to_imgui(box.max), packed(colour),
+                                          0.0F, em(0.1F));
     }
   }
 }
@@ -57,7 +57,7 @@ void outline(const Thread& thread, const Figure& figure, glm::vec2 corner, glm::
 void handle_slices(Scene& scene, const Subject& subject, const Figure& figure, glm::vec2 point) {
   const std::optional<Pick> found = pick(figure, point);
   if (!found || !found->voxel || !(ImGui::IsItemHovered() || ImGui::IsItemActive())) return;
-  if (ImGui::IsItemActive()) {
+  if (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
     scene.volume.slice = found->voxel;
     if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) scene.selected = found->thread;
   } else if (const float wheel = ImGui::GetIO().MouseWheel; wheel != 0) {
@@ -71,33 +71,26 @@ void handle_slices(Scene& scene, const Subject& subject, const Figure& figure, g
 
 }  // namespace
 
-std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject,
-                                         const Figure& figure) {
+std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject, const Figure& figure,
+                                         const Placement& placement) {
   const ImGuiIO& io = ImGui::GetIO();
-  const glm::vec2 corner = to_glm(ImGui::GetCursorScreenPos());
-  const glm::vec2 size = max(to_glm(ImGui::GetContentRegionAvail()), 1.0F);
-  ImGui::InvisibleButton("figure", to_imgui(size),
-                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
-                             ImGuiButtonFlags_MouseButtonMiddle);
   if (figure.items.empty()) return std::nullopt;
   const Viewport& viewport = figure.viewport;
-  const glm::vec2 to_units = figure.size / size;
-  const glm::vec2 point = (to_glm(io.MousePos) - corner) * to_units;
-  const glm::vec2 moved = to_glm(io.MouseDelta) * to_units;
+  const glm::vec2 point = placement.to_figure(to_glm(io.MousePos));
+  const glm::vec2 moved = to_glm(io.MouseDelta) * placement.to_units;
 
   const Traits::Mouse mouse = traits_of(subject.scene).mouse;
-  if (!figure.links.empty()) {
-    handle_links(scene, figure, [&](glm::vec2 place) { return (place - corner) * to_units; });
-    if (mouse == Traits::Mouse::arrays) return std::nullopt;
-  }
+  if (handle_links(scene, figure, placement) ||
+      (mouse == Traits::Mouse::arrays && !figure.links.empty()))
+    return std::nullopt;
   if (mouse == Traits::Mouse::slices) {
     handle_slices(scene, subject, figure, point);
     return std::nullopt;
   }
   if (ImGui::IsItemActive()) {
     const bool left = ImGui::IsMouseDragging(ImGuiMouseButton_Left);
-    const bool other =
-        ImGui::IsMouseDown(ImGuiMouseButton_Right) || ImGui::IsMouseDown(ImGuiMouseButton_Middle);
+    const bool other = ImGui::IsMouseDragging(ImGuiMouseButton_Right) ||
+                       ImGui::IsMouseDown(ImGuiMouseButton_Middle);
     if (left && viewport.orbits && !io.KeyShift) {
       orbit(scene.camera, glm::dvec2(moved) * 0.3);
     } else if ((left || other) && moved != glm::vec2(0)) {
@@ -124,7 +117,7 @@ std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject,
       scene.camera.focus = Focus::block;
   } else if (found) {
     describe(*found, subject.beside && point.x > figure.size.x / 2 ? *subject.beside : subject);
-    if (found->thread) outline(*found->thread, figure, corner, to_units, style_of(scene.theme).ink);
+    if (found->thread) outline(*found->thread, figure, placement, style_of(scene.theme).ink);
   }
   return found ? found->element : std::nullopt;
 }

@@ -1,13 +1,14 @@
 #pragma once
 
+#include "app/window/placement.h"
 #include "figure/figure.h"
 #include "subject/subject.h"
 
 namespace dim3viz {
 
-/// The mouse over the figure, which fills the current ImGui window: pan, orbit, zoom, hover and
+/// The mouse over the figure, which is the item just drawn: pan, orbit, zoom, hover and
 /// click. Returns the element under it, where the figure itself explains those.
-std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject,
-                                         const Figure& figure);
+std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject, const Figure& figure,
+                                         const Placement& placement);
 
 }  // namespace dim3viz

@@ -22,13 +22,11 @@ void gpu_combo(Scene& scene) {
     scene.gpu = gpu;
   };
   labelled("GPU");
-  if (!ImGui::BeginCombo("##gpu", (scene.gpu ? scene.gpu->name : label(scene.arch)).c_str(),
-                         ImGuiComboFlags_HeightLarge))
-    return;
-  if (present) offer("This computer's", present->arch, present);
+  if (!begin_list("##gpu", scene.gpu ? scene.gpu->name : label(scene.arch))) return;
+  if (present) offer("This computer's GPU", present->arch, present);
   const GpuModel invented =
       parse_gpu("sms=4, threads=1536, blocks=8, regs=65536, shared=49152", arch_for(90));
-  offer("Type its limits…", invented.arch, invented);
+  offer("An invented GPU…", invented.arch, invented);
   for (const GpuModel& gpu : named_gpus()) offer(gpu.name, gpu.arch, gpu);
   ImGui::Separator();
   for (const Arch& arch : architectures()) offer(label(arch), arch, std::nullopt);
@@ -37,12 +35,13 @@ void gpu_combo(Scene& scene) {
 
 void limit_entries(Scene& scene, Status& status) {
   const Arch arch = scene.arch;
-  for (const auto& [label, key, value] : {std::tuple{"SMs", "sms", scene.gpu->sms},
-                                          {"Threads/SM", "threads", arch.threads_per_sm},
-                                          {"Blocks/SM", "blocks", arch.invented->blocks_per_sm},
-                                          {"Regs/SM", "regs", arch.regs_per_sm},
-                                          {"Shared/SM", "shared", arch.shared_per_sm},
-                                          {"Block limit", "block", arch.threads_per_block()}}) {
+  for (const auto& [label, key, value] :
+       {std::tuple{"SMs", "sms", scene.gpu->sms},
+        {"Threads per SM", "threads", arch.threads_per_sm},
+        {"Blocks per SM", "blocks", arch.invented->blocks_per_sm},
+        {"Registers per SM", "regs", arch.regs_per_sm},
+        {"Shared bytes per SM", "shared", arch.shared_per_sm},
+        {"Threads per block", "block", arch.threads_per_block()}}) {
     labelled(label);
     const auto typed = text_entry(fmt::format("##{}", label).c_str(), std::to_string(value));
     // The later of two values for a limit counts.

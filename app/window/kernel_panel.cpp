@@ -5,22 +5,25 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 #include "app/window/gui.h"
+#include "app/window/typed_path.h"
 #include "app/window/widgets.h"
 #include "base/text.h"
 #include "subject/kernel_run.h"
 #include "subject/program.h"
 #include "subject/replay.h"
-#include "views/views.h"
+
 #include "workspace/present_gpu.h"
 
 namespace dim3viz {
 namespace {
 
-/// A long name takes room from its value, up to half the row. It is whole in its tooltip.
+/// A long name takes room from its value, up to half the row. It is whole in its tooltip. `after`
+/// is kept free at the row's end.
 std::optional<std::string> named_entry(const std::string& name, const std::string& value, bool own,
-                                       const std::string& help) {
+                                       const std::string& help, float after = FLT_MIN) {
   ImGui::PushID(name.c_str());
-  labelled(shortened(name, {1}, 8));
+  labelled(elided(name, ImGui::GetContentRegionAvail().x / 2));
+  ImGui::SetNextItemWidth(-after);
   ImGui::PushStyleColor(ImGuiCol_Text,
                         ImGui::GetColorU32(own ? ImGuiCol_Text : ImGuiCol_TextDisabled));
   auto typed = text_entry("##value", value);
@@ -36,23 +39,6 @@ void set_named(std::vector<std::string>& list, const std::string& name, std::str
   if (!trimmed(typed).empty()) list.push_back(fmt::format("{}={}", name, trimmed(typed)));
 }
 
-void file_combo(Scene& scene) {
-  const CompileOptions source = scene.kernel.source;
-  labelled("File");
-  const std::string name =
-      source.file.empty() ? "Example: " + source.example : source.file.filename().string();
-  if (!ImGui::BeginCombo("##file", name.c_str(), ImGuiComboFlags_HeightLarge)) return;
-  ImGui::TextDisabled("Drop or open a .cu file, or try:");
-  for (const std::string& example : example_names()) {
-    if (!ImGui::Selectable(example.c_str(), source.file.empty() && example == source.example))
-      continue;
-    show_kernel(scene, {.example = example});
-    scene.kernel.trusted = true;
-    scene.launch.shared = 0;
-  }
-  ImGui::EndCombo();
-}
-
 void take_own_launch(Scene& scene) {
   scene.kernel.own_launch = true;
   scene.kernel.call.arguments.clear();
@@ -61,7 +47,7 @@ void take_own_launch(Scene& scene) {
 
 void kernel_combo(Scene& scene, const LoadedCode& code, const ptx::Kernel& current) {
   labelled("Kernel");
-  if (!ImGui::BeginCombo("##kernel", current.name.c_str(), ImGuiComboFlags_HeightLarge)) return;
+  if (!begin_list("##kernel", current.name)) return;
   for (const ptx::Kernel& kernel : code.compiled.kernels) {
     const std::string name = code.unique_name(kernel);
     if (!ImGui::Selectable(name.c_str(), &kernel == &current)) continue;
@@ -99,7 +85,7 @@ void macro_entries(Scene& scene, const LoadedCode& code) {
     const bool own = std::ranges::any_of(
         definitions, [&](const std::string& item) { return setting_name(item) == macro.name; });
     const auto typed =
-        named_entry("#" + macro.name, std::to_string(macro.value), own,
+        named_entry(macro.name + " (macro)", std::to_string(macro.value), own,
                     fmt::format("#define {}. Clear it for the file's own value.", macro.name));
     if (!typed) continue;
     set_named(definitions, macro.name, *typed);
@@ -107,18 +93,41 @@ void macro_entries(Scene& scene, const LoadedCode& code) {
   }
 }
 
-void argument_entries(Scene& scene, const Plan& plan) {
+void argument_entries(Scene& scene, const Plan& plan, FileChooser& files) {
   for (const Argument& argument : plan.arguments) {
     const ptx::Input& input = argument.input;
     const bool is_number = input.kind == ptx::Input::value && input.count == 1;
+    const bool takes_file = input.kind != ptx::Input::value;
     const auto typed = named_entry(
         input.name, argument.value, argument.origin != Origin::guessed,
         fmt::format("{} {}. {} Clear it for the default.", input.type_name(), input.name,
                     is_number ? "A number."
                               : "A size such as 64x64, with :zeros, :ones, :iota, :modK or "
-                                ":random; [3,1,4]; or @FILE."));
+                                ":random; [3,1,4]; or @FILE."),
+        takes_file ? FileChooser::button_room() : FLT_MIN);
     if (typed) set_named(scene.kernel.call.arguments, input.name, *typed);
+    if (!takes_file) continue;
+    files.browse_button({.title = "Choose the data for " + input.name,
+                         .then = [&scene, name = input.name](const Destination& file) {
+                           set_named(scene.kernel.call.arguments, name, "@" + file.path.string());
+                         }});
   }
+}
+
+/// A field that names a file or a folder.
+void path_entry(const char* name, FileRequest request, Scene& scene, Status& status,
+                FileChooser& files) {
+  const Field& field = field_named(name);
+  request.then = [&scene, &field](const Destination& file) {
+    assign(scene, field, file.path.string());
+    scene.kernel.trusted = true;
+  };
+  labelled(field.label);
+  ImGui::SetNextItemWidth(-FileChooser::button_room());
+  if (const auto typed = text_entry(fmt::format("##{}", name).c_str(), value_text(field, scene)))
+    status.attempt([&] { request.then({typed_path(*typed)}); });
+  tooltip(field.help);
+  files.browse_button(std::move(request));
 }
 
 void list_entry(const char* name, Scene& scene, Status& status) {
@@ -136,15 +145,17 @@ void list_entry(const char* name, Scene& scene, Status& status) {
 }
 
 /// A recorded launch's code is fixed, but its arguments are not.
-void replay_controls(Scene& scene, const Replay& replay, const KernelPass& pass, Status& status) {
+void replay_controls(Scene& scene, const Replay& replay, const KernelPass& pass, Status& status,
+                     FileChooser& files) {
   labelled("Launch");
   if (auto number = static_cast<int>(replay.number); ImGui::InputInt("##launch", &number)) {
     const auto count = static_cast<int>(launch_events(*replay.recording).size());
     choose_launch(scene, static_cast<unsigned>(std::clamp(number, 1, count)));
   }
   tooltip("Which of the program's launches to replay.");
-  argument_entries(scene, pass);
-  if (ImGui::Button("As it was recorded", {-FLT_MIN, 0})) choose_launch(scene, replay.number);
+  argument_entries(scene, pass, files);
+  if (ImGui::Button("Restore the recorded arguments", {-FLT_MIN, 0}))
+    choose_launch(scene, replay.number);
   if (!pass.trace.complete || scene.kernel.call.all_blocks)
     field_widget(field_named("all-blocks"), scene, status);
 }
@@ -159,29 +170,37 @@ void volume_buttons(Scene& scene, const KernelRun& run) {
 
 }  // namespace
 
-void source_controls(Scene& scene, const Subject& subject, Status& status) {
-  if (!subject.run) return;
+void kernel_choice(Scene& scene, const Subject& subject) {
+  if (subject.run && !subject.code->replay)
+    kernel_combo(scene, *subject.code, *subject.run->passes.front().kernel);
+}
+
+void source_controls(Scene& scene, const Subject& subject, Status& status, FileChooser& files) {
+  if (!subject.run || !section("Arguments")) return;
   const KernelPass& first = subject.run->passes.front();
   if (const auto& replay = subject.code->replay)
-    return replay_controls(scene, *replay, first, status);
-  file_combo(scene);
-  kernel_combo(scene, *subject.code, *first.kernel);
+    return replay_controls(scene, *replay, first, status, files);
   template_entries(scene, *subject.code, *first.kernel);
   macro_entries(scene, *subject.code);
-  argument_entries(scene, first);
-  if (bool optimised = scene.kernel.source.mode == Mode::optimised;
-      ImGui::Checkbox("Optimised", &optimised))
-    scene.kernel.source.mode = optimised ? Mode::optimised : Mode::written;
-  tooltip(
-      "Trace the kernel as it is compiled for speed. When this is off, every branch and access "
-      "stays where the source has it.");
-  ImGui::SameLine();
-  if (ImGui::Button("Its own launch", {-FLT_MIN, 0})) take_own_launch(scene);
+  argument_entries(scene, first, files);
+  if (ImGui::Button("Reset the launch and arguments", {-FLT_MIN, 0})) take_own_launch(scene);
   tooltip(
       "Use the <<<grid, block>>> that the file gives this kernel, or a small launch if it gives "
       "none.");
   if (!first.trace.complete || scene.kernel.call.all_blocks)
     field_widget(field_named("all-blocks"), scene, status);
+}
+
+void compile_controls(Scene& scene, const Subject& subject, Status& status, FileChooser& files) {
+  if (!subject.run || subject.code->replay || !section("Compiling and running", false)) return;
+  if (bool optimised = scene.kernel.source.mode == Mode::optimised;
+      ImGui::Checkbox("Trace the optimised code", &optimised))
+    scene.kernel.source.mode = optimised ? Mode::optimised : Mode::written;
+  tooltip(
+      "Trace the kernel as it is compiled for speed. When this is off, every branch and access "
+      "stays where the source has it.");
+  path_entry("include", {.title = "Choose a folder of headers", .purpose = FileRequest::folder},
+             scene, status, files);
   list_entry("then", scene, status);
 }
 
@@ -196,35 +215,6 @@ void trace_controls(Scene& scene, const Subject& subject, Status& status) {
       (kernel.on_gpu || kernel.figure == KernelFigure::sweep))
     kernel.trusted = true;
   if (subject.run) volume_buttons(scene, *subject.run);
-}
-
-void step_timeline(Scene& scene, const Subject& subject, bool forward, bool to_barrier) {
-  const Track track = track_of(subject);
-  const unsigned now = track.position(scene);
-  unsigned next = forward ? now + 1 : now - std::min(now, 1U);
-  if (to_barrier && !track.marks.empty()) {
-    const auto after = std::ranges::upper_bound(track.marks, now),
-               at = std::ranges::lower_bound(track.marks, now);
-    if (forward && now < track.last) next = after != track.marks.end() ? *after : track.last;
-    if (!forward) next = at == track.marks.begin() ? 0 : *std::prev(at);
-  }
-  // It rests at its end, from which a step forward starts it again.
-  if (track.last > 0) timeline_step(scene) = next > track.last ? 0 : next;
-}
-
-void timeline_buttons(Scene& scene, const Subject& subject) {
-  const ImVec2 quarter{(ImGui::GetContentRegionAvail().x - 3 * ImGui::GetStyle().ItemSpacing.x) / 4,
-                       0};
-  constexpr std::array labels{"«", "‹", "›", "»"};
-  const char* mark = needs_of(scene).recording ? "launch" : "barrier";
-  const std::array<std::string, 4> helps{fmt::format("Back a {} (Shift+,)", mark),
-                                         "Back a step (,)", "On a step (.)",
-                                         fmt::format("On to a {} (Shift+.)", mark)};
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    if (i > 0) ImGui::SameLine();
-    if (ImGui::Button(labels.at(i), quarter)) step_timeline(scene, subject, i >= 2, i % 3 == 0);
-    tooltip(helps.at(i));
-  }
 }
 
 }  // namespace dim3viz

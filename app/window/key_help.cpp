@@ -1,31 +1,74 @@
 #include "app/window/key_help.h"
 
-#include <array>
-#include <utility>
-
 #include "app/window/gui.h"
+#include "app/window/keys.h"
 #include "app/window/widgets.h"
 
 namespace dim3viz {
+namespace {
 
-void draw_key_help(const std::vector<Binding>& keys) {
-  ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::Begin("keys", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs |
-                   ImGuiWindowFlags_AlwaysAutoResize);
-  ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {em(0.6F), em(0.1F)});
-  if (ImGui::BeginTable("list", 4)) {
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-      const Binding& binding = keys[i / 2 + i % 2 * ((keys.size() + 1) / 2)];  // Down, then across.
-      ImGui::TableNextColumn();
-      heading(binding.input);
-      ImGui::TableNextColumn();
-      text(binding.meaning);
+/// One with no input is a heading.
+struct HelpRow {
+  std::string meaning, input;
+};
+
+std::vector<HelpRow> help_rows(const std::vector<Menu>& menus, bool presenting) {
+  std::vector<HelpRow> rows{{"Mouse"},
+                            {"Select", "Click"},
+                            {"Go to its block", "Double click"},
+                            {"More", "Right click"},
+                            {"Move, or turn in 3D", "Drag"},
+                            {"Zoom", "Wheel"},
+                            {"Sliders"},
+                            {"Choose one", "Up, Down"},
+                            {"Change it by one", presenting ? "Ctrl+Left, Right" : "Left, Right"},
+                            {"By a power of two", "Shift+Left, Right"}};
+  for (const Menu& menu : menus) {
+    rows.push_back({menu.name});
+    for (const Command& command : menu.commands) {
+      if (!command.keys.empty()) rows.push_back({command.label, chord_name(command.keys.front())});
     }
-    ImGui::EndTable();
   }
+  return rows;
+}
+
+}  // namespace
+
+bool draw_key_help(const std::vector<Menu>& menus, bool presenting) {
+  const std::vector<HelpRow> rows = help_rows(menus, presenting);
+  const glm::vec2 window = to_glm(ImGui::GetIO().DisplaySize);
+  ImGui::SetNextWindowPos(to_imgui(window / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSizeConstraints({0, 0}, to_imgui(window));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.8F), em(0.6F)});
+  ImGui::Begin(
+      "keys", nullptr,
+      ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
   ImGui::PopStyleVar();
+  const auto columns = static_cast<std::size_t>(std::clamp(window.x / em(18), 1.0F, 3.0F));
+  const std::size_t down = rows.size() / columns - 3;
+  std::size_t in_column = 0;
+  ImGui::BeginGroup();
+  for (const auto& [meaning, input] : rows) {
+    if (input.empty() && in_column >= down && &meaning != &rows.end()[-2].meaning) {
+      ImGui::EndGroup();
+      ImGui::SameLine(0, em(1.5F));
+      ImGui::BeginGroup();
+      in_column = 0;
+    }
+    ++in_column;
+    if (input.empty()) {
+      heading(meaning.c_str());
+      continue;
+    }
+    text(meaning);
+    ImGui::SameLine(em(15.5F) - ImGui::CalcTextSize(input.c_str()).x);
+    ImGui::TextDisabled("%s", input.c_str());
+  }
+  ImGui::EndGroup();
+  const bool stays = !ImGui::IsWindowHovered() || !ImGui::IsMouseClicked(ImGuiMouseButton_Left) ||
+                     ImGui::IsAnyItemActive();
   ImGui::End();
+  return stays;
 }
 
 }  // namespace dim3viz

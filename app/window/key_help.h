@@ -1,19 +1,10 @@
 #pragma once
 
-#include <functional>
-#include <vector>
+#include "app/window/commands.h"
 
 namespace dim3viz {
 
-/// A row of the list of keys, and what carries it out.
-struct Binding {
-  const char* input;
-  const char* meaning;
-  bool given = false;  ///< In this frame.
-  std::function<void()> act;
-};
-
-/// The list of keys, in the middle of the window.
-void draw_key_help(const std::vector<Binding>& keys);
+/// The list of keys, in the middle of the window. Returns false once it is clicked away.
+bool draw_key_help(const std::vector<Menu>& menus, bool presenting);
 
 }  // namespace dim3viz

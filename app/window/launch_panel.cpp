@@ -26,20 +26,36 @@ void set_value(Scene& scene, int number, unsigned value) {
   assign(scene, field_named(number < 3 ? "grid" : "block"), join(size, 3, ","));
 }
 
-/// Underlines the part of the slider just drawn that lies past `position`.
-void mark_illegal_part(double position, Colour colour) {
-  const glm::vec2 min = to_glm(ImGui::GetItemRectMin()), max = to_glm(ImGui::GetItemRectMax());
-  const float inset = ImGui::GetStyle().GrabMinSize / 2 + 2;
-  const float from = glm::mix(min.x + inset, max.x - inset, static_cast<float>(position));
-  ImGui::GetWindowDrawList()->AddRectFilled({from, max.y - em(0.15F)}, {max.x - 2, max.y},
-                                            ImGui::GetColorU32(to_imgui(colour)));
+/// A thin track with a knob, whose part past `limit` is red. Returns whether it moved.
+bool track_slider(float& position, float limit, const Style& style) {
+  const float radius = em(0.36F);
+  for (const ImGuiCol slot : {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive,
+                              ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_Border})
+    ImGui::PushStyleColor(slot, 0U);
+  const bool moved = ImGui::SliderFloat(
+      "##slider", &position, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  ImGui::PopStyleColor(6);
+  const Box box{to_glm(ImGui::GetItemRectMin()), to_glm(ImGui::GetItemRectMax())};
+  const float inset = ImGui::GetStyle().GrabMinSize / 2 + 2, y = std::round(box.centre().y);
+  const auto x_of = [&](float part) {
+    return glm::mix(box.min.x + inset, box.max.x - inset, part);
+  };
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  for (const auto& [from, to, colour] : {std::tuple{0.0F, 1.0F, packed(style.rule, 0.5F)},
+                                         {0.0F, position, packed(style.accent)},
+                                         {limit, 1.0F, packed(style.error)}})
+    list.AddRectFilled({x_of(from), y - em(0.1F)}, {x_of(to), y + em(0.1F)}, colour, em(0.1F));
+  const ImVec2 knob{x_of(position), y};
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+    list.AddCircleFilled(knob, 1.5F * radius, packed(style.accent, 0.25F));
+  list.AddCircleFilled(knob, radius, packed(position > limit ? style.error : style.accent));
+  return moved;
 }
 
 void right_aligned_checkbox(const char* label, bool& value) {
-  const float width =
-      ImGui::CalcTextSize(label).x + ImGui::GetFrameHeight() + ImGui::GetStyle().ItemInnerSpacing.x;
   ImGui::SameLine();
-  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - width);
+  align_right(ImGui::CalcTextSize(label).x + ImGui::GetFrameHeight() +
+              ImGui::GetStyle().ItemInnerSpacing.x);
   ImGui::Checkbox(label, &value);
 }
 
@@ -51,7 +67,7 @@ void code_box(const Launch& launch, Status& status) {
     ImGui::TextWrapped("%s", code.c_str());
   }
   ImGui::EndChild();
-  if (ImGui::Button("Copy the code", {-FLT_MIN, 0})) {
+  if (ImGui::Button("Copy the launch code", {-FLT_MIN, 0})) {
     ImGui::SetClipboardText((code + "\n").c_str());
     status.say("Copied the launch code.");
   }
@@ -76,12 +92,10 @@ void LaunchPanel::slider(int number, Scene& scene, Status& status) {
   ImGui::SetCursorPosX(left + em(0.9F));
   ImGui::SetNextItemWidth(-em(5.7F));
   auto position = static_cast<float>(scale.position(value));
-  if (ImGui::SliderFloat("##slider", &position, 0, 1, "",
-                         ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
+  if (track_slider(position, static_cast<float>(scale.position(limit)), style)) {
     status.attempt([&] { set_value(scene, number, scale.value(position, powers_of_two_)); });
   }
   if (ImGui::IsItemActive()) current_ = number;
-  mark_illegal_part(scale.position(limit), style.error);
 
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-FLT_MIN);
@@ -123,11 +137,11 @@ void LaunchPanel::draw_strip(Scene& scene, Status& status) {
   ImGui::PopStyleVar();
 }
 
-void LaunchPanel::handle_arrow_keys(Scene& scene, Status& status) {
+void LaunchPanel::handle_arrow_keys(Scene& scene, Status& status, bool sideways) {
   if (ImGui::IsKeyPressed(ImGuiKey_DownArrow)) current_ = (current_ + 1) % 6;
   if (ImGui::IsKeyPressed(ImGuiKey_UpArrow)) current_ = (current_ + 5) % 6;
   const bool up = ImGui::IsKeyPressed(ImGuiKey_RightArrow);
-  if (!up && !ImGui::IsKeyPressed(ImGuiKey_LeftArrow)) return;
+  if (!sideways || (!up && !ImGui::IsKeyPressed(ImGuiKey_LeftArrow))) return;
   const LogScale& scale = scales.at(static_cast<std::size_t>(current_));
   status.attempt([&] {
     set_value(

@@ -13,8 +13,8 @@ class LaunchPanel {
   /// The sliders alone, in two rows across the window.
   void draw_strip(Scene& scene, Status& status);
 
-  /// Up and Down choose a slider; Left and Right step it.
-  void handle_arrow_keys(Scene& scene, Status& status);
+  /// Up and Down choose a slider; with `sideways`, Left and Right step it.
+  void handle_arrow_keys(Scene& scene, Status& status, bool sideways);
 
  private:
   void slider(int number, Scene& scene, Status& status);

@@ -3,132 +3,96 @@
 #include <fmt/format.h>
 
 #include "app/window/gui.h"
+#include "app/window/saving.h"
 #include "app/window/widgets.h"
-#include "views/facts/facts.h"
 
 namespace dim3viz {
 namespace {
 
-constexpr int editor_rows = 7;
+struct BarButton {
+  const char* label;
+  const char* help;
+  std::function<void()> act;
+  bool enabled = true;
+};
 
-/// Followed by more on the same line.
-bool button(const char* label, bool enabled, const char* help) {
-  ImGui::BeginDisabled(!enabled);
-  const bool pressed = ImGui::Button(label);
-  ImGui::EndDisabled();
-  tooltip(help);
-  ImGui::SameLine();
-  return pressed;
-}
-
-/// Changes `value` with each key, and takes no more than a lesson's file may hold.
-void entry(const char* label, const char* hint, std::string& value, std::size_t most_bytes,
-           int rows = 1) {
-  const float column = ImGui::GetCursorPosX() + em(4);
-  ImGui::AlignTextToFramePadding();
-  text(label);
-  ImGui::SameLine();
-  ImGui::SetCursorPosX(column);
-  ImGui::SetNextItemWidth(-FLT_MIN);
-  std::string buffer = value;
-  buffer.resize(std::max(most_bytes, value.size()) + 1);
-  const std::string id = std::string("##") + label;
-  const float height = static_cast<float>(rows) * ImGui::GetFrameHeightWithSpacing() -
-                       ImGui::GetStyle().ItemSpacing.y;
-  const bool changed =
-      rows > 1
-          ? ImGui::InputTextMultiline(id.c_str(), buffer.data(), buffer.size(), {-FLT_MIN, height})
-          : ImGui::InputTextWithHint(id.c_str(), hint, buffer.data(), buffer.size());
-  if (changed) value = buffer.substr(0, buffer.find('\0'));
-}
-
-/// Each with its value in this scene. Choosing one adds it to the caption.
-void placeholder_menu(std::string& caption, const Subject& subject) {
-  ImGui::SetNextItemWidth(em(7));
-  if (!ImGui::BeginCombo("##facts", "Add a number", ImGuiComboFlags_HeightLarge)) return;
-  for (const Fact& fact : facts()) {
-    const Answer answer = fact.answer(subject, "");
-    const std::string placeholder = fmt::format("{{{{{}}}}}", fact.name);
-    if (!answer || !ImGui::Selectable(fmt::format("{}  {:.40}", placeholder, *answer).c_str()))
-      continue;
-    if (caption.size() + placeholder.size() <= Annotations::most_caption) caption += placeholder;
+/// Returns what the user has chosen, if anything.
+std::function<void()> draw_bar_buttons(const std::vector<BarButton>& buttons) {
+  std::function<void()> chosen;
+  for (const auto& [label, help, act, enabled] : buttons) {
+    ImGui::BeginDisabled(!enabled);
+    if (ImGui::Button(label)) chosen = act;
+    ImGui::EndDisabled();
+    tooltip(help);
+    ImGui::SameLine();
   }
-  ImGui::EndCombo();
+  return chosen;
 }
 
-void step_buttons(Player& player) {
-  const std::size_t step = player.step(), steps = player.lesson().steps.size();
-  if (button("Add step", true, "Add a step after this one, starting with the same figure."))
-    player.add_step();
-  if (button("Earlier", step > 0, "Move this step.")) player.move_step(-1);
-  if (button("Later", step + 1 < steps, "Move this step.")) player.move_step(1);
-  if (button("Remove", steps > 1, "Take this step out.")) player.remove_step();
-  if (button("Restore", player.can_restore(), "Put the last removed step back."))
-    player.restore_step();
-  if (button("Cover", player.lesson().cover != step, "Show this step on the thumbnail."))
-    player.make_cover();
+std::vector<BarButton> lesson_buttons(Desk& desk) {
+  Session& session = desk.session;
+  Player& player = *session.player();
+  const BarButton save{"Save",
+                       player.lesson().file.empty() ? "Save it among your own lessons (Ctrl+S)."
+                                                    : "Replace the lesson's file (Ctrl+S).",
+                       [&] { session.save_lesson(); }};
+  if (player.editing()) {
+    return {{"Add step", "Add a step after this one, starting with the same figure.",
+             [&] { player.add_step(); }},
+            {"Remove step", "Take this step out.", [&] { player.remove_step(); },
+             player.lesson().steps.size() > 1},
+            {"Put back", "Put the last removed step back.", [&] { player.restore_step(); },
+             player.can_restore()},
+            save,
+            {"Done", "Stop editing (E).", [&] { player.set_editing(false); }}};
+  }
+  std::vector<BarButton> buttons{
+      {"Notes", "Show or hide the speaker's notes (N).",
+       [&] { desk.showing_notes = !desk.showing_notes; }, !session.asking()},
+      {"Edit", "Edit the lesson. Changes to the figure are then kept in the current step (E).",
+       [&] { player.set_editing(true); }},
+      {"Export all…", "Save every page as one PDF, one web page or numbered pictures.",
+       [&] { ask_to_export(desk, true); }},
+      {"Close", "Leave the lesson. Unsaved changes are kept as a new lesson.",
+       [&] { session.leave_lesson(); }}};
+  if (player.has_unsaved_changes()) buttons.insert(buttons.begin(), save);
+  return buttons;
 }
 
 }  // namespace
 
-float lesson_bar_height(bool editing) {
-  const ImGuiStyle& style = ImGui::GetStyle();
-  return std::ceil((editing ? 1.0F + editor_rows : 1.0F) * ImGui::GetFrameHeightWithSpacing() +
-                   2 * style.WindowPadding.y - (editing ? 0 : style.ItemSpacing.y));
-}
-
-std::string page_position(const Player& player) {
-  return fmt::format("{} / {}", player.page() + 1, player.page_count());
-}
-
-LessonAction lesson_buttons(const Player& player) {
-  LessonAction action = LessonAction::none;
-  const auto offer = [&](LessonAction choice, const char* label, bool enabled, const char* help) {
-    if (button(label, enabled, help)) action = choice;
-  };
-  using enum LessonAction;
-  offer(back, "Back", player.page() > 0, "Page Up");
-  offer(next, "Next", player.page() + 1 < player.page_count(), "Page Down");
-  offer(edit, player.editing() ? "Done###edit" : "Edit###edit", true,
-        "Edit the lesson. Changes to the figure are then kept in the current step (E).");
-  if (player.editing() || player.has_unsaved_changes()) {
-    offer(save, "Save", true,
-          player.lesson().file.empty() ? "Among your own lessons." : "Replace the lesson's file.");
-  }
-  offer(pdf, "PDF", true, "Save every page in one PDF.");
-  offer(pictures, "Pictures", true, "Save every page as a numbered picture, in a new folder.");
-  offer(close, "Close", true, "Leave the lesson. Unsaved changes are kept as a new lesson.");
-  text(fmt::format("  {}   {}{}", page_position(player), player.lesson().title,
-                   player.has_unsaved_changes() ? " (not saved)" : ""));
-  return action;
-}
-
-void lesson_editor(Player& player, Scene& scene, const Subject& subject, Status& status) {
+Box draw_lesson_bar(Desk& desk, const Box& room) {
+  Session& session = desk.session;
+  const Player& player = *session.player();
+  const glm::vec2 padding = round(glm::vec2(em(0.6F), em(0.3F)));
+  const Box box{{room.min.x, room.max.y - std::round(ImGui::GetFrameHeight() + 2 * padding.y)},
+                room.max};
+  begin_fixed("lesson", box, ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
+              padding);
+  draw_rule(box.min, {box.max.x, box.min.y});
+  const auto turn =
+      draw_bar_buttons({{"Back", "Page Up", [&] { session.turn_page(-1); }, player.page() > 0},
+                        {"Next", "Page Down", [&] { session.turn_page(1); },
+                         player.page() + 1 < player.page_count()}});
+  const std::vector<BarButton> buttons = lesson_buttons(desk);
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  float width = -gap;
+  for (const BarButton& button : buttons) width += button_width(button.label) + gap;
+  text(elided(
+      fmt::format(" {}   {}{}", session.page_number(),
+                  player.has_unsaved_changes() ? "(not saved)  " : "", player.lesson().title),
+      ImGui::GetContentRegionAvail().x - width - gap));
+  ImGui::SameLine();
+  align_right(width);
+  const auto chosen = draw_bar_buttons(buttons);
+  ImGui::End();
+  if (turn) turn();
   try {
-    step_buttons(player);
+    if (chosen) chosen();
   } catch (const std::invalid_argument& error) {
-    status.complain(error.what());
+    session.status.complain(error.what());
   }
-  // What is being typed must not spill into another step when the page turns.
-  ImGui::PushID(static_cast<int>(player.step()));
-  ImGui::BeginDisabled(!player.arrived());
-  placeholder_menu(scene.words.caption, subject);
-  entry("Title", "Over the figure", scene.words.title, Annotations::most_title);
-  entry("Caption", "Under the figure. {{warps}} and the like are filled in", scene.words.caption,
-        Annotations::most_caption);
-  ImGui::EndDisabled();
-  Question& question = player.question();
-  entry("Predict", "A question, on a page before the figure", question.text, Question::most_text);
-  entry("Its code", "", question.code, Question::most_code, 2);
-  ImGui::PopID();
-  if (ImGui::BeginTable("about", 2,
-                        ImGuiTableFlags_SizingStretchSame | ImGuiTableFlags_NoPadOuterX)) {
-    ImGui::TableNextColumn();
-    entry("Lesson", "Its title", player.title(), Lesson::most_title);
-    ImGui::TableNextColumn();
-    entry("About", "A line for the picker", player.summary(), Lesson::most_summary);
-    ImGui::EndTable();
-  }
+  return {room.min, {room.max.x, box.min.y}};
 }
 
 }  // namespace dim3viz

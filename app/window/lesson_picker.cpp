@@ -41,40 +41,10 @@ std::vector<LessonPicker::Card> LessonPicker::read_cards(Progress& progress) {
 }
 
 void LessonPicker::collect() {
-  if (painting_ && painting_->ready()) {
-    Thumbnail& painted = thumbnails_[painted_card_];
-    try {
-      const std::vector<Pixel> pixels = painting_->take();
-      painted.texture = std::make_unique<Texture>(painted.size);
-      painted.texture->write({.max = painted.size}, pixels);
-    } catch (const Cancelled&) {
-      painted.size = {0, 0};  // It is still to do.
-    } catch (const std::exception&) {
-      painted.texture.reset();  // Opening the lesson tells why.
-    }
-    painting_.reset();
-  }
-  if (reading_ && reading_->ready() && !painting_) {
-    cards_ = reading_->take();
-    reading_.reset();
-    thumbnails_.resize(cards_.size());
-    current_ = std::min(current_, cards_.size() - 1);
-  }
-}
-
-const Texture* LessonPicker::thumbnail(std::size_t card, Theme theme, glm::ivec2 size) {
-  if (!cards_[card].problem.empty()) return nullptr;
-  Thumbnail& kept = thumbnails_[card];
-  const Scene scene = cover_scene(cards_[card].lesson, theme);
-  if (kept.scene == scene && kept.size == size) return kept.texture.get();
-  if (!painting_ && !reading_) {
-    kept = {scene, size};
-    painted_card_ = card;
-    painting_ = std::make_unique<Job<std::vector<Pixel>>>(
-        [=](Progress& progress) { return paint_thumbnail(scene, size, progress); },
-        glfwPostEmptyEvent);
-  }
-  return nullptr;
+  if (!reading_ || !reading_->ready()) return;
+  cards_ = reading_->take();
+  reading_.reset();
+  current_ = std::min(current_, cards_.size() - 1);
 }
 
 bool LessonPicker::draw_card(std::size_t card, Theme theme, float width) {
@@ -90,21 +60,18 @@ bool LessonPicker::draw_card(std::size_t card, Theme theme, float width) {
   if (!ImGui::IsItemVisible()) return false;
 
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  const auto colour = [](Colour c) { return ImGui::GetColorU32(to_imgui(c)); };
   const ImVec2 from = to_imgui(corner), to = to_imgui(corner + picture);
-  list.AddRectFilled(from, to, colour(style.surface));
-  const glm::ivec2 pixels(picture * to_glm(ImGui::GetIO().DisplayFramebufferScale));
-  if (const Texture* texture = thumbnail(card, theme, pixels))
-    list.AddImage(ImTextureID{texture->name()}, from, to);
+  if (cards_[card].problem.empty())
+    thumbnails_.draw(card, cover_scene(lesson, theme), {corner, corner + picture});
   const bool current = card == current_;
-  list.AddRect(from, to, colour(current ? style.accent : style.rule), 0.0F,
+  list.AddRect(from, to, packed(current ? style.accent : style.rule), 0.0F,
                current ? em(0.15F) : 1);
 
   const WithFace face(current ? Face::bold : Face::regular, 0.95F);
   const std::string name = lesson.file.empty() ? lesson.title : "Yours: " + lesson.title;
   const ImVec4 clip{from.x, from.y, to.x, to.y + em(2.25F)};
   list.AddText(nullptr, 0, {from.x, to.y + em(0.2F)},
-               colour(cards_[card].problem.empty() ? style.ink : style.error), name.c_str(),
+               packed(cards_[card].problem.empty() ? style.ink : style.error), name.c_str(),
                nullptr, width, &clip);
   return clicked;
 }
@@ -130,18 +97,15 @@ std::optional<LessonPicker::Choice> LessonPicker::draw_cards(Theme theme) {
 }
 
 std::optional<LessonPicker::Choice> LessonPicker::draw(Theme theme) {
-  if (std::exchange(opening_, false)) {
-    ImGui::OpenPopup(picker_title);
+  const bool opening = std::exchange(opening_, false);
+  if (opening) {
     // A card from last time may be older than its file.
     cards_.clear();
     reading_ = std::make_unique<Job<std::vector<Card>>>(read_cards, glfwPostEmptyEvent);
   }
   collect();
   const glm::vec2 window = to_glm(ImGui::GetIO().DisplaySize);
-  ImGui::SetNextWindowPos(to_imgui(window / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize(to_imgui(max(window - em(1.5F), glm::vec2(1))));
-  if (!ImGui::BeginPopupModal(picker_title, nullptr,
-                              ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove))
+  if (!begin_dialog(picker_title, opening, max(window - em(1.5F), glm::vec2(1))))
     return std::nullopt;
 
   std::optional<Choice> choice = draw_cards(theme);
@@ -149,7 +113,7 @@ std::optional<LessonPicker::Choice> LessonPicker::draw(Theme theme) {
   tooltip("Start your own lesson from the current figure.");
   ImGui::SameLine();
   if (ImGui::Button("Cancel") || ImGui::IsKeyPressed(ImGuiKey_Escape) || choice) {
-    if (painting_) painting_->cancel();
+    thumbnails_.pause();
     ImGui::CloseCurrentPopup();
   }
   if (!cards_.empty()) {

@@ -7,9 +7,10 @@
 namespace dim3viz {
 namespace {
 
+/// The topmost that has something to say there.
 const Link* link_at(const Figure& figure, glm::vec2 point) {
   for (const Link& link : figure.links | std::views::reverse) {
-    if (link.box.contains(point)) return &link;
+    if (link.box.contains(point) && link.at(point)) return &link;
   }
   return nullptr;
 }
@@ -25,6 +26,11 @@ void drag(Scene& scene, const Link& link, glm::vec2 from, glm::vec2 to) {
 
 }  // namespace
 
+std::optional<Link::Target> target_at(const Figure& figure, glm::vec2 point) {
+  const Link* link = link_at(figure, point);
+  return link != nullptr ? link->at(point) : std::nullopt;
+}
+
 void zoom_arrays(Camera& camera, double factor, const glm::dvec3& place) {
   if (camera.focus != Focus::free) camera = {.focus = Focus::free};
   const double before = std::max(camera.zoom, 1.0), half = 0.5 / before;
@@ -32,19 +38,18 @@ void zoom_arrays(Camera& camera, double factor, const glm::dvec3& place) {
   camera.centre = mix(place, clamp(camera.centre, half, 1 - half), before / camera.zoom);
 }
 
-void handle_links(Scene& scene, const Figure& figure,
-                  const std::function<glm::vec2(glm::vec2)>& to_point) {
+bool handle_links(Scene& scene, const Figure& figure, const Placement& placement) {
   const ImGuiIO& io = ImGui::GetIO();
+  const auto to_point = [&](glm::vec2 place) { return placement.to_figure(place); };
   const glm::vec2 point = to_point(to_glm(io.MousePos));
   if (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
-    if (const Link* held =
-            link_at(figure, to_point(to_glm(io.MouseClickedPos[ImGuiMouseButton_Left]))))
+    const Link* held = link_at(figure, to_point(to_glm(io.MouseClickedPos[ImGuiMouseButton_Left])));
+    if (held != nullptr)
       drag(scene, *held, to_point(to_glm(io.MousePos) - to_glm(io.MouseDelta)), point);
-    return;
+    return held != nullptr && held->scrubs;
   }
-  const Link* link = ImGui::IsItemHovered() ? link_at(figure, point) : nullptr;
-  const auto target = link != nullptr ? link->at(point) : std::nullopt;
-  if (!target) return;
+  const auto target = ImGui::IsItemHovered() ? target_at(figure, point) : std::nullopt;
+  if (!target) return false;
   if (!target->changes.empty()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   if (io.MouseWheel != 0 && target->place) {
     zoom_arrays(scene.camera, std::pow(io.KeyShift ? 4.0 : 1.5, io.MouseWheel), *target->place);
@@ -53,6 +58,7 @@ void handle_links(Scene& scene, const Figure& figure,
   } else {
     tooltip(target->hint);
   }
+  return io.MouseWheel == 0 || target->place;
 }
 
 }  // namespace dim3viz

@@ -34,33 +34,6 @@ std::string as_typed(const std::vector<std::string>& words) {
   return line.str();
 }
 
-void draw_findings(Scene& scene, const Recording& recording) {
-  constexpr std::size_t most = 100;
-  const Style& style = style_of(scene.theme);
-  const std::array colours{style.error, style.warning, style.muted};
-  std::vector<const recorded::Remark*> remarks;
-  remarks.reserve(recording.remarks.size());
-  for (const recorded::Remark& remark : recording.remarks) remarks.push_back(&remark);
-  std::ranges::stable_sort(remarks, {},
-                           [](const auto* remark) { return remark->finding.severity; });
-  if (remarks.empty()) ImGui::TextDisabled("Nothing was found.");
-  for (const auto* remark : std::span(remarks).first(std::min(remarks.size(), most))) {
-    const Finding& finding = remark->finding;
-    const unsigned step = story::step_of(*remark, recording);
-    ImGui::PushID(remark);
-    ImGui::PushStyleColor(ImGuiCol_Text,
-                          to_imgui(colours.at(static_cast<std::size_t>(finding.severity))));
-    const std::string title =
-        fmt::format("{}: {}, step {}", name_of(finding.severity), name_of(finding.code), step);
-    if (ImGui::Selectable(title.c_str())) scene.program.step = step;
-    ImGui::PopStyleColor();
-    ImGui::TextWrapped("%.2000s", finding.message().c_str());
-    ImGui::PopID();
-  }
-  if (remarks.size() > most)
-    ImGui::TextDisabled("%s", fmt::format("and {} more", remarks.size() - most).c_str());
-}
-
 /// The step of the latest launch in the program view, or before any has happened, of the first.
 std::optional<unsigned> launch_step(const Subject& subject) {
   const Track track = track_of(subject);
@@ -132,7 +105,7 @@ void ProgramPanel::draw_run_controls(Workspace& workspace, Status& status) {
               "Arguments", "none", arguments_,
               "The program's arguments, with quotes around any that has spaces. Enter runs it.") ||
           asked;
-  asked = words_entry("For nvcc", "no options", options_,
+  asked = words_entry("nvcc options", "none", options_,
                       "nvcc's options, such as -I and -D. Enter runs the program.") ||
           asked;
   if (asked) run(workspace, status);
@@ -157,15 +130,11 @@ void ProgramPanel::draw_output() {
     ImGui::SetClipboardText(listed_->output.c_str());
 }
 
-void ProgramPanel::draw_results(Scene& scene, const Subject& subject, Saver& saver) {
+void ProgramPanel::draw_results(const Subject& subject) {
   if (!subject.recording || !subject.recording->has_run) return;
   if (std::exchange(listed_, subject.recording) != listed_)
     output_ = story::lines_of(listed_->output);
-  if (ImGui::CollapsingHeader("Output", ImGuiTreeNodeFlags_DefaultOpen)) draw_output();
-  if (ImGui::CollapsingHeader("Findings", ImGuiTreeNodeFlags_DefaultOpen))
-    draw_findings(scene, *listed_);
-  if (ImGui::Button("Save the recording", {-FLT_MIN, 0})) saver.save_recording(listed_);
-  tooltip("Write this run to one file, which opens on any computer and runs no host code.");
+  if (section("Output")) draw_output();
 }
 
 void ProgramPanel::draw_offer(Workspace& workspace, Status& status, const Box& figure) {
@@ -185,15 +154,10 @@ void ProgramPanel::draw_offer(Workspace& workspace, Status& status, const Box& f
   if (workspace.running()) {
     draw_progress(workspace);
   } else {
-    const Style& style = style_of(subject.scene.theme);
     ImGui::TextWrapped(
         "Its host code runs on this computer, and can do whatever you can. Its kernels need no "
         "GPU.");
-    ImGui::PushStyleColor(ImGuiCol_Button, to_imgui(style.accent));
-    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, to_imgui(mix(style.accent, style.ink, 0.2F)));
-    ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(ink_on(style.accent)));
-    if (ImGui::Button("Run it (R)", {-FLT_MIN, em(2)})) run(workspace, status);
-    ImGui::PopStyleColor(3);
+    if (main_button("Run it (R)", {-FLT_MIN, em(2)})) run(workspace, status);
     if (ImGui::Button("Only trace one of its kernels (K)", {-FLT_MIN, 0}))
       switch_view(workspace.scene(), view_named("kernel"));
   }
@@ -206,14 +170,13 @@ void launch_buttons(Scene& scene, const Subject& subject) {
     if (ImGui::Button("Back to the program (K)", {-FLT_MIN, 0})) cross_over(scene, subject);
     return;
   }
-  const ImVec2 half{(ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2, 0};
+  const ImVec2 whole{-FLT_MIN, 0};
   const auto step = launch_step(subject);
   ImGui::BeginDisabled(!step || !subject.recording->events[*step - 1].launched->before);
-  if (ImGui::Button("Kernel (K)", half)) cross_over(scene, subject);
+  if (ImGui::Button("Open the launch as a kernel (K)", whole)) cross_over(scene, subject);
   tooltip("Open the latest launch in the kernel view, with its real arguments and data.");
-  ImGui::SameLine();
   ImGui::BeginDisabled(!step || !may_be_a_volume(*subject.recording, *step - 1));
-  if (ImGui::Button("As a volume", half) && step)
+  if (ImGui::Button("Show its output as a volume", whole) && step)
     assign_all(scene, open_launch(*subject.recording, *step - 1, true), "");
   tooltip("Show what the latest launch wrote in the volume view, if it has rows.");
   ImGui::EndDisabled();

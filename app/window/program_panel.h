@@ -1,6 +1,7 @@
 #pragma once
 
-#include "app/window/saver.h"
+#include "app/window/status.h"
+#include "figure/geometry.h"
 #include "workspace/workspace.h"
 
 namespace dim3viz {
@@ -17,8 +18,8 @@ class ProgramPanel {
   /// Run or Stop, and what the program is run with.
   void draw_run_controls(Workspace& workspace, Status& status);
 
-  /// The findings, the output, and saving the recording.
-  void draw_results(Scene& scene, const Subject& subject, Saver& saver);
+  /// What the program printed.
+  void draw_results(const Subject& subject);
 
   /// Over the figure, while the program has not run: the choice between running it and tracing one
   /// of its kernels.

@@ -23,8 +23,7 @@ bool size_control(Size3& size) {
 bool type_control(VoxelType& type) {
   const VoxelType before = type;
   labelled("Type");
-  if (ImGui::BeginCombo("##type", std::string(name_of(type)).c_str(),
-                        ImGuiComboFlags_HeightLarge)) {
+  if (begin_list("##type", std::string(name_of(type)))) {
     for (int i = 0; i <= static_cast<int>(VoxelType::boolean); ++i) {
       const auto option = static_cast<VoxelType>(i);
       if (ImGui::Selectable(std::string(name_of(option)).c_str(), option == type)) type = option;
@@ -35,11 +34,16 @@ bool type_control(VoxelType& type) {
 }
 
 bool order_control(bool& big_endian) {
-  int order = big_endian ? 1 : 0;
   labelled("Byte order");
-  const bool changed = ImGui::Combo("##order", &order, "Little-endian\0Big-endian\0");
-  big_endian = order == 1;
-  return changed;
+  const bool before = big_endian;
+  constexpr std::array names{"Little-endian", "Big-endian"};
+  if (begin_list("##order", names.at(big_endian ? 1 : 0))) {
+    for (const bool big : {false, true}) {
+      if (ImGui::Selectable(names.at(big ? 1 : 0), big == big_endian)) big_endian = big;
+    }
+    ImGui::EndCombo();
+  }
+  return big_endian != before;
 }
 
 bool bytes_control(const char* label, std::uint64_t& bytes, std::uint64_t step,

@@ -1,9 +1,7 @@
 #include "app/window/saver.h"
 
 #include <fmt/format.h>
-#include <imgui.h>
-#include <imgui_stdlib.h>
-#include "app/window/widgets.h"
+
 #include "base/clipboard.h"
 #include "launch/notation.h"
 #include "lesson/lesson_export.h"
@@ -15,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string file_name(const Slide& slide, Format format) {
+std::string picture_name(const Slide& slide, Format format) {
   const Subject& subject = slide.subject;
   const Launch& launch = format == Format::json ? subject.requested : subject.launch;
   std::string name = fmt::format("grid-{}-block-{}", join(launch.grid, rank(launch.grid), "x"),
@@ -44,11 +42,12 @@ std::string write(const Slide& slide, Format format, const ExportSettings& setti
   return write_slide(slide, format, settings, painter, file, progress);
 }
 
-void start_file(std::optional<OutputFile>& file, const fs::path& path) {
+void start_file(std::optional<OutputFile>& file, const Destination& to) {
   try {
-    file.emplace(absolute(path).lexically_normal(), OutputFile::IfTaken::number);
+    file.emplace(absolute(to.path).lexically_normal(), to.if_taken);
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(std::string(error.what()) + " Name one with --pictures.");
+    throw std::runtime_error(
+        fmt::format("{} File > Export As and --pictures choose another folder.", error.what()));
   }
 }
 
@@ -58,35 +57,32 @@ fs::path make_new_folder(const fs::path& path) {
   std::error_code error;
   for (int number = 2; !create_directory(folder, error); ++number) {
     if (error && error != std::errc::file_exists) {
-      throw std::runtime_error(
-          fmt::format("Cannot make {}: {}. Name another place with --pictures.", folder.string(),
-                      error.message()));
+      throw std::runtime_error(fmt::format("Cannot make {}: {}. Choose another folder.",
+                                           folder.string(), error.message()));
     }
     folder = fmt::format("{}-{}", path.string(), number);
   }
   return folder;
 }
 
-/// `job.output` has no extension yet. Returns the news.
+/// Numbered pictures go into a new folder, which is named after `job.output`. Returns the news.
 std::string write_whole(LessonExport job, const PathChoice& choice, Progress& progress) {
-  const bool as_pdf = job.format == Format::pdf;
   fs::path folder;
   const auto remove_if_empty = [&folder] {
     std::error_code ignored;
     fs::remove(folder, ignored);
   };
   const AtShutdown remover(remove_if_empty);
-  if (!as_pdf) {
+  if (job.numbered) {
     const auto delay = delay_shutdown();
-    folder = make_new_folder(job.output);
+    folder = make_new_folder(job.output.replace_extension());
+    job.output = folder / fmt::format("%d.{}", extension_of(job.format));
   }
-  job.output =
-      as_pdf ? job.output += ".pdf" : folder / fmt::format("%d.{}", extension_of(job.format));
   try {
     const auto device = painter_for(choice);
     BandPainter painter(*device);
     const ExportedLesson result = export_lesson(job, present_hardware(), painter, progress);
-    return "Saved " + (as_pdf ? result.files.front() : folder).string() +
+    return "Saved " + (job.numbered ? folder : result.files.front()).string() +
            (result.notices.empty() ? "" : ". " + result.notices.front());
   } catch (...) {
     remove_if_empty();
@@ -96,42 +92,49 @@ std::string write_whole(LessonExport job, const PathChoice& choice, Progress& pr
 
 }  // namespace
 
-void Saver::save(const Slide& slide, Format format, const PathChoice& choice) {
-  const auto path = folder_ / file_name(slide, format);
+fs::path Saver::suggestion(const Slide& slide, Format format) const {
+  return folder_ / picture_name(slide, format);
+}
+
+fs::path Saver::suggestion(const Recording& recording) const {
+  const fs::path first = recording.files.empty() ? "program" : recording.files.front();
+  return folder_ / fmt::format("dim3viz-{:.60}.recording", first.stem().string());
+}
+
+void Saver::save(const Slide& slide, Format format, const Destination& to) {
+  status_->say(format == Format::json ? "Saving the scene…" : "Saving the picture…");
   jobs_.emplace_back(
-      [=, settings = settings_](Progress& progress) {
+      [=, settings = settings_for(format), choice = canvas_->choice()](Progress& progress) {
         std::optional<OutputFile> file;
-        start_file(file, path);
+        start_file(file, to);
         const std::string notice = write(slide, format, settings, choice, *file, progress);
         return "Saved " + file->commit().string() + (notice.empty() ? "" : ". " + notice);
       },
       wake_);
 }
 
-void Saver::save_picture(const Slide& slide, const PathChoice& choice, Status& status) {
-  status.say("Saving the picture…");
-  save(slide, format_, choice);
+ExportSettings Saver::settings_for(Format format) const {
+  ExportSettings suited = settings;
+  if (format == Format::gif) suited.transparent = false;
+  if (format != Format::gif) suited.animation = {};
+  return suited;
 }
 
-void Saver::save_scene(const Subject& subject) { save({subject}, Format::json, {}); }
-
-void Saver::save_recording(std::shared_ptr<const Recording> recording) {
-  const fs::path first = recording->files.empty() ? "program" : recording->files.front();
+void Saver::save_recording(std::shared_ptr<const Recording> recording, const Destination& to) {
   jobs_.emplace_back(
-      [recording = std::move(recording),
-       path = folder_ / fmt::format("dim3viz-{:.60}.recording", first.stem().string())](Progress&) {
+      [recording = std::move(recording), to](Progress&) {
         std::optional<OutputFile> file;
-        start_file(file, path);
+        start_file(file, to);
         dim3viz::save_recording(*recording, *file);
         return "Saved " + file->commit().string();
       },
       wake_);
 }
 
-void Saver::copy_picture(const Slide& slide, const PathChoice& choice, Status& status) {
-  status.say("Copying the picture…");
+void Saver::copy_picture(const Slide& slide) {
+  status_->say("Copying the picture…");
   jobs_.emplace_back(
-      [=, settings = settings_](Progress& progress) {
+      [=, settings = settings_for(Format::png), choice = canvas_->choice()](Progress& progress) {
         // Never committed, so nothing is left behind.
         OutputFile file(fs::temp_directory_path() / "dim3viz-clipboard.png",
                         OutputFile::IfTaken::number);
@@ -142,19 +145,19 @@ void Saver::copy_picture(const Slide& slide, const PathChoice& choice, Status& s
       wake_);
 }
 
-void Saver::save_lesson(const Lesson& lesson, const FieldValues& options, bool as_pdf,
-                        const PathChoice& choice, Status& status) {
-  status.say("Saving the lesson's pages…");
-  const Format picture = format_ == Format::svg ? Format::svg : Format::png;
-  const LessonExport job{
-      .lesson = lesson,
-      .options = options,
-      .format = as_pdf ? Format::pdf : picture,
-      .settings = settings_,
-      .output = absolute(folder_ / ("dim3viz-" + lesson.name)).lexically_normal(),
-      .numbered = !as_pdf,
-      .if_taken = OutputFile::IfTaken::number};
-  jobs_.emplace_back([=](Progress& progress) { return write_whole(job, choice, progress); }, wake_);
+void Saver::save_lesson(const Lesson& lesson, const FieldValues& options, Format format,
+                        const Destination& to) {
+  status_->say("Saving the lesson's pages…");
+  const LessonExport job{.lesson = lesson,
+                         .options = options,
+                         .format = format,
+                         .settings = settings_for(format),
+                         .output = absolute(to.path).lexically_normal(),
+                         .numbered = has_one_page(format),
+                         .if_taken = to.if_taken};
+  jobs_.emplace_back([job, choice = canvas_->choice()](
+                         Progress& progress) { return write_whole(job, choice, progress); },
+                     wake_);
 }
 
 std::optional<double> Saver::progress() const {
@@ -165,7 +168,8 @@ void Saver::cancel() {
   for (auto& job : jobs_) job.cancel();
 }
 
-void Saver::collect(Status& status, bool wait) {
+void Saver::collect(bool wait) {
+  Status& status = *status_;
   for (; !jobs_.empty() && (wait || jobs_.front().ready()); jobs_.pop_front()) {
     try {
       status.say(jobs_.front().take());
@@ -176,25 +180,6 @@ void Saver::collect(Status& status, bool wait) {
     }
     fmt::print(stderr, "{}\n", status.text);
   }
-}
-
-void Saver::draw_controls(Status& status) {
-  labelled("Format");
-  if (auto chosen = static_cast<int>(format_);
-      ImGui::Combo("##format", &chosen, "PNG\0SVG\0PDF\0GIF\0"))
-    format_ = static_cast<Format>(chosen);
-  const glm::ivec2 size = settings_.size_for(format_);
-  labelled("Size");
-  if (const auto typed = text_entry("##size", fmt::format("{} x {}", size.x, size.y)))
-    status.attempt([&] { settings_.size = parse_picture_size(*typed); });
-  if (format_ != Format::gif) {
-    ImGui::Checkbox("Transparent background", &settings_.transparent);
-    return;
-  }
-  settings_.transparent = false;
-  labelled("Animate");
-  ImGui::InputTextWithHint("##animate", "orbit, play, stride=1..8", &settings_.animation.what);
-  tooltip("orbit; play; or an option and its range, such as block.x=32..1024*2 or explode=0..1");
 }
 
 }  // namespace dim3viz

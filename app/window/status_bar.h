@@ -1,19 +1,17 @@
 #pragma once
 
-#include "app/window/status.h"
-#include "gpu/render_path.h"
+#include "app/window/desk.h"
 #include "views/parts/style.h"
 
 namespace dim3viz {
 
-/// The latest news, from `corner` (its bottom left) to the right edge, until it is clicked away.
-void draw_notice(Status& status, const Style& style, glm::vec2 corner);
+/// The latest news, over the bottom of the figure, until it is clicked away.
+void draw_notice(Status& status, const Style& style, const Box& figure);
 
 float status_bar_height();
 
-/// The render path and why it is in use, or that the picture waits for work; and the latest news.
-/// Errors and long news stand above the bar, right of `left`, until they are clicked away.
-void draw_status_bar(const PathChoice& choice, double paint_milliseconds, bool working,
-                     const char* hints, Status& status, const Style& style, float left);
+/// Work that is under way, the latest news or hints; and what draws the picture. Errors and long
+/// news become a notice.
+void draw_status_bar(Desk& desk, const Box& figure);
 
 }  // namespace dim3viz

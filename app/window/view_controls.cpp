@@ -30,10 +30,12 @@ void memory_controls(Scene& scene, const Subject& /*subject*/, Status& status) {
 
 void schedule_controls(Scene& scene, const Subject& /*subject*/, Status& status) {
   section_widgets(Section::view, scene, status);
-  if (has_kernel(scene) && ImGui::Button("Leave the kernel out", {-FLT_MIN, 0})) {
+  if (has_kernel(scene) && ImGui::Button("Close the kernel", {-FLT_MIN, 0})) {
     scene.kernel = {};
     scene.program.launch = 0;
   }
+  if (has_kernel(scene))
+    tooltip("Set registers and shared memory yourself, in place of the kernel's.");
   gpu_controls(scene, status);
 }
 

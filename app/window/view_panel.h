@@ -1,23 +1,19 @@
 #pragma once
 
 #include "app/window/data_panel.h"
+#include "app/window/file_chooser.h"
+#include "app/window/session.h"
 #include "figure/figure.h"
-#include "subject/subject.h"
 
 namespace dim3viz {
 
 /// The controls for how the launch is shown.
 class ViewPanel {
  public:
-  void draw(Scene& scene, const Subject& subject, const Viewport& viewport, Status& status);
-
-  void toggle_playing(Scene& scene, const Subject& subject);
-
-  bool spinning = false;
-  bool playing = false;
+  void draw(Session& session, const Viewport& viewport, FileChooser& files);
 
  private:
-  void go_to_controls(Scene& scene, const Subject& subject, Status& status);
+  void go_to_controls(Session& session);
 
   DataPanel data_;
   std::string block_, thread_;

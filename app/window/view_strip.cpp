@@ -29,7 +29,7 @@ void ViewStrip::draw(Scene& scene, Status& status) {
   ImGui::PopStyleVar();
 }
 
-void ViewStrip::handle_arrow_keys(Scene& scene) {
+void ViewStrip::handle_arrow_keys(Scene& scene, bool sideways) {
   std::vector<const Whole*> numbers;
   for (const Field& field : fields()) {
     const auto* whole = std::get_if<Whole>(&field.kind);
@@ -40,7 +40,7 @@ void ViewStrip::handle_arrow_keys(Scene& scene) {
   if (ImGui::IsKeyPressed(ImGuiKey_UpArrow)) current_ += numbers.size() - 1;
   current_ %= numbers.size();
   const bool up = ImGui::IsKeyPressed(ImGuiKey_RightArrow);
-  if (!up && !ImGui::IsKeyPressed(ImGuiKey_LeftArrow)) return;
+  if (!sideways || (!up && !ImGui::IsKeyPressed(ImGuiKey_LeftArrow))) return;
   const Whole& whole = *numbers[current_];
   unsigned& value = whole.value(scene);
   value = !up && value == 1 ? whole.min

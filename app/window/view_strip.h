@@ -10,9 +10,9 @@ class ViewStrip {
  public:
   static void draw(Scene& scene, Status& status);
 
-  /// In a view that has no launch, Up and Down choose a number; Left and Right step it, or with
-  /// Shift double and halve it.
-  void handle_arrow_keys(Scene& scene);
+  /// In a view that has no launch, Up and Down choose a number; with `sideways`, Left and Right
+  /// step it, or with Shift double and halve it.
+  void handle_arrow_keys(Scene& scene, bool sideways);
 
  private:
   std::size_t current_ = 0;

@@ -6,8 +6,6 @@
 namespace dim3viz {
 namespace {
 
-constexpr std::size_t first_row = 5;
-
 /// The first screen's launch, or a view's sample, is not the user's work.
 bool is_untouched(const Scene& scene) {
   Scene sample = welcome_scene();
@@ -19,7 +17,29 @@ bool is_untouched(const Scene& scene) {
          (scene.auto_grid || scene.launch.grid == sample.launch.grid);
 }
 
-void choose(Scene& scene, const View* view, const Tab& tab) {
+void draw_tab_shape(const Box& box, const Style& style, bool current) {
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float radius = em(0.3F);
+  const ImVec2 from = to_imgui(box.min), to = to_imgui(box.max);
+  list.AddRectFilled(from, to, ImGui::GetColorU32(current ? ImGuiCol_Border : ImGuiCol_Button),
+                     radius, ImDrawFlags_RoundCornersTop);
+  if (!current) return;
+  // It covers the rule under the tabs, and so joins the page below.
+  list.AddRectFilled({from.x + rule_width(), from.y}, {to.x - rule_width(), to.y},
+                     packed(style.background), radius, ImDrawFlags_RoundCornersTop);
+  list.PushClipRect(from, {to.x, from.y + em(0.16F)}, true);
+  list.AddRectFilled(from, to, packed(style.accent), radius, ImDrawFlags_RoundCornersTop);
+  list.PopClipRect();
+}
+
+}  // namespace
+
+bool ViewTab::is_current(const Scene& scene) const {
+  return scene.view == view && (tab.is_current == nullptr || tab.is_current(scene));
+}
+
+void ViewTab::choose(Scene& scene) const {
+  if (is_current(scene)) return;
   const bool untouched = is_untouched(scene) && !has_kernel(scene);
   if (tab.prepare != nullptr) tab.prepare(scene);
   switch_view(scene, view);
@@ -28,39 +48,37 @@ void choose(Scene& scene, const View* view, const Tab& tab) {
   scene.time = 1;
 }
 
-}  // namespace
-
-void draw_view_tabs(Scene& scene) {
-  const float room = ImGui::GetContentRegionAvail().x, gap = ImGui::GetStyle().ItemSpacing.x;
-  const Style& style = style_of(scene.theme);
-  const float height = em(1.3F);
-  const WithFace bold(Face::bold, 0.9F);
-  ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
-  std::vector<std::pair<const View*, Tab>> tabs;
+std::vector<ViewTab> view_tabs() {
+  std::vector<ViewTab> tabs;
   for (const View* view : views()) {
-    for (const Tab& tab : view->tabs) tabs.emplace_back(view, tab);
+    for (const Tab& tab : view->tabs) tabs.push_back({view, tab});
   }
-  // The first row's buttons share the room that their labels leave.
-  float spare = room + gap;
-  for (const auto& [view, tab] : std::span(tabs).first(first_row))
-    spare -= ImGui::CalcTextSize(tab.label).x + gap;
-  for (std::size_t i = 0; i < tabs.size(); ++i) {
-    const auto& [view, tab] = tabs[i];
-    const bool current = scene.view == view && (tab.is_current == nullptr || tab.is_current(scene));
-    if (i < first_row ? i != 0 : (i - first_row) % 3 != 0) ImGui::SameLine();
-    const bool above = i < first_row;
-    const ImVec2 size{
-        above ? ImGui::CalcTextSize(tab.label).x + spare / first_row : (room - 2 * gap) / 3,
-        height};
-    if (current) {
-      for (const ImGuiCol slot : {ImGuiCol_Button, ImGuiCol_ButtonHovered, ImGuiCol_ButtonActive})
-        ImGui::PushStyleColor(slot, to_imgui(style.accent));
-      ImGui::PushStyleColor(ImGuiCol_Text, to_imgui(ink_on(style.accent)));
-    }
-    if (ImGui::Button(tab.label, size) && !current) choose(scene, view, tab);
-    if (current) ImGui::PopStyleColor(4);
+  return tabs;
+}
+
+void draw_view_tabs(Scene& scene, const Box& box, bool enabled) {
+  const Style& style = style_of(scene.theme);
+  const std::vector<ViewTab> tabs = view_tabs();
+  const auto count = static_cast<float>(tabs.size());
+  float labels = 0;
+  for (const ViewTab& each : tabs) labels += ImGui::CalcTextSize(each.tab.label).x;
+  const float scale = std::clamp((box.size().x - count * em(0.6F)) / labels, 0.3F, 1.0F);
+  const float padding = std::clamp((box.size().x - labels * scale) / count, 1.0F, em(1.7F));
+  float left = box.min.x;
+  for (const ViewTab& each : tabs) {
+    const float right = left + std::floor(ImGui::CalcTextSize(each.tab.label).x * scale + padding);
+    const Box tab{{std::exchange(left, right), box.min.y}, {right, box.max.y}};
+    const bool current = enabled && each.is_current(scene);
+    ImGui::SetCursorScreenPos(to_imgui(tab.min));
+    if (ImGui::InvisibleButton(each.tab.label, to_imgui(tab.size())) && enabled) each.choose(scene);
+    if (current || (enabled && ImGui::IsItemHovered()))
+      draw_tab_shape({tab.min, tab.max - glm::vec2(0, current ? 0 : rule_width())}, style, current);
+    const WithFace face(current ? Face::bold : Face::regular, scale);
+    const glm::vec2 size = to_glm(ImGui::CalcTextSize(each.tab.label));
+    ImGui::GetWindowDrawList()->AddText(
+        to_imgui(round(tab.centre() - size / 2.0F)),
+        packed(current ? style.ink : style.muted, enabled ? 1 : 0.5F), each.tab.label);
   }
-  ImGui::PopStyleVar();
 }
 
 }  // namespace dim3viz

@@ -48,7 +48,7 @@ void slice_sliders(Scene& scene, const Subject& subject) {
 }
 
 void clip_controls(VolumeSettings& settings) {
-  if (!ImGui::TreeNodeEx("Clip box", ImGuiTreeNodeFlags_NoTreePushOnOpen)) return;
+  if (!section("Clip box", false)) return;
   for (int a = 0; a < 3; ++a) {
     auto from = static_cast<float>(settings.clip_from[a]),
          to = static_cast<float>(settings.clip_to[a]);
@@ -91,7 +91,7 @@ void ray_marcher_controls(Scene& scene, const LivePicture& picture) {
       block[1 - a] = std::min(block[1 - a], most_ray_threads / block[a]);
   }
   if (bool steps = scene.volume.rendering == Rendering::steps;
-      ImGui::Checkbox("Steps of each warp", &steps))
+      ImGui::Checkbox("Colour by each warp's steps", &steps))
     scene.volume.rendering = steps ? Rendering::steps : Rendering::lit;
 
   if (const auto time = picture.volume_milliseconds()) {

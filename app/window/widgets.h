@@ -1,5 +1,7 @@
 #pragma once
 
+#include <imgui.h>
+
 #include <optional>
 
 #include "app/window/status.h"
@@ -11,8 +13,40 @@ void heading(const char* text);
 void text(const std::string& line);
 void tooltip(std::string_view help);
 
+/// Wrapped, and in a quieter colour.
+void hint(const std::string& words);
+
+/// The line, or as much of its start as fits with an ellipsis.
+std::string elided(const std::string& line, float width);
+
+/// The heading of a part of the panel, which a click folds away. Returns whether it is open.
+bool section(const char* title, bool open_at_first = true);
+
+/// As `ImGui::BeginCombo`.
+bool begin_list(const char* id, const std::string& current);
+
+/// As `ImGui::Selectable` in a dialog, for a text that may be anyone's: ImGui would hide what
+/// follows
+/// "##" in a label. A double click counts too.
+bool row(const std::string& label, bool selected, float width = 0);
+
+/// The button that the user most likely wants.
+bool main_button(const char* label, glm::vec2 size = {0, 0});
+
+/// Cancel and the dialog's own button, at the end of the row. Cancel and Esc close the dialog.
+/// Returns whether the other was pressed.
+bool closing_buttons(const char* label, bool enabled = true);
+
+float button_width(const char* label);
+
+/// The width of each of so many items that fill the row.
+float share_of_row(int parts);
+
+/// Moves on, so that items of this width end the row.
+void align_right(float width);
+
 /// Whether the last item was pressed and let go without a drag.
-bool item_clicked();
+bool item_clicked(ImGuiMouseButton button = ImGuiMouseButton_Left);
 
 /// Writes a label in the left column, and makes the next item fill the right one.
 void labelled(std::string_view label);

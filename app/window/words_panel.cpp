@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 #include "app/window/widgets.h"
+#include "app/window/words_editor.h"
 #include "scene/beside.h"
 
 namespace dim3viz {
@@ -16,19 +17,15 @@ void callout_controls(Scene& scene, const Subject& subject, Status& status) {
     tooltip("Clear the text to remove it.");
     ImGui::PopID();
   }
-  const Traits::Callouts target = traits_of(scene).callouts;
-  const bool on_element = scene.element && target == Traits::Callouts::on_element;
   // These figures have nothing to click, so their target is typed.
-  const bool typed_target = target == Traits::Callouts::on_typed_thread;
-  if (typed_target) field_widget(field_named("select"), scene, status);
-  const std::optional<Thread> thread = typed_target ? scene.selected : subject.selected;
-  if (on_element || thread) {
+  if (traits_of(scene).callouts == Traits::Callouts::on_typed_thread)
+    field_widget(field_named("select"), scene, status);
+  if (const auto added = callout_on_selection(scene, subject)) {
     labelled("New callout");
-    if (const auto typed = text_entry("##new", ""))
-      callouts.push_back(on_element ? Callout{*scene.element, *typed} : Callout{*thread, *typed});
+    if (const auto typed = text_entry("##new", "")) callouts.emplace_back(*added).text = *typed;
     tooltip("The callout points to the selected thread or element.");
   } else {
-    ImGui::TextDisabled("Click a thread to pin a callout to it.");
+    hint("Right-click a thread or an element to give it a callout.");
   }
   std::erase_if(callouts, [](const Callout& callout) { return callout.text.empty(); });
   if (callouts != scene.words.callouts)

@@ -19,17 +19,23 @@ std::string last_error() {
   return description != nullptr ? description : "GLFW gives no reason";
 }
 
-/// The primary one if none holds the point, as on Wayland, which keeps positions to itself.
-GLFWmonitor* monitor_at(glm::ivec2 point) {
+std::span<GLFWmonitor*> all_monitors() {
   int count = 0;
   GLFWmonitor** monitors = glfwGetMonitors(&count);
-  for (GLFWmonitor* monitor : std::span(monitors, static_cast<std::size_t>(count))) {
-    glm::ivec2 corner{0}, size{0};
-    glfwGetMonitorWorkarea(monitor, &corner.x, &corner.y, &size.x, &size.y);
-    if (all(greaterThanEqual(point, corner)) && all(lessThan(point, corner + size))) return monitor;
-  }
-  return glfwGetPrimaryMonitor();
+  return {monitors, static_cast<std::size_t>(count)};
 }
+
+struct WorkArea {
+  explicit WorkArea(GLFWmonitor* monitor) {
+    glfwGetMonitorWorkarea(monitor, &corner.x, &corner.y, &size.x, &size.y);
+  }
+
+  bool contains(glm::ivec2 point) const {
+    return all(greaterThanEqual(point, corner)) && all(lessThan(point, corner + size));
+  }
+
+  glm::ivec2 corner{0}, size{0};
+};
 
 }  // namespace
 
@@ -75,6 +81,50 @@ glm::ivec2 GlWindow::pixels() const {
   return size;
 }
 
+/// The primary one if none holds the window's middle, as on Wayland, which keeps positions to
+/// itself.
+GLFWmonitor* GlWindow::monitor() const {
+  if (full_screen()) return glfwGetWindowMonitor(window_);
+  glm::ivec2 corner{0}, size{0};
+  glfwGetWindowPos(window_, &corner.x, &corner.y);
+  glfwGetWindowSize(window_, &size.x, &size.y);
+  for (GLFWmonitor* each : all_monitors()) {
+    if (WorkArea(each).contains(corner + size / 2)) return each;
+  }
+  return glfwGetPrimaryMonitor();
+}
+
+glm::ivec2 GlWindow::plain_size() const {
+  glm::ivec2 size = windowed_size_;
+  if (!full_screen()) glfwGetWindowSize(window_, &size.x, &size.y);
+  // Only on X11 does GLFW multiply a new window's size by the desktop's scale.
+  glm::vec2 scale{1};
+  if (glfwGetPlatform() == GLFW_PLATFORM_X11)
+    glfwGetWindowContentScale(window_, &scale.x, &scale.y);
+  return round(glm::vec2(size) / scale);
+}
+
+void GlWindow::fit_on_screen() {
+  GLFWmonitor* screen = monitor();
+  if (screen == nullptr) return;
+  glm::ivec2 size{0};
+  glfwGetWindowSize(window_, &size.x, &size.y);
+  if (const glm::ivec2 fitted = min(size, WorkArea(screen).size); fitted != size)
+    glfwSetWindowSize(window_, fitted.x, fitted.y);
+}
+
+std::optional<glm::ivec2> GlWindow::other_monitor() const {
+  if (monitor() == nullptr) return std::nullopt;
+  const WorkArea own(monitor());
+  for (GLFWmonitor* each : all_monitors()) {
+    // A mirrored monitor shows the same part of the desktop.
+    if (const WorkArea area(each);
+        !own.contains(area.corner + area.size / 2) && !area.contains(own.corner))
+      return area.corner;
+  }
+  return std::nullopt;
+}
+
 bool GlWindow::full_screen() const { return glfwGetWindowMonitor(window_) != nullptr; }
 
 void GlWindow::set_full_screen(bool full) {
@@ -86,10 +136,10 @@ void GlWindow::set_full_screen(bool full) {
   }
   glfwGetWindowPos(window_, &windowed_corner_.x, &windowed_corner_.y);
   glfwGetWindowSize(window_, &windowed_size_.x, &windowed_size_.y);
-  if (GLFWmonitor* monitor = monitor_at(windowed_corner_ + windowed_size_ / 2)) {
-    const GLFWvidmode* mode = glfwGetVideoMode(monitor);
+  if (GLFWmonitor* screen = monitor()) {
+    const GLFWvidmode* mode = glfwGetVideoMode(screen);
     if (mode != nullptr)
-      glfwSetWindowMonitor(window_, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+      glfwSetWindowMonitor(window_, screen, 0, 0, mode->width, mode->height, mode->refreshRate);
   }
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <glm/vec2.hpp>
+#include <optional>
 #include <string>
 
+struct GLFWmonitor;
 struct GLFWwindow;
 
 namespace dim3viz {
@@ -21,12 +23,24 @@ class GlWindow {
   /// Zero while minimised.
   glm::ivec2 pixels() const;
 
+  /// When it is not on the full screen, and before the desktop's scale: as the constructor takes
+  /// it.
+  glm::ivec2 plain_size() const;
+
+  /// Makes it no larger than its monitor.
+  void fit_on_screen();
+
+  /// The corner of a monitor that it is not on, if there is one.
+  std::optional<glm::ivec2> other_monitor() const;
+
   bool full_screen() const;
 
   /// On the monitor that the window is on, which may be the projector.
   void set_full_screen(bool full);
 
  private:
+  GLFWmonitor* monitor() const;
+
   GLFWwindow* window_ = nullptr;
   glm::ivec2 windowed_corner_{0};
   glm::ivec2 windowed_size_{0};

@@ -42,7 +42,14 @@ void Player::turn(int by) {
   const auto pages = pages_of(lesson_);
   const auto to = static_cast<std::ptrdiff_t>(page()) + by;
   if (to < 0 || to >= std::ssize(pages)) return;
-  const LessonPage place = pages[static_cast<std::size_t>(to)];
+  turn_to(pages[static_cast<std::size_t>(to)]);
+}
+
+void Player::show_step(std::size_t step) {
+  if (step < lesson_.steps.size()) turn_to({step, false});
+}
+
+void Player::turn_to(LessonPage place) {
   if (place.step == place_.step && (arrived_ || on_its_way_)) {
     place_ = place;
   } else {
@@ -110,11 +117,13 @@ void Player::add_step() {
 }
 
 void Player::move_step(int by) {
-  const std::size_t from = place_.step, to = from + static_cast<std::size_t>(by);
-  if (to >= lesson_.steps.size()) return;
-  std::swap(lesson_.steps[from], lesson_.steps[to]);
-  if (lesson_.cover == from || lesson_.cover == to) lesson_.cover = from + to - lesson_.cover;
-  place_.step = to;
+  const std::size_t end = place_.step + static_cast<std::size_t>(by);
+  while (end < lesson_.steps.size() && place_.step != end) {
+    const std::size_t from = place_.step, to = from < end ? from + 1 : from - 1;
+    std::swap(lesson_.steps[from], lesson_.steps[to]);
+    if (lesson_.cover == from || lesson_.cover == to) lesson_.cover = from + to - lesson_.cover;
+    place_.step = to;
+  }
 }
 
 void Player::remove_step() {
@@ -136,6 +145,15 @@ const std::filesystem::path& Player::save() {
   store_lesson(lesson_);
   saved_ = lesson_;
   return lesson_.file;
+}
+
+void Player::save_as(const std::filesystem::path& file) {
+  write_lesson(lesson_, file);
+  const Lesson written = read_lesson(file);
+  lesson_.name = written.name;
+  lesson_.file = written.file;
+  lesson_.digest = written.digest;
+  saved_ = lesson_;
 }
 
 }  // namespace dim3viz

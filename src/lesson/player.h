@@ -29,6 +29,9 @@ class Player {
   /// Stops at either end. Throws std::invalid_argument if the options do not suit the step.
   void turn(int by);
 
+  /// Goes to a step's figure, and throws as `turn` does.
+  void show_step(std::size_t step);
+
   /// Call it after each `Workspace::update`, with what that returned.
   void follow(bool subject_changed);
 
@@ -40,12 +43,14 @@ class Player {
   bool arrived() const { return arrived_.has_value(); }
 
   Question& question() { return lesson_.steps[place_.step].question; }
+  std::string& notes() { return lesson_.steps[place_.step].notes; }
   std::string& title() { return lesson_.title; }
   std::string& summary() { return lesson_.summary; }
   void make_cover() { lesson_.cover = place_.step; }
 
   /// After this one, with its figure and none of its words.
   void add_step();
+  /// The steps that it passes make room.
   void move_step(int by);
   /// Unless it is the only one.
   void remove_step();
@@ -60,7 +65,11 @@ class Player {
   /// As `store_lesson`. Returns where.
   const std::filesystem::path& save();
 
+  /// Replaces that file, which is the lesson's from then on.
+  void save_as(const std::filesystem::path& file);
+
  private:
+  void turn_to(LessonPage place);
   void go_to(LessonPage place);
   /// Permission for a source or a file holds for every step that names the same.
   void share_trust(const Scene& allowed);

@@ -12,9 +12,10 @@ Scene cover_scene(const Lesson& lesson, Theme theme) {
   return scene;
 }
 
-std::vector<Pixel> paint_thumbnail(const Scene& scene, glm::ivec2 size, Progress& progress) {
+std::vector<Pixel> paint_thumbnail(const Scene& scene, glm::ivec2 size, Progress& progress,
+                                   const Stock& stock) {
   const Frame frame =
-      prepare_frame(draw(examine_with(scene, {}, {}, progress), size, TextSize::large), size);
+      prepare_frame(draw(examine_with(scene, stock, {}, progress), size, TextSize::large), size);
   CpuPainter painter;
   painter.load(frame);
   const auto pixels = painter.paint(frame.whole());

@@ -1,0 +1,43 @@
+#include "app/window/desk.h"
+
+#include <GLFW/glfw3.h>
+
+#include "display/window_memory.h"
+#include "display/window_path.h"
+
+namespace dim3viz {
+
+Desk::Desk(Subject subject, const WindowOptions& options, RenderPath renderer)
+    : window(options.size.value_or(recall_window().size), true),
+      canvas(choose_window_path(renderer)),
+      session(std::move(subject), options, glfwPostEmptyEvent),
+      saver(options.pictures, canvas, session.status, glfwPostEmptyEvent),
+      open_dialog(options.stay_in),
+      files(options.stay_in) {
+  if (!options.size) window.fit_on_screen();
+}
+
+void Desk::set_presenting(bool on) {
+  window.set_full_screen(on);
+  showing_sliders = showing_notes = false;
+  const Player* player = session.player();
+  const auto has_notes = [](const Step& step) { return !step.notes.empty(); };
+  if (on && !notes_window && player != nullptr && window.other_monitor() &&
+      std::ranges::any_of(player->lesson().steps, has_notes))
+    show_notes_window();
+}
+
+void Desk::show_notes_window() {
+  try {
+    notes_window.emplace(window);
+  } catch (const std::runtime_error& error) {
+    session.status.complain(error.what());
+  }
+}
+
+void Desk::open(const Source& source) {
+  if (!source.raw) return session.open_files({source.file});
+  session.open_scene([&](Scene& scene) { show_volume(scene, source); });
+}
+
+}  // namespace dim3viz

@@ -1,0 +1,142 @@
+#include "app/window/findings_panel.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "app/window/finding_place.h"
+#include "app/window/gui.h"
+#include "app/window/widgets.h"
+#include "base/numbers.h"
+#include "views/program/narration.h"
+
+namespace dim3viz {
+namespace {
+
+constexpr std::size_t most_finding_rows = 100;
+
+std::string place_name(const std::string& file, unsigned line) {
+  return fmt::format("{}:{}", std::filesystem::path(file).filename().string(), line);
+}
+
+std::string help_for(const Finding& finding) {
+  std::string help = fmt::format("{:.2000}", finding.message());
+  for (const auto& [file, line, what] : finding.related)
+    help += fmt::format("\n{}: {}", place_name(file, line), what);
+  return help;
+}
+
+}  // namespace
+
+std::vector<FindingsPanel::Row> FindingsPanel::rows_of(const Subject& subject) {
+  std::vector<Row> rows;
+  if (needs_of(subject.scene).recording) {
+    for (const recorded::Remark& remark : subject.recording->remarks)
+      rows.push_back({&remark.finding, story::step_of(remark, *subject.recording)});
+  } else if (traits_of(subject.scene).launch) {
+    for (const Finding& finding : subject.findings) rows.push_back({&finding});
+  }
+  std::ranges::stable_sort(rows, {}, [](const Row& row) { return row.finding->severity; });
+  return rows;
+}
+
+void FindingsPanel::go_to_row(const Row& row, Session& session) {
+  Scene& scene = session.scene();
+  chosen_ = row.finding->cause;
+  session.playback.playing = false;
+  if (row.program_step) {
+    scene.program.step = row.program_step;
+    return;
+  }
+  const FindingPlace place = place_of(*row.finding, session.subject());
+  if (place.empty()) return session.status.say(row.finding->fix);
+  if (place.thread) scene.selected = place.thread;
+  scene.element = place.element;
+  if (!session.subject().run) return;
+  if (scene.view != view_named("kernel")) switch_view(scene, view_named("kernel"));
+  scene.kernel.figure = KernelFigure::buffers;
+  if (place.element) scene.kernel.buffer = place.buffer;
+  scene.kernel.step.reset();
+  scene.time = 1;
+  awaited_ = *row.finding;
+}
+
+void FindingsPanel::find_step(Session& session) {
+  const Subject& subject = session.subject();
+  if (!awaited_ || subject.scene != session.scene()) return;
+  if (subject.run) {
+    if (const auto step = step_of(*awaited_, *subject.run)) {
+      session.scene().kernel.step = step;
+    } else if (subject.unfinished && session.workspace.loading()) {
+      return;
+    }
+  }
+  awaited_.reset();
+}
+
+void FindingsPanel::draw_row(const Row& row, Session& session) {
+  const Finding& finding = *row.finding;
+  const Style& style = style_of(session.scene().theme);
+  const std::array colours{style.error, style.warning, style.muted};
+  const Colour colour = colours.at(static_cast<std::size_t>(finding.severity));
+  const std::string cause = fmt::format("{:.400}", finding.cause);
+  std::string title = fmt::format("{}: {}", name_of(finding.severity), name_of(finding.code));
+  if (row.program_step) {
+    title += fmt::format(", step {}", *row.program_step);
+  } else if (finding.line > 0) {
+    title += fmt::format(", line {}", finding.line);
+  }
+
+  const WithFace small(Face::regular, 0.9F);
+  const glm::vec2 corner = to_glm(ImGui::GetCursorScreenPos());
+  const float indent = em(0.6F), width = ImGui::GetContentRegionAvail().x - indent;
+  const float height = em(1.3F) + ImGui::CalcTextSize(cause.c_str(), nullptr, false, width).y;
+  ImGui::PushID(&finding);
+  if (ImGui::Selectable("##finding", chosen_ == finding.cause, 0, {0, height}))
+    session.status.attempt([&] { go_to_row(row, session); });
+  ImGui::PopID();
+  if (ImGui::IsItemHovered()) tooltip(help_for(finding));
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled(to_imgui(corner + glm::vec2(0, em(0.15F))),
+                     to_imgui(corner + glm::vec2(em(0.18F), height - em(0.15F))), packed(colour));
+  list.AddText(nullptr, 0, to_imgui(corner + glm::vec2(indent, em(1.15F))), packed(style.ink),
+               cause.c_str(), nullptr, width);
+  const WithFace bold(Face::bold, 0.9F);
+  list.AddText(to_imgui(corner + glm::vec2(indent, em(0.1F))), packed(colour), title.c_str());
+}
+
+Box FindingsPanel::draw(Session& session, const Box& room) {
+  find_step(session);
+  const std::vector<Row> rows = rows_of(session.subject());
+  if (rows.empty()) return room;
+  std::vector<std::string> counts;
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
+    const auto count =
+        std::ranges::count(rows, severity, [](const Row& row) { return row.finding->severity; });
+    if (count > 0)
+      counts.push_back(counted(static_cast<std::uint64_t>(count), std::string(name_of(severity))));
+  }
+  // Notes alone start folded away.
+  const bool grave = rows.front().finding->severity != Severity::note;
+  const float most = std::round(0.42F * room.size().y), top = room.max.y - std::min(height_, most);
+  begin_fixed("findings", {{room.min.x, top}, room.max},
+              ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
+              glm::vec2(ImGui::GetStyle().WindowPadding.x, 0));
+  const bool open =
+      section(fmt::format("Findings: {}###{}", fmt::join(counts, ", "), grave).c_str(), grave);
+  height_ = ImGui::GetCursorPosY();
+  if (open) {
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, 0U);
+    ImGui::BeginChild("rows");
+    ImGui::PopStyleColor();
+    for (const Row& row : std::span(rows).first(std::min(rows.size(), most_finding_rows)))
+      draw_row(row, session);
+    if (rows.size() > most_finding_rows)
+      hint(fmt::format("and {} more", rows.size() - most_finding_rows));
+    height_ += ImGui::GetCursorPosY();
+    ImGui::EndChild();
+  }
+  ImGui::End();
+  return {room.min, {room.max.x, top}};
+}
+
+}  // namespace dim3viz
