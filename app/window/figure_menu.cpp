@@ -10,6 +10,7 @@
 #include "launch/notation.h"
 #include "raster/pick.h"
 #include "subject/kernel_run.h"
+#include "views/kernel/kernel_captions.h"
 #include "views/parts/framing.h"
 
 namespace dim3viz {
@@ -24,11 +25,12 @@ void figure_item(const char* label, KernelFigure figure, Scene& scene,
   scene.kernel.figure = figure;
 }
 
-/// The threads that first read and last wrote an element of a kernel's array.
-void toucher_items(Scene& scene, const KernelRun& run, const std::string& buffer, Size3 element) {
+/// Names an element of a kernel's array, and offers the threads that read and write it.
+void array_items(Scene& scene, const KernelRun& run, const std::string& buffer, Size3 element) {
   const ArrayRef ref = run.find_array(buffer);
   const Size3 size = run.array(ref).size;
   if (!all(lessThan(element, size))) return;
+  heading(element_name(buffer, size, row_major(element, size)).c_str());
   const Use use = run.records[ref.pass].usage[ref.array].elements.at(row_major(element, size));
   for (const auto& [label, toucher] :
        {std::pair{"Select the thread that writes it last", use.last_writer},
@@ -75,7 +77,7 @@ void FigureMenu::thread_items(Desk& desk) const {
   const std::string name =
       fmt::format("Thread {} of block {}", tuple(thread_->thread), tuple(thread_->block));
   heading(name.c_str());
-  if (ImGui::MenuItem("Select it")) select();
+  if (ImGui::MenuItem("Select the thread")) select();
   for (const auto& [label, focus] :
        {std::pair{"Zoom to its block", Focus::block}, {"Zoom to it", Focus::thread}}) {
     if (traits_of(scene).mouse == Traits::Mouse::slices || !ImGui::MenuItem(label)) continue;
@@ -94,14 +96,17 @@ void FigureMenu::element_items(Desk& desk) const {
     scene.element = element_;
     if (!buffer_.empty()) scene.kernel.buffer = buffer_;
   };
-  const std::string name =
-      fmt::format("Element ({}){}{}", join(*element_, rank(*element_ + std::uint64_t{1}), ", "),
-                  buffer_.empty() ? "" : " of ", buffer_);
-  heading(name.c_str());
-  if (ImGui::MenuItem("Select it")) select();
-  if (const auto& run = desk.session.subject().run; run && !buffer_.empty()) {
+  const auto& run = desk.session.subject().run;
+  const bool in_array = run && !buffer_.empty();
+  if (in_array) {
     // The array may be one of the second figure's, which this run does not have.
-    Status().attempt([&] { toucher_items(scene, *run, buffer_, *element_); });
+    Status().attempt([&] { array_items(scene, *run, buffer_, *element_); });
+  } else {
+    const int axes = std::max(2, rank(*element_ + std::uint64_t{1}));
+    heading(fmt::format("Element ({})", join(*element_, axes, ", ")).c_str());
+  }
+  if (ImGui::MenuItem("Select the element")) select();
+  if (in_array) {
     figure_item("Show what it depends on", KernelFigure::depends, scene, select);
     figure_item("Show its data flow", KernelFigure::flow, scene, select);
   }

@@ -150,8 +150,9 @@ void LessonEditor::draw_step(Session& session, std::size_t step) {
                packed(current ? style.accent : style.rule), 0.0F,
                current ? em(0.12F) : rule_width());
   const WithFace small(current ? Face::bold : Face::regular, 0.8F);
-  const std::string label = fmt::format("{}{}  {}", step + 1, own.question.text.empty() ? "" : " ?",
-                                        own.scene.words.title);
+  const std::string label =
+      fmt::format("Step {}{}{}", step + 1, own.question.text.empty() ? "" : ", question",
+                  player.lesson().cover == step ? ", cover" : "");
   list.AddText({corner.x, picture.max.y + em(0.15F)}, packed(current ? style.ink : style.muted),
                elided(label, width).c_str());
 }

@@ -148,13 +148,14 @@ void Saver::copy_picture(const Slide& slide) {
 void Saver::save_lesson(const Lesson& lesson, const FieldValues& options, Format format,
                         const Destination& to) {
   status_->say("Saving the lesson's pages…");
-  const LessonExport job{.lesson = lesson,
-                         .options = options,
-                         .format = format,
-                         .settings = settings_for(format),
-                         .output = absolute(to.path).lexically_normal(),
-                         .numbered = has_one_page(format),
-                         .if_taken = to.if_taken};
+  LessonExport job{.lesson = lesson,
+                   .options = options,
+                   .format = format,
+                   .settings = settings_for(format),
+                   .output = absolute(to.path).lexically_normal(),
+                   .numbered = has_one_page(format),
+                   .if_taken = to.if_taken};
+  job.settings.screen.reset();
   jobs_.emplace_back([job, choice = canvas_->choice()](
                          Progress& progress) { return write_whole(job, choice, progress); },
                      wake_);

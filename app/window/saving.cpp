@@ -91,6 +91,15 @@ class ExportForm {
       ImGui::SameLine();
       if (ImGui::Button(label)) typing_.attempt([&, &chosen = preset] { settings.size = chosen; });
     }
+    if (!whole_lesson_ && settings.screen) {
+      ImGui::SameLine();
+      const glm::ivec2 shown = settings.screen->pixels;
+      if (ImGui::Button("The figure's shape")) {
+        const int width = std::clamp(size.y * shown.x / shown.y, smallest_picture, largest_picture);
+        typing_.attempt([&] { settings.size = {width, size.y}; });
+      }
+      tooltip("Change the width so that the picture has no margins.");
+    }
     if (format_ == Format::gif) {
       labelled("Animate");
       ImGui::InputTextWithHint("##animate", "orbit, play, stride=1..8", &settings.animation.what);

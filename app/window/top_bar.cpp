@@ -64,7 +64,7 @@ Box draw_top_bar(Desk& desk, const Box& room) {
   draw_view_tabs(desk.session.scene(),
                  {{margin, top + std::round(em(0.15F))}, {left - margin / 2, box.max.y}},
                  !desk.session.asking());
-  ImGui::SetCursorScreenPos({left, top + std::round(em(0.15F))});
+  ImGui::SetCursorScreenPos({left, top + std::round(em(0.2F))});
   ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(ImGuiCol_FrameBg));
   if (ImGui::Button("Export…", {width, 0})) ask_to_export(desk);
   ImGui::PopStyleColor();

@@ -17,16 +17,19 @@ bool is_untouched(const Scene& scene) {
          (scene.auto_grid || scene.launch.grid == sample.launch.grid);
 }
 
-void draw_tab_shape(const Box& box, const Style& style, bool current) {
+void draw_tab_shape(const Box& box, const Style& style, bool current, bool lit) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float radius = em(0.3F);
   const ImVec2 from = to_imgui(box.min), to = to_imgui(box.max);
-  list.AddRectFilled(from, to, ImGui::GetColorU32(current ? ImGuiCol_Border : ImGuiCol_Button),
-                     radius, ImDrawFlags_RoundCornersTop);
+  const ImU32 other = ImGui::GetColorU32(lit ? ImGuiCol_FrameBgHovered : ImGuiCol_WindowBg);
+  list.AddRectFilled(from, to, ImGui::GetColorU32(ImGuiCol_Border), radius,
+                     ImDrawFlags_RoundCornersTop);
+  // The current one covers the rule under the tabs, and so joins the page below.
+  list.AddRectFilled({from.x + rule_width(), from.y + rule_width()},
+                     {to.x - rule_width(), to.y - (current ? 0 : rule_width())},
+                     current ? packed(style.background) : other, radius,
+                     ImDrawFlags_RoundCornersTop);
   if (!current) return;
-  // It covers the rule under the tabs, and so joins the page below.
-  list.AddRectFilled({from.x + rule_width(), from.y}, {to.x - rule_width(), to.y},
-                     packed(style.background), radius, ImDrawFlags_RoundCornersTop);
   list.PushClipRect(from, {to.x, from.y + em(0.16F)}, true);
   list.AddRectFilled(from, to, packed(style.accent), radius, ImDrawFlags_RoundCornersTop);
   list.PopClipRect();
@@ -71,12 +74,13 @@ void draw_view_tabs(Scene& scene, const Box& box, bool enabled) {
     const bool current = enabled && each.is_current(scene);
     ImGui::SetCursorScreenPos(to_imgui(tab.min));
     if (ImGui::InvisibleButton(each.tab.label, to_imgui(tab.size())) && enabled) each.choose(scene);
-    if (current || (enabled && ImGui::IsItemHovered()))
-      draw_tab_shape({tab.min, tab.max - glm::vec2(0, current ? 0 : rule_width())}, style, current);
+    draw_tab_shape({tab.min + glm::vec2(0, current ? 0 : std::round(em(0.15F))),
+                    tab.max - glm::vec2(2 * rule_width(), 0)},
+                   style, current, enabled && ImGui::IsItemHovered());
     const WithFace face(current ? Face::bold : Face::regular, scale);
     const glm::vec2 size = to_glm(ImGui::CalcTextSize(each.tab.label));
     ImGui::GetWindowDrawList()->AddText(
-        to_imgui(round(tab.centre() - size / 2.0F)),
+        to_imgui(round(tab.centre() - size / 2.0F + glm::vec2(-rule_width(), em(0.05F)))),
         packed(current ? style.ink : style.muted, enabled ? 1 : 0.5F), each.tab.label);
   }
 }
