@@ -10,7 +10,7 @@ namespace dim3viz {
 
 std::optional<ChosenLesson> choose_lesson(const LessonOptions& options, SceneOptions& scene,
                                           bool for_window) {
-  const auto file = std::ranges::find_if(scene.files, is_lesson_file);
+  const auto file = std::ranges::find_if(scene.files, holds_lesson);
   if (!options.name && file == scene.files.end()) {
     if (options.page)
       throw std::invalid_argument("--page is a page of a lesson. Add --lesson NAME.");

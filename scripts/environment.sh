@@ -5,10 +5,12 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Outside the checkout, so that clones share it. Named after its contents, so that a change to
 # environment.yml gets a fresh one.
-prefix=${XDG_CACHE_HOME:-$HOME/.cache}/dim3viz/env-$(sha256sum <"$root/environment.yml" | cut -c1-12)
+prefix_for() { echo "${XDG_CACHE_HOME:-$HOME/.cache}/dim3viz/env-$(sha256sum <"$1" | cut -c1-12)"; }
+prefix=$(prefix_for "$root/environment.yml")
 
+# create_environment PREFIX LIST WHAT
 create_environment() {
-  local tool
+  local prefix=$1 tool
   tool=$(type -P micromamba mamba conda | head -n 1) || true
   tool=${tool:-${MAMBA_EXE:-${CONDA_EXE:-}}}
   if [ -z "$tool" ]; then
@@ -16,10 +18,10 @@ create_environment() {
       "or build with plain CMake as docs/building.md describes." >&2
     exit 2
   fi
-  echo "dim3viz: installing the compiler and libraries into $prefix (once)" >&2
+  echo "dim3viz: installing $3 into $prefix (once)" >&2
   rm -rf "$prefix" # what an interrupted attempt left
   CONDA_CHANNELS=conda-forge CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-    "$tool" env create --quiet --prefix "$prefix" --file "$root/environment.yml" >&2
+    "$tool" env create --quiet --prefix "$prefix" --file "$2" >&2
   touch "$prefix/.complete"
 }
 
@@ -50,4 +52,4 @@ build() {
     sed -u '/^ninja: Entering/d; /Re-checking globbed/d; /^ninja: no work/d' >&2
 }
 
-[ -f "$prefix/.complete" ] || create_environment
+[ -f "$prefix/.complete" ] || create_environment "$prefix" "$root/environment.yml" "the compiler and libraries"

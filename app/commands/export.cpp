@@ -7,6 +7,7 @@
 #include "export/saved_scene.h"
 #include "lesson/lesson_export.h"
 #include "lesson/library.h"
+#include "scene/carried.h"
 #include "workspace/present_gpu.h"
 
 namespace dim3viz {
@@ -38,13 +39,15 @@ Format format_for(const ExportOptions& options) {
   const auto format = format_of(options.output);
   if (!format) {
     throw std::invalid_argument(
-        fmt::format("Cannot write {}: that format is unknown. End the name in .png, .svg, .pdf or "
-                    ".gif, or in .json for the scene.",
+        fmt::format("Cannot write {}: that format is unknown. End the name in .png, .svg, .pdf, "
+                    ".gif or .html, or in .json for the scene.",
                     options.output));
   }
   const Animation& animation = options.settings.animation;
-  if (format != Format::gif && (!animation.what.empty() || animation.frames || animation.seconds))
-    throw std::invalid_argument("Only a GIF is animated. End the name in .gif.");
+  if (format != Format::gif && format != Format::html &&
+      (!animation.what.empty() || animation.frames || animation.seconds))
+    throw std::invalid_argument(
+        "Only a GIF or a web page is animated. End the name in .gif or .html.");
   return *format;
 }
 
@@ -75,13 +78,14 @@ int run_export(const Slide& slide, const ExportOptions& options, RenderPath rend
   Json report{{"output", options.output}};
   if (format == Format::json) {
     write_scene(subject.scene, file);
+    tell(carried_notice(subject.scene));
   } else {
-    const glm::ivec2 size = options.settings.size_for(format);
-    report["size"] = {size.x, size.y};
+    glm::ivec2 size{0};
     std::string notice;
     report["renderer"] = name_of(with_painter(renderer, [&](BandPainter& painter) {
-      notice = write_slide(slide, format, options.settings, painter, file, progress);
+      notice = write_slide(slide, format, options.settings, painter, file, progress, &size);
     }));
+    report["size"] = {size.x, size.y};
     for (const std::string& news :
          {subject.volume ? subject.volume->note : "", notice, unfilled_notice(slide)})
       tell(news);
@@ -109,14 +113,16 @@ int run_lesson_export(const ChosenLesson& chosen, const SceneOptions& scene,
   const bool numbered = is_numbered(options.output), copied = is_lesson_file(options.output);
   if (chosen.page_given && numbered)
     throw std::invalid_argument("--page asks for one page, and %d for all. Leave one out.");
-  if (chosen.page_given || !(numbered || copied || format_of(options.output) == Format::pdf)) {
+  const auto format = format_of(options.output);
+  if (chosen.page_given ||
+      !(numbered || copied || format == Format::pdf || format == Format::html)) {
     const int status = run_export({load_subject(scene), asking_on(lesson, chosen.place())}, options,
                                   renderer, json);
     if (!chosen.page_given) {
-      tell(
-          fmt::format("that is page {} of {}. For all of them, write a .pdf, or put %d in the "
-                      "name: -o {}-%d.png",
-                      chosen.page + 1, pages, lesson.name));
+      tell(fmt::format(
+          "that is page {} of {}. For all of them, write a .pdf or an .html, or put %d in the "
+          "name: -o {}-%d.png",
+          chosen.page + 1, pages, lesson.name));
     }
     return status;
   }
@@ -125,6 +131,7 @@ int run_lesson_export(const ChosenLesson& chosen, const SceneOptions& scene,
     Lesson copy = lesson;
     for (Step& step : copy.steps) step.scene = scene_of(step, overrides(scene));
     write_lesson(copy, options.output);
+    for (const std::string& notice : carried_notices(copy)) tell(notice);
   } else {
     report.update(draw_lesson(lesson, overrides(scene), options, renderer));
   }

@@ -8,7 +8,7 @@
 namespace dim3viz {
 namespace {
 
-constexpr std::array<std::string_view, 5> extensions{"png", "svg", "pdf", "gif", "json"};
+constexpr std::array<std::string_view, 6> extensions{"png", "svg", "pdf", "gif", "json", "html"};
 
 }  // namespace
 
@@ -21,7 +21,7 @@ std::optional<Format> format_of(const std::filesystem::path& path) {
     if (folded(path.string()).ends_with(fmt::format(".{}", extensions.at(i))))
       return static_cast<Format>(i);
   }
-  return std::nullopt;
+  return folded(path.string()).ends_with(".htm") ? std::optional(Format::html) : std::nullopt;
 }
 
 glm::ivec2 parse_picture_size(std::string_view text) {

@@ -7,7 +7,7 @@
 
 namespace dim3viz {
 
-enum class Format : std::uint8_t { png, svg, pdf, gif, json };
+enum class Format : std::uint8_t { png, svg, pdf, gif, json, html };
 
 /// Without the dot.
 std::string_view extension_of(Format format);

@@ -14,30 +14,11 @@ constexpr const char* scene_space = "urn:dim3viz:scene";
 
 std::string number(float value) { return fmt::to_string(std::round(double{value} * 100) / 100); }
 
-std::string hex_colour(Colour colour) {
-  const glm::ivec3 bytes(clamp(colour, 0.0F, 1.0F) * 255.0F + 0.5F);
-  return fmt::format("#{:02x}{:02x}{:02x}", bytes.x, bytes.y, bytes.z);
-}
-
 std::string point_list(std::span<const glm::vec2> points) {
   std::string list;
   for (const glm::vec2 p : points)
     list += fmt::format("{}{},{}", list.empty() ? "" : " ", number(p.x), number(p.y));
   return list;
-}
-
-std::string base64(std::span<const unsigned char> bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    unsigned group = 0;
-    for (std::size_t i = at; i < at + 3; ++i)
-      group = group << 8U | (i < bytes.size() ? bytes[i] : 0U);
-    for (unsigned i = 0; i < 4; ++i)
-      text += at + i <= bytes.size() ? digits[group >> (18 - 6 * i) & 63U] : '=';
-  }
-  return text;
 }
 
 xml_node element(xml_node parent, const char* name,
@@ -120,6 +101,38 @@ void add(xml_node parent, const Bitmap& bitmap) {
 }
 
 }  // namespace
+
+std::string hex_colour(Colour colour) {
+  const glm::ivec3 bytes(clamp(colour, 0.0F, 1.0F) * 255.0F + 0.5F);
+  return fmt::format("#{:02x}{:02x}{:02x}", bytes.x, bytes.y, bytes.z);
+}
+
+std::string base64(std::span<const unsigned char> bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    unsigned group = 0;
+    for (std::size_t i = at; i < at + 3; ++i)
+      group = group << 8U | (i < bytes.size() ? bytes[i] : 0U);
+    for (unsigned i = 0; i < 4; ++i)
+      text += at + i <= bytes.size() ? digits[group >> (18 - 6 * i) & 63U] : '=';
+  }
+  return text;
+}
+
+std::string svg_markup(const Shape& shape) {
+  struct : pugi::xml_writer {
+    std::string text;
+    void write(const void* data, std::size_t size) override {
+      text.append(static_cast<const char*>(data), size);
+    }
+  } writer;
+  pugi::xml_document document;
+  std::visit([&](const auto& one) { add(document, one); }, shape);
+  document.print(writer, "", pugi::format_raw | pugi::format_attribute_single_quote);
+  return std::move(writer.text);
+}
 
 void write_svg(const Drawing& drawing, glm::ivec2 pixels, const Scene& scene, OutputFile& file) {
   pugi::xml_document document;

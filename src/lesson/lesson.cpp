@@ -1,6 +1,7 @@
 #include "lesson/lesson.h"
 
 #include "base/text.h"
+#include "scene/carried.h"
 #include "scene/fields.h"
 
 namespace dim3viz {
@@ -27,6 +28,13 @@ std::vector<LessonPage> pages_of(const Lesson& lesson) {
     pages.push_back({step, false});
   }
   return pages;
+}
+
+std::set<std::string> carried_notices(const Lesson& lesson) {
+  std::set<std::string> notices;
+  for (const Step& step : lesson.steps) notices.insert(carried_notice(step.scene));
+  notices.erase("");
+  return notices;
 }
 
 Scene scene_of(const Step& step, const FieldValues& options) {

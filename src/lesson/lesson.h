@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "scene/scene.h"
 
 namespace dim3viz {
@@ -53,6 +55,9 @@ struct LessonPage {
 };
 
 std::vector<LessonPage> pages_of(const Lesson& lesson);
+
+/// What to tell the user who saves it, about the sources that it includes.
+std::set<std::string> carried_notices(const Lesson& lesson);
 
 /// A step's scene, with the command line's options over it. Throws std::invalid_argument.
 Scene scene_of(const Step& step, const FieldValues& options);

@@ -7,6 +7,7 @@
 #include "base/inputs.h"
 #include "base/pattern.h"
 #include "export/pdf_file.h"
+#include "lesson/lesson_json.h"
 
 namespace dim3viz {
 namespace {
@@ -26,6 +27,16 @@ std::optional<fs::path> numbered(fs::path path, std::size_t number, std::size_t 
                                            digits, name.substr(match->end)));
 }
 
+void in_step(std::size_t step, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw std::runtime_error(fmt::format("Step {}: {}", step + 1, error.what()));
+  }
+}
+
 class Exporter {
  public:
   Exporter(const LessonExport& job, const Hardware& hardware, BandPainter& painter,
@@ -35,9 +46,13 @@ class Exporter {
   ExportedLesson run() && {
     if (job_->format == Format::gif || job_->format == Format::json)
       throw std::invalid_argument(
-          "A whole lesson can be written as a PDF, or as PNG or SVG pictures. Choose one of "
-          "those.");
-    job_->numbered ? write_pictures() : write_document();
+          "A whole lesson can be written as a PDF, as a web page, or as PNG or SVG pictures. "
+          "Choose one of those.");
+    if (job_->format == Format::html) {
+      write_web_page();
+    } else {
+      job_->numbered ? write_pictures() : write_document();
+    }
     // A later page may have read what an earlier one would replace.
     for (auto& [path, file] : files_) {
       file.finished_draft();
@@ -56,15 +71,11 @@ class Exporter {
   const Slide& slide_on(std::size_t page) {
     progress_->report(page, pages_.size());
     const std::size_t step = pages_[page].step;
-    try {
-      if (page == 0 || pages_[page - 1].step != step) {
+    if (page == 0 || pages_[page - 1].step != step) {
+      in_step(step, [&] {
         slide_.subject = examine_with(scene_of(job_->lesson.steps[step], job_->options),
                                       slide_.subject.stock, *hardware_, *progress_);
-      }
-    } catch (const Cancelled&) {
-      throw;
-    } catch (const std::exception& error) {
-      throw std::runtime_error(fmt::format("Step {}: {}", step + 1, error.what()));
+      });
     }
     slide_.asking = asking_on(job_->lesson, pages_[page]);
     note(page, unfilled_notice(slide_));
@@ -84,14 +95,47 @@ class Exporter {
   void write_document() {
     const glm::ivec2 size = job_->settings.size_for(Format::pdf);
     const auto drawing_of = [&](std::size_t page) {
-      const Figure figure = draw(slide_on(page), size);
+      const Slide& slide = slide_on(page);
+      const Figure drawn = draw(slide, size);
+      const auto [figure, pixels] =
+          sized_for_export(drawn, size, crop_of(drawn, slide.subject.scene));
       Progress within_page;
       Drawing drawing =
-          make_drawing(figure, size, job_->settings.transparent, *painter_, within_page);
+          make_drawing(figure, pixels, job_->settings.transparent, *painter_, within_page);
       note(page, notice_about(figure, drawing.too_detailed));
       return drawing;
     };
     write_pdf(pages_.size(), drawing_of, start_file(job_->output));
+  }
+
+  void write_web_page() {
+    if (job_->numbered)
+      throw std::invalid_argument("One web page holds the whole lesson. Leave out the %d.");
+    Lesson carried = job_->lesson;
+    std::vector<Scene> scenes;
+    for (Step& step : carried.steps) {
+      in_step(scenes.size(), [&] { step.scene = scene_of(step, job_->options); });
+      step.notes.clear();
+      scenes.push_back(step.scene);
+    }
+    WebPage web_page(carried.title, scenes, job_->settings);
+    OutputFile& file = start_file(job_->output);
+    std::optional<WebQuestion> question;
+    for (std::size_t page = 0; page < pages_.size(); ++page) {
+      const Slide& slide = slide_on(page);
+      if (slide.asking) {
+        question = web_question(slide);
+        continue;
+      }
+      const auto report = [&](double done) {
+        progress_->report((static_cast<double>(page) + done) / static_cast<double>(pages_.size()));
+      };
+      in_step(pages_[page].step, [&] {
+        note(page, web_page.add(slide.subject, std::exchange(question, {}), *painter_, report));
+      });
+    }
+    web_page.write(Enclosed::lesson, lesson_to_json(carried, file.folder()), file);
+    std::ranges::copy(carried_notices(carried), std::back_inserter(result_.notices));
   }
 
   void write_pictures() {

@@ -7,14 +7,14 @@ namespace dim3viz {
 /// Whether a picture's name has a place for the page's number: `%d`, or `%02d` and the like.
 bool is_numbered(const std::filesystem::path& path);
 
-/// A whole lesson, as one PDF or as numbered pictures.
+/// A whole lesson, as one PDF, as one web page or as numbered pictures.
 struct LessonExport {
   Lesson lesson;
   FieldValues options;  ///< Over each step's scene.
   Format format = Format::pdf;
   ExportSettings settings;
   std::filesystem::path output;
-  bool numbered = false;  ///< `output` has a place for the page's number. Else it is one PDF.
+  bool numbered = false;  ///< `output` has a place for the page's number. Else it is one file.
   OutputFile::IfTaken if_taken = OutputFile::IfTaken::replace;
 };
 

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <ranges>
+#include <array>
 
+#include "base/text.h"
+#include "scene/carried.h"
 #include "scene/fields.h"
 #include "scene/json_text.h"
 #include "scene/scene_json.h"
@@ -125,13 +127,6 @@ Json brief(const Scene& scene, const fs::path& folder) {
   return few;
 }
 
-Json lines_of(const std::string& text) {
-  Json lines = Json::array();
-  for (const auto line : std::views::split(text, '\n'))
-    lines.push_back(std::string(line.begin(), line.end()));
-  return lines;
-}
-
 /// Moves the texts that the scene carries to `sources`, unless they are there already.
 Json step_json(const Step& step, Json& sources, const fs::path& folder) {
   Json object;
@@ -139,7 +134,9 @@ Json step_json(const Step& step, Json& sources, const fs::path& folder) {
   if (!step.question.code.empty()) object["code"] = lines_of(step.question.code);
   if (!step.question.answer.empty()) object["answer"] = step.question.answer;
   if (!step.notes.empty()) object["notes"] = lines_of(step.notes);
-  Json scene = brief(step.scene, folder);
+  Scene current = step.scene;
+  refresh_carried(current);
+  Json scene = brief(current, folder);
   for (const char* key : text_keys) {
     if (!scene.contains(key)) continue;
     const auto place = std::find(sources.begin(), sources.end(), scene[key]);

@@ -11,6 +11,8 @@
 #include "base/input_file.h"
 #include "base/output_file.h"
 #include "base/text.h"
+#include "export/format.h"
+#include "export/html_file.h"
 #include "lesson/lesson_json.h"
 #include "scene/permission.h"
 
@@ -99,14 +101,20 @@ bool is_lesson_file(const fs::path& path) {
   return name.ends_with(".lesson") || name.ends_with(".lesson.json");
 }
 
+bool holds_lesson(const fs::path& path) {
+  return is_lesson_file(path) || enclosed_in(path) == Enclosed::lesson;
+}
+
 Lesson read_lesson(const fs::path& path) try {
-  const std::string text = read_text(path, most_mebibytes, "lesson");
+  const bool in_page = format_of(path) == Format::html;
+  const std::string text =
+      in_page ? read_enclosed(path, Enclosed::lesson) : read_text(path, most_mebibytes, "lesson");
   const fs::path folder = canonical(path).parent_path();
   Lesson lesson = lesson_from_json(text, folder);
   for (Step& step : lesson.steps) mark_as_foreign(step.scene, folder);
   lesson.digest = digest_of(text);
   lesson.name = name_of(path);
-  lesson.file = absolute(path);
+  if (!in_page) lesson.file = absolute(path);
   if (lesson.title.empty()) lesson.title = lesson.name.substr(0, Lesson::most_title);
   return lesson;
 } catch (const std::invalid_argument& error) {

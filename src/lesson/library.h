@@ -15,7 +15,10 @@ std::vector<std::filesystem::path> own_lesson_files();
 /// By its name: `.lesson` or `.lesson.json`.
 bool is_lesson_file(const std::filesystem::path& path);
 
-/// What its scenes name is marked as foreign.
+/// Such a file, or a web page that carries a lesson.
+bool holds_lesson(const std::filesystem::path& path);
+
+/// What its scenes name is marked as foreign. A web page's lesson has no file of its own.
 Lesson read_lesson(const std::filesystem::path& path);
 
 /// A built-in lesson; else one of the user's own, or a file.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lesson/lesson.h"
-#include "workspace/exporting.h"
+#include "web/web_page.h"
 
 namespace dim3viz {
 
@@ -27,8 +27,13 @@ Figure draw(const Slide& slide, glm::ivec2 pixels, TextSize text = TextSize::nor
 /// Names the placeholders that have no answer; "" if there are none.
 std::string unfilled_notice(const Slide& slide);
 
-/// As `write_export`. A question's picture carries the scene that answers it.
+/// Empty unless the slide asks.
+std::optional<WebQuestion> web_question(const Slide& slide);
+
+/// As `write_export`, and for a web page too. A question's picture carries the scene that answers
+/// it.
 std::string write_slide(const Slide& slide, Format format, const ExportSettings& settings,
-                        BandPainter& painter, OutputFile& file, Progress& progress);
+                        BandPainter& painter, OutputFile& file, Progress& progress,
+                        glm::ivec2* written = nullptr);
 
 }  // namespace dim3viz

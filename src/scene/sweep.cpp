@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include <ranges>
 #include <set>
 
 #include "base/numbers.h"
@@ -85,8 +84,7 @@ std::optional<double> Sweep::value_in(const Scene& scene) const {
   if (has_axes(*field)) return static_cast<double>(swept_size(scene, *field)[axis_of(*this)]);
   const std::string text = value_text(*field, scene);
   if (!has_named_parts(*field)) return to_number<double>(text);
-  for (const auto piece : std::views::split(text, '\n')) {
-    const std::string_view line(piece.begin(), piece.end());
+  for (const std::string_view line : lines_of(text)) {
     if (setting_name(line) == part)
       return to_number<double>(trimmed(line.substr(line.find('=') + 1)));
   }
@@ -120,8 +118,8 @@ std::vector<std::string> parse_sliders(std::string_view text) {
   std::vector<std::string> sliders;
   std::set<std::string> names;
   double frames = 1;
-  for (const auto piece : std::views::split(text, '\n')) {
-    const std::string_view line = trimmed({piece.begin(), piece.end()});
+  for (const std::string_view piece : lines_of(text)) {
+    const std::string_view line = trimmed(piece);
     if (line.empty() || folded(line) == "none") continue;
     auto sweep = parse_sweep(line);
     if (!sweep) {

@@ -58,12 +58,9 @@ std::vector<LogEntry> assert_entries(std::string_view text) {
 }  // namespace
 
 std::vector<std::string_view> log_lines(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
-    if (const auto line = trimmed(text.substr(0, end)); !line.empty()) lines.push_back(line);
-    text.remove_prefix(end);
-  }
+  std::vector<std::string_view> lines = lines_of(text);
+  std::ranges::transform(lines, lines.begin(), trimmed);
+  std::erase(lines, "");
   return lines;
 }
 
