@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include "base/numbers.h"
 #include "launch/notation.h"
+#include "views/kernel/array_settings.h"
 #include "views/kernel/kernel_captions.h"
 
 namespace dim3viz {
@@ -61,9 +62,36 @@ std::string type_of(const TracedArray& array, const ArraySummary& summary) {
   return array.element.components.size() > 1 ? type + ", first field" : type;
 }
 
+bool has_fractions(const KernelRun& run, ArrayRef ref) {
+  const TracedArray& array = run.array(ref);
+  for (std::uint64_t i = 0; !array.shared && i < array.count(); i += (array.count() >> 8U) | 1U) {
+    const double value = array.value_in(run.final_bytes(ref), 0, i).value_or(0);
+    if (std::isfinite(value) && value != std::floor(value)) return true;
+  }
+  return false;
+}
+
+/// For all the values that it has in the launch, so that its cells hold still along the timeline.
+float number_width_of(const KernelRun& run, const ArrayState& state, const Extent& shown) {
+  const ArraySummary& summary = summary_of(run, state);
+  if (summary.low > summary.high) return 0;
+  const bool fractions = summary.low != std::floor(summary.low) ||
+                         summary.high != std::floor(summary.high) || has_fractions(run, state.ref);
+  return std::max(number_room(summary.low, fractions, shown),
+                  number_room(summary.high, fractions, shown));
+}
+
 /// Other parts of a whole program may well have written it.
 std::string unwritten_words(const KernelRun& run) {
   return run.question.code->replay ? "not written by this launch" : "never written";
+}
+
+template <class Visitor>
+void for_each_array(const KernelRun* run, const Visitor& visit) {
+  for (unsigned pass = 0; run != nullptr && pass < run->records.size(); ++pass) {
+    const std::vector<ArraySummary>& summaries = run->records[pass].summaries;
+    for (unsigned i = 0; i < summaries.size(); ++i) visit(ArrayRef{pass, i}, summaries[i]);
+  }
 }
 
 /// Few accesses are pale, and many dark.
@@ -80,26 +108,43 @@ Panel plain_panel(const std::shared_ptr<const Snapshot>& snapshot, const ArraySt
                   const Camera& camera) {
   const KernelRun& run = *snapshot->run;
   const TracedArray& array = run.array(state.ref);
+  const Extent shown = extent_of(run, state, camera);
   return {
       .title = run.name(state.ref),
       .type = type_of(array, summary_of(run, state)),
       .size = array.size,
-      .shown = extent_of(run, state, camera),
+      .shown = shown,
       .label = [&run, &state](std::uint64_t index) { return state.at(run, index).value; },
       .target = [snapshot, &state](
-                    std::uint64_t index) { return element_target(*snapshot->run, state, index); }};
+                    std::uint64_t index) { return element_target(*snapshot->run, state, index); },
+      .number_width = number_width_of(run, state, shown)};
 }
 
-Tinter::Tinter(const Subject& subject, std::shared_ptr<const Snapshot> snapshot, const Style& style)
+Tinter::Tinter(const Subject& subject, std::shared_ptr<const Snapshot> snapshot, const Style& style,
+               const Subject* partner)
     : scene_(&subject.scene),
       snapshot_(std::move(snapshot)),
       run_(subject.run.get()),
+      other_(partner != nullptr ? partner->run.get() : nullptr),
       style_(&style) {
   const bool one_block = !snapshot_->instant.whole && run_->records.size() == 1;
-  for (std::size_t i = 0; i < run_->records.size(); ++i)
-    colours_.emplace_back(scene_->kernel.grouping, run_->passes[i].options.launch, one_block);
+  for (std::size_t i = 0; i < run_->records.size(); ++i) {
+    const Launch& launch = run_->passes[i].options.launch;
+    Grouping by = scene_->kernel.grouping;
+    if (other_ != nullptr && by == Grouping::automatic)
+      by = std::max(grouping_for(launch, one_block),
+                    grouping_for(other_->passes.front().options.launch, one_block));
+    colours_.emplace_back(by, launch, one_block);
+  }
+  // Only the arrays that are drawn decide the range of the counts.
+  const std::vector<std::string>& shown = array_settings(*scene_).shown;
+  for (const KernelRun* run : {run_, other_}) {
+    for_each_array(run, [&](ArrayRef ref, const ArraySummary& summary) {
+      if (shown.empty() || std::ranges::count(shown, run->name(ref)) > 0)
+        most_accesses_ = std::max(most_accesses_, summary.most_accesses);
+    });
+  }
   for (const ArrayState& state : snapshot_->arrays) {
-    most_accesses_ = std::max(most_accesses_, summary_of(*run_, state).most_accesses);
     const double part =
         static_cast<double>(product(extent_of(*run_, state, scene_->camera).count)) /
         static_cast<double>(run_->array(state.ref).count());
@@ -117,7 +162,17 @@ bool Tinter::is_judged(const ArrayState& state) const {
          summary.read == 0 && !array.read_only && !summary.only_atomics();
 }
 
-Colour Tinter::colour_of(const ArrayState& state, const ElementState& element) const {
+glm::dvec2 Tinter::range_of(const ArrayState& state) const {
+  glm::dvec2 range(summary_of(*run_, state).low, summary_of(*run_, state).high);
+  for_each_array(other_, [&](ArrayRef ref, const ArraySummary& summary) {
+    if (ref.pass == state.ref.pass && other_->name(ref) == run_->name(state.ref))
+      range = {std::min(range.x, summary.low), std::max(range.y, summary.high)};
+  });
+  return range;
+}
+
+Colour Tinter::colour_of(const ArrayState& state, const ElementState& element,
+                         glm::dvec2 range) const {
   const TracedArray& array = run_->array(state.ref);
   const ArraySummary& summary = summary_of(*run_, state);
   const Use& use = element.use;
@@ -127,9 +182,9 @@ Colour Tinter::colour_of(const ArrayState& state, const ElementState& element) c
   if (tone == Tone::value) {
     if (!element.value || (summary.is_output() && !use.last_writer)) return style_->surface;
     if (!std::isfinite(*element.value)) return style_->rule;
-    const double span = summary.high / 2 - summary.low / 2;
+    const double span = range.y / 2 - range.x / 2;
     return ramp_of(ColourMap::viridis)
-        .at(span > 0 ? static_cast<float>((*element.value / 2 - summary.low / 2) / span) : 0.5F);
+        .at(span > 0 ? static_cast<float>((*element.value / 2 - range.x / 2) / span) : 0.5F);
   }
   if (tone == Tone::count) {
     if (use.accesses(array) == 0) return style_->surface;
@@ -170,25 +225,25 @@ std::string Tinter::alarm_of(const ArrayState& state) const {
   return fmt::to_string(fmt::join(parts, "; "));
 }
 
-Panel Tinter::array_panel(const ArrayState& state) const {
-  Panel panel = plain_panel(snapshot_, state, scene_->camera);
+void Tinter::tint(Panel& panel, const ArrayState& state) const {
   panel.alarm = alarm_of(state);
   const Moment* moment = snapshot_->instant.moment(*run_);
-  const bool stepping = moment != nullptr && !moment->accesses.empty();
-  panel.colour = [this, &state, stepping](std::uint64_t index) {
+  const bool stepping = moment != nullptr && !moment->accesses.empty() && state.uses == nullptr;
+  panel.colour = [this, &state, stepping, range = range_of(state)](std::uint64_t index) {
     const ElementState element = state.at(*run_, index);
     const bool is_spare = !element.use.first_reader && !element.use.last_writer &&
                           summary_of(*run_, state).is_padding(run_->array(state.ref), index);
-    const Colour colour = is_spare ? style_->surface : colour_of(state, element);
+    const Colour colour = is_spare ? style_->surface : colour_of(state, element, range);
     const bool past =
         stepping && !element.reader_now && !element.written_now && colour != style_->surface;
     return past ? mix(colour, style_->background, 0.6F) : colour;
   };
-  if (scene_->kernel.tone != Tone::count) return panel;
+  if (scene_->kernel.tone != Tone::count) return;
   panel.label = [this, &state](std::uint64_t index) {
     return static_cast<double>(state.at(*run_, index).use.accesses(run_->array(state.ref)));
   };
-  return panel;
+  panel.number_width =
+      number_room(static_cast<double>(summary_of(*run_, state).most_accesses), false, panel.shown);
 }
 
 Panel Tinter::thread_panel() const {
@@ -245,9 +300,14 @@ void Tinter::add_keys(Legend& legend) const {
   }
   if (never) legend.add_swatch(never_colour, unwritten_words(*run_));
   if (twice) legend.add_swatch(twice_colour, "written twice");
-  if (tone == Tone::automatic) legend.add_note("that wrote it last, or else read it first");
+}
+
+void Tinter::add_note(Legend& legend) const {
+  const Tone tone = scene_->kernel.tone;
+  if (tone == Tone::automatic) legend.add_note("Colour: who wrote it last, or else read it first");
   if (tone == Tone::writer || tone == Tone::reader)
-    legend.add_note(tone == Tone::writer ? "that wrote it last" : "that read it first");
+    legend.add_note(tone == Tone::writer ? "Colour: who wrote it last"
+                                         : "Colour: who read it first");
 }
 
 }  // namespace dim3viz

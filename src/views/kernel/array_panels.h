@@ -24,21 +24,27 @@ Panel plain_panel(const std::shared_ptr<const Snapshot>& snapshot, const ArraySt
 /// Colours the arrays as the scene's tone has it.
 class Tinter {
  public:
-  Tinter(const Subject& subject, std::shared_ptr<const Snapshot> snapshot, const Style& style);
+  /// Beside a `partner`, a colour means the same in both figures.
+  Tinter(const Subject& subject, std::shared_ptr<const Snapshot> snapshot, const Style& style,
+         const Subject* partner = nullptr);
 
-  Panel array_panel(const ArrayState& state) const;
+  void tint(Panel& panel, const ArrayState& state) const;
   Panel thread_panel() const;
   void add_keys(Legend& legend) const;
+  void add_note(Legend& legend) const;  ///< On whose colour an element has.
 
  private:
   /// Whether elements that were written never or twice are at fault, or at least worth a look.
   bool is_judged(const ArrayState& state) const;
-  Colour colour_of(const ArrayState& state, const ElementState& element) const;
+  /// The least and the largest value of the arrays of this name, in both figures.
+  glm::dvec2 range_of(const ArrayState& state) const;
+  Colour colour_of(const ArrayState& state, const ElementState& element, glm::dvec2 range) const;
   std::string alarm_of(const ArrayState& state) const;
 
   const Scene* scene_;
   std::shared_ptr<const Snapshot> snapshot_;
   const KernelRun* run_;
+  const KernelRun* other_;  ///< Beside it, if there is one.
   const Style* style_;
   std::vector<ThreadColours> colours_;  ///< By pass.
   std::uint64_t most_accesses_ = 1;

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 #include <ranges>
 #include "base/numbers.h"
-#include "views/kernel/array_panels.h"
+#include "views/kernel/array_marks.h"
+#include "views/kernel/array_settings.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/kernel/notes.h"
 #include "views/kernel/source_column.h"
@@ -11,25 +12,6 @@
 
 namespace dim3viz {
 namespace {
-
-std::string step_words(const KernelRun& run, const Instant& instant, unsigned position,
-                       const Track& track) {
-  const KernelPass& pass = run.passes[instant.pass];
-  const Launch& launch = pass.options.launch;
-  const std::string block = block_name(pass.options.selected->block, launch);
-  std::string what = "before the launch";
-  if (instant.whole) {
-    what = pass.trace.timeline.cut_short
-               ? fmt::format("the end; the last steps of {} were not recorded", block)
-               : "the launch has ended";
-  } else if (const Moment* moment = instant.moment(run)) {
-    what = fmt::format("{} of {} {} {}", counted(moment->threads(), "thread"), block,
-                       moment->barrier ? "at the barrier on" : "on",
-                       line_name(*pass.program, moment->line));
-    if (launch.blocks() > 1) what += "; other blocks are left out";
-  }
-  return fmt::format("Step {} of {}: {}", grouped(position), grouped(track.last), what);
-}
 
 void add_outline(Page& page, const PanelPlace& place, std::uint64_t index, float width) {
   const auto box = place.box_of(index);
@@ -86,25 +68,6 @@ void add_marks(Page& page, const Subject& subject, const ArrayState& state, cons
   add_faults(page, run, state, place);
 }
 
-std::optional<glm::vec2> centre_of(const PanelPlace& place, std::uint64_t index) {
-  const auto box = place.box_of(index);
-  return box ? std::optional(box->centre()) : std::nullopt;
-}
-
-/// Callouts point at the elements of the array that the scene names.
-void offer_elements(Page& page, const Subject& subject, const ArrayState& state,
-                    const PanelPlace& place) {
-  const KernelRun& run = *subject.run;
-  const std::string& wanted = subject.scene.kernel.buffer;
-  if ((run.array(state.ref).shared && wanted.empty()) ||
-      run.name(state.ref) != run.name(run.find_array(wanted)))
-    return;
-  page.locate_element = [=](Size3 element) {
-    return all(lessThan(element, place.size)) ? centre_of(place, row_major(element, place.size))
-                                              : std::nullopt;
-  };
-}
-
 void add_threads(Page& page, const Subject& subject, const TraceOptions& options,
                  const Panel& panel, const PanelPlace& place) {
   add_panel(page, panel, place);
@@ -113,26 +76,50 @@ void add_threads(Page& page, const Subject& subject, const TraceOptions& options
     add_outline(page, place, id_in_block(launch, *subject.selected), 2.5F);
   page.locate_thread = [=, block = options.selected->block](const Thread& thread) {
     return thread.block == block && contains(launch, thread)
-               ? centre_of(place, id_in_block(launch, thread))
+               ? place.centre_of(id_in_block(launch, thread))
                : std::nullopt;
   };
+}
+
+/// The elements of global memory that were read, and that were written or updated.
+std::array<std::uint64_t, 2> global_accesses(const PassRecord& record) {
+  std::array<std::uint64_t, 2> counts{};
+  for (std::size_t i = 0; i < record.usage.size(); ++i) {
+    if (record.arrays[i].shared) continue;
+    const std::uint64_t each = record.arrays[i].element.size;
+    record.usage[i].elements.for_each([&](std::uint64_t, const Use& use) {
+      counts[0] += ceil_div<std::uint64_t>(use.first_reader.bytes, each);
+      counts[1] += ceil_div<std::uint64_t>(use.last_writer.bytes, each);
+    });
+  }
+  return counts;
 }
 
 void add_counts(Page& page, const Subject& subject, unsigned pass) {
   const Traffic traffic = subject.run->passes[pass].trace.total();
   const std::uint64_t sectors = traffic.global_loads.cost + traffic.global_stores.cost,
                       wavefronts = traffic.shared_loads.cost + traffic.shared_stores.cost;
-  if (page.narrow()) {
-    add_kernel_heading(page, subject, pass, "Counts are modelled");
-    add_statistics(page, {{grouped(sectors), "global sectors"},
-                          {grouped(wavefronts), "shared wavefronts"},
-                          {grouped(traffic.instructions), "warp instructions"}});
-    return;
+  if (!page.narrow())
+    return add_kernel_heading(
+        page, subject, pass,
+        fmt::format("Modelled: {}{}", counted(sectors, "global sector"),
+                    wavefronts > 0 ? ", " + counted(wavefronts, "shared wavefront") : ""));
+  add_kernel_heading(page, subject, pass, "Counts are modelled");
+
+  if (subject.scene.kernel.tone == Tone::count) {
+    const auto [reads, writes] = global_accesses(subject.run->records[pass]);
+    return add_statistics(
+        page, {{grouped(reads), "global reads"}, {grouped(writes), "global writes and atomics"}});
   }
-  add_kernel_heading(
-      page, subject, pass,
-      fmt::format("Modelled: {}{}", counted(sectors, "global sector"),
-                  wavefronts > 0 ? ", " + counted(wavefronts, "shared wavefront") : ""));
+  add_statistics(page, {{grouped(sectors), "global sectors"},
+                        {grouped(wavefronts), "shared wavefronts"},
+                        {grouped(traffic.instructions), "warp instructions"}});
+}
+
+/// The threads go under the source if they can be told apart there.
+std::optional<PanelPlace> place_under_source(const Panel& threads, const Box& spare) {
+  const auto places = spare.empty() ? std::vector<PanelPlace>() : place_panels({threads}, spare);
+  return !places.empty() && places[0].pitch.y >= 8 ? std::optional(places[0]) : std::nullopt;
 }
 
 }  // namespace
@@ -147,39 +134,44 @@ void add_buffers(Page& page, const Subject& subject) {
   const std::vector<OwnTouch> touches = own_touches(subject, instant);
 
   add_counts(page, subject, instant.pass);
-  add_track(page, track, position, step_words(run, instant, position, track));
+  add_track(page, track, position, instant_words(run, instant, position, track));
   Legend legend(page, 32);
   const Box spare = add_source_column(page, subject, instant, touches);
 
-  const Tinter tinter(subject, snapshot, page.style());
-  std::vector<Panel> panels;
-  panels.reserve(snapshot->arrays.size() + 1);
-  for (const ArrayState& state : snapshot->arrays) panels.push_back(tinter.array_panel(state));
-  // The threads go under the source if they can be told apart there.
-  const Panel threads = tinter.thread_panel();
-  auto thread_places = spare.empty() ? std::vector<PanelPlace>() : place_panels({threads}, spare);
-  const bool among_arrays =
-      !page.narrow() && (thread_places.empty() || thread_places[0].pitch.y < 8);
-  if (among_arrays) panels.push_back(threads);
-  const std::vector<PanelPlace> places = place_panels(panels, page.remaining());
-  for (std::size_t i = 0; i < std::min(places.size(), snapshot->arrays.size()); ++i) {
-    add_panel(page, panels[i], places[i]);
-    add_marks(page, subject, snapshot->arrays[i], places[i], touches);
-    offer_elements(page, subject, snapshot->arrays[i], places[i]);
+  const Tinter tinter(subject, snapshot, page.style(), kernel_partner(page, subject));
+  ArrayBoard board = board_of(page, subject, snapshot, instant.pass);
+  const std::size_t arrays = board.states.size();
+  for (std::size_t i = 0; i < arrays; ++i) tinter.tint(board.panels[i], *board.states[i]);
+  tint_banks(board, subject, page.style());
+  tint_differences(board, subject, instant, page.style());
+  Panel threads = tinter.thread_panel();
+  auto thread_place = place_under_source(threads, spare);
+  if (!thread_place && !page.narrow() && array_settings(subject.scene).shown.empty()) {
+    threads.has_axes = !board.is_product;
+    board.panels.push_back(threads);
   }
-  if (among_arrays)
-    thread_places.assign(places.begin() + static_cast<std::ptrdiff_t>(
-                                              std::min(places.size(), snapshot->arrays.size())),
-                         places.end());
-  page.locate_thread = [](const Thread&) { return std::nullopt; };
-  if (!thread_places.empty())
-    add_threads(page, subject, run.passes[instant.pass].options, threads, thread_places[0]);
+  const std::vector<PanelPlace> places = place_panels(page, board);
+  if (places.size() > arrays) thread_place = places.back();
+  const std::size_t drawn = std::min(places.size(), arrays);
 
-  if (places.size() < snapshot->arrays.size())
-    legend.add_warning(counted(snapshot->arrays.size() - places.size(), "array") + " left out");
-  if (std::ranges::any_of(places | std::views::take(snapshot->arrays.size()), &PanelPlace::sampled))
+  if (!board.warning.empty()) legend.add_warning(board.warning);
+  if (drawn < arrays) legend.add_warning(counted(arrays - drawn, "array") + " left out");
+  for (std::size_t i = 0; i < drawn; ++i) add_panel(page, board.panels[i], places[i]);
+  add_differences(page, subject, board, places, instant, legend);
+  if (std::ranges::any_of(places | std::views::take(drawn), &PanelPlace::sampled))
     legend.add_note("Zoom in to see every element.");
-  tinter.add_keys(legend);
+  const bool has_banks = add_bank_keys(board, subject, legend);
+  if (!has_banks || drawn > 1) tinter.add_keys(legend);
+  add_block_boundaries(page, subject, board, places, legend);
+  add_product_marks(page, board, places, instant, legend);
+  if (!has_banks) tinter.add_note(legend);
+  for (std::size_t i = 0; i < drawn; ++i) {
+    add_marks(page, subject, *board.states[i], places[i], touches);
+    offer_elements(page, subject, *board.states[i], places[i]);
+  }
+  page.locate_thread = [](const Thread&) { return std::nullopt; };
+  if (thread_place)
+    add_threads(page, subject, run.passes[instant.pass].options, threads, *thread_place);
 }
 
 }  // namespace dim3viz

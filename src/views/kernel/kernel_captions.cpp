@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "launch/notation.h"
+#include "subject/comparison.h"
 #include "views/kernel/origins.h"
 #include "views/parts/captions.h"
 #include "views/parts/paragraph.h"
@@ -35,6 +36,44 @@ std::string gpu_text(const Subject& subject, unsigned pass) {
                      timing.compared ? outputs : "");
 }
 
+/// One line, or two if the origins do not fit after the summary. The mouse gets all the origins.
+void add_summary(Page& page, const KernelRun& run, unsigned pass, const std::string& summary) {
+  const float most = page.remaining().size().x;
+  const Font font{page.narrow() ? 16.0F : 17.0F};
+  const std::string origins = brief_origins(run, pass, font, most),
+                    both = summary + " · " + origins;
+  Paragraph words(most);
+  if (width(both, font) <= most) {
+    words.append(both, font, page.style().muted);
+  } else {
+    words.append(summary, font, page.style().muted);
+    words.append(origins, font, page.style().muted);
+  }
+  const Box box = page.take_top(static_cast<float>(page.most("summary", words.height())));
+  words.add_to(page, box.min);
+  page.add_link({box, [hint = all_origins(run, pass)](glm::vec2) { return Link::Target{hint}; }});
+  page.take_top(6);
+}
+
+/// A bare page keeps it only if there is a difference to explain.
+void add_comparison(Page& page, const Comparison& comparison) {
+  const bool differs = std::ranges::any_of(
+      comparison.outputs, [](const Comparison::Output& output) { return output.count > 0; });
+  if (comparison.summary.empty() || (page.bare && !differs)) return;
+  constexpr glm::vec2 margin{14, 5};
+  const Style& style = page.style();
+  const Colour success = hex(0x009e73);
+  Paragraph words(page.remaining().size().x - 2 * margin.x);
+  words.append(comparison.summary, {page.narrow() ? 15.0F : 17.0F, Face::bold},
+               comparison.solved ? mix(success, style.ink, 0.45F) : style.ink);
+  const Box box = page.set_aside(page.take_top(words.height() + 2 * margin.y));
+  page.add(Rect{.box = box,
+                .colour = comparison.solved ? mix(success, style.background, 0.8F) : style.surface,
+                .radius = 8});
+  words.add_to(page, box.min + margin);
+  page.take_top(4);
+}
+
 }  // namespace
 
 void add_kernel_heading(Page& page, const Subject& subject, std::optional<unsigned> which,
@@ -47,11 +86,18 @@ void add_kernel_heading(Page& page, const Subject& subject, std::optional<unsign
     title = which ? fmt::format("{} of {}: {}", index + 1, count, title)
                   : fmt::format("{}, then {} more", title, count - 1);
   const bool written = subject.code->compiled.mode() == Mode::written;
-  add_heading(page, title + stand_in_note(subject),
-              fmt::format("{} · {}{}{}", about, written ? "as written" : "optimised",
-                          coverage_text(pass), gpu_text(subject, index)),
-              origins_text(page, run, pass));
+  if (!page.bare) {
+    add_title(page, title + stand_in_note(subject));
+    add_summary(page, run, index,
+                fmt::format("{} · {}{}{}", about, written ? "as written" : "optimised",
+                            coverage_text(pass), gpu_text(subject, index)));
+  } else if (run.records.empty()) {
+    add_remark(page, about);
+  } else if (subject.drawn != Subject::Drawn::as_asked) {
+    add_remark(page, "Shown: " + title + stand_in_note(subject));
+  }
   add_sample_warning(page, run);
+  if (subject.comparison) add_comparison(page, *subject.comparison);
   std::vector<Finding> findings = subject.findings;
   std::erase_if(findings,
                 [](const Finding& finding) { return finding.severity == Severity::note; });
@@ -61,6 +107,7 @@ void add_kernel_heading(Page& page, const Subject& subject, std::optional<unsign
 }
 
 void add_track(Page& page, const Track& track, unsigned position, const std::string& words) {
+  if (page.bare) return;
   const Style& style = page.style();
   const Box strip = page.take_bottom(44);
   const float left = strip.min.x + 8, length = strip.size().x - 16, y = strip.max.y - 8;

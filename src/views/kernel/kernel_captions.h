@@ -8,11 +8,12 @@
 namespace dim3viz {
 
 /// One launch as the title, or all of them. Under it `about`, the mode and the blocks that ran;
-/// then where its values came from, and the gravest finding.
+/// then which values are guesses, how it compares, and the gravest finding. A bare page gets only
+/// the warnings.
 void add_kernel_heading(Page& page, const Subject& subject, std::optional<unsigned> pass,
                         const std::string& about);
 
-/// Along the bottom, with a few words on the step.
+/// Along the bottom, with a few words on the step, unless the page is bare.
 void add_track(Page& page, const Track& track, unsigned position, const std::string& words);
 
 /// In the middle of a page that has nothing else to show.

@@ -1,5 +1,6 @@
 #include "views/kernel/kernel_view.h"
 
+#include "views/kernel/element_flow.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/kernel/playback.h"
 
@@ -31,7 +32,7 @@ Track kernel_track(const Subject& subject) {
     case KernelFigure::buffers:
       return playback_track(run);
     case KernelFigure::flow:
-      return {last_of(run.flow.bands.size())};
+      return flow_track(subject);
     case KernelFigure::lanes:
       return {
           last_of(stretches_of(run.passes.front().trace.timeline, followed_warp(subject)).size())};

@@ -7,9 +7,11 @@
 
 namespace dim3viz {
 
-/// "Given: launch, n · From the file: x · Guessed: size of y · main did not run". Long lists are
-/// cut to suit small print on this page.
-std::string origins_text(const Page& page, const KernelRun& run, const KernelPass& pass);
+/// "Given: launch, n · From the file: x · Guessed: size of y · main did not run".
+std::string all_origins(const KernelRun& run, unsigned pass);
+
+/// Only what is guessed or recorded, and no wider than `most`: "Guessed: y · main did not run".
+std::string brief_origins(const KernelRun& run, unsigned pass, Font font, float most);
 
 /// Along the top, if only a sample of the blocks ran.
 void add_sample_warning(Page& page, const KernelRun& run);

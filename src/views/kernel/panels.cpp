@@ -10,16 +10,20 @@ namespace {
 void add_header(Page& page, const Panel& panel, const PanelPlace& place) {
   const Style& style = page.style();
   const Font bold{18, Face::bold}, plain{15};
-  const std::string title = shortened(panel.title, bold, place.outer.x);
+  const glm::vec2 start =
+      panel.title_below ? glm::vec2(place.inset.x, place.outer.y - (panel.alarm.empty() ? 23 : 41))
+                        : glm::vec2(0);
+  const float most = place.outer.x - start.x;
+  const std::string title = shortened(panel.title, bold, most);
   const float used = width(title, bold) + 8;
-  const glm::vec2 baseline = place.corner + glm::vec2(0, 17);
+  const glm::vec2 baseline = place.corner + start + glm::vec2(0, 17);
   page.add(Text{title, baseline, bold, style.ink});
-  if (place.outer.x - used > 40)
-    page.add(Text{shortened(panel.type, plain, place.outer.x - used), baseline + glm::vec2(used, 0),
-                  plain, style.muted});
+  if (most - used > 40)
+    page.add(Text{shortened(panel.type, plain, most - used), baseline + glm::vec2(used, 0), plain,
+                  style.muted});
   if (!panel.alarm.empty())
-    page.add(Text{shortened(panel.alarm, plain, place.outer.x), baseline + glm::vec2(0, 19), plain,
-                  style.error});
+    page.add(
+        Text{shortened(panel.alarm, plain, most), baseline + glm::vec2(0, 19), plain, style.error});
 }
 
 /// Powers of two suit arrays better than round decimals do.
@@ -60,17 +64,13 @@ void add_axes(Page& page, const PanelPlace& place, std::uint64_t sheet) {
 }
 
 void add_cells(Page& page, const Panel& panel, const PanelPlace& place, std::uint64_t sheet) {
-  const Box box = place.sheet_box(sheet);
-  const glm::dvec2 cells(static_cast<double>(place.columns), static_cast<double>(place.rows));
   const float least = std::min(place.pitch.x, place.pitch.y);
-  Mosaic mosaic{.box = box,
-                .size = glm::ivec2(clamp(glm::dvec2(box.size()) / 2.0, glm::dvec2(1), cells)),
+  Mosaic mosaic{.box = place.sheet_box(sheet),
+                .size = place.samples(),
                 .gap = least >= 6 ? std::min(2.0F, least / 10) : 0};
   for (int y = 0; y < mosaic.size.y; ++y) {
     for (int x = 0; x < mosaic.size.x; ++x) {
-      const glm::dvec2 at = (glm::dvec2(x, y) + 0.5) * cells / glm::dvec2(mosaic.size);
-      const auto index =
-          place.index_at(sheet, static_cast<std::uint64_t>(at.x), static_cast<std::uint64_t>(at.y));
+      const auto index = place.sample_at(sheet, {x, y});
       const auto colour = index ? panel.colour(*index) : std::nullopt;
       mosaic.cells.push_back(colour ? glm::packUnorm4x8({*colour, 1}) : 0);
     }
@@ -78,29 +78,35 @@ void add_cells(Page& page, const Panel& panel, const PanelPlace& place, std::uin
   page.add(std::move(mosaic));
 }
 
-/// Every value in one size of type, or none if some would not fit.
+/// Every value in one size of type. A few that are too long become dots; if many are, all are left
+/// out.
 void add_labels(Page& page, const Panel& panel, const PanelPlace& place) {
-  const float least = std::min(place.pitch.x, place.pitch.y);
-  if (least < 15.5F || !panel.label) return;
-  for (const float size :
-       {std::clamp(std::floor(0.5F * least), smallest_text, 22.0F), smallest_text}) {
-    std::vector<Text> labels;
-    bool fits = true;
-    const std::uint64_t cells = place.columns * place.rows;
-    for (std::uint64_t cell = 0; fits && cell < cells * place.sheets; ++cell) {
-      const auto index =
-          place.index_at(cell / cells, cell % place.columns, cell % cells / place.columns);
-      const auto number = index ? panel.label(*index) : std::nullopt;
-      if (!number) continue;
-      const std::string text =
-          number_text(*number, {size}, place.pitch.x - std::max(3.0F, 0.15F * place.pitch.x));
-      fits = !text.empty();
-      labels.push_back(placed(text, place.box_of(*index)->centre(), anchor::centre, {size},
-                              ink_on(*panel.colour(*index))));
-    }
-    if (!fits) continue;
-    for (Text& label : labels) page.add(std::move(label));
-    return;
+  if (place.pitch.y < least_numbered_cell || place.pitch.x < 12 || !panel.label) return;
+  std::vector<std::pair<std::uint64_t, double>> numbers;
+  const std::uint64_t cells = place.columns * place.rows;
+  for (std::uint64_t cell = 0; cell < cells * place.sheets; ++cell) {
+    const auto index =
+        place.index_at(cell / cells, cell % place.columns, cell % cells / place.columns);
+    if (const auto number = index ? panel.label(*index) : std::nullopt)
+      numbers.emplace_back(*index, *number);
+  }
+  const auto text_of = [&](double number, Font font) {
+    const float margin = font.size > smallest_text ? 0.15F * place.pitch.x : 0;
+    return number_text(number, font, place.pitch.x - std::max(4.0F, margin));
+  };
+  const auto misfits = [&](Font font) {
+    return std::ranges::count_if(
+        numbers, [&](const auto& each) { return text_of(each.second, font).empty(); });
+  };
+  Font font{
+      std::clamp(std::floor(0.62F * std::min(place.pitch.x, place.pitch.y)), smallest_text, 22.0F)};
+  while (font.size > smallest_text && misfits(font) > 0)
+    font.size = std::max(font.size - 2, smallest_text);
+  if (4 * misfits(font) > std::ssize(numbers)) return;
+  for (const auto& [index, number] : numbers) {
+    const std::string text = text_of(number, font);
+    page.add(placed(text.empty() ? "…" : text, *place.centre_of(index), anchor::centre, font,
+                    ink_on(*panel.colour(index))));
   }
 }
 
@@ -110,7 +116,7 @@ void add_panel(Page& page, const Panel& panel, const PanelPlace& place) {
   add_header(page, panel, place);
   for (std::uint64_t sheet = 0; sheet < place.sheets; ++sheet) {
     add_cells(page, panel, place, sheet);
-    add_axes(page, place, sheet);
+    if (panel.has_axes) add_axes(page, place, sheet);
     const Box box = place.sheet_box(sheet);
     page.add_link({box, [=, target = panel.target](glm::vec2 point) -> std::optional<Link::Target> {
                      const glm::dvec2 at = glm::dvec2(point - box.min) / glm::dvec2(place.pitch);

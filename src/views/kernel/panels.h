@@ -25,6 +25,24 @@ struct Panel {
   std::function<std::optional<Colour>(std::uint64_t)> colour;
   std::function<std::optional<double>(std::uint64_t)> label;
   std::function<Link::Target(std::uint64_t)> target;
+
+  float number_width = 0;  ///< That a cell needs for its label. 0 if labels are not worth room.
+  bool has_axes = true;
+  bool title_below = false;
+};
+
+/// Cells that are lower than this have no numbers.
+inline constexpr float least_numbered_cell = 14;
+
+/// For `Panel::number_width`, from the number with the most digits before its point.
+float number_room(double longest, bool has_fractions, const Extent& shown);
+
+/// The panels of one figure, and the room that they have.
+struct PanelSet {
+  std::vector<Panel> panels;
+  Box area;
+  bool is_product = false;  ///< The first three are A, B and C of C = A B.
+  std::size_t tiles = 0;    ///< So many after those are the copies of their tiles.
 };
 
 /// Where a panel has its cells: in sheets, which are the slices of a 3D array.
@@ -43,13 +61,25 @@ struct PanelPlace {
 
   /// Empty if the element is not drawn.
   std::optional<Box> box_of(std::uint64_t index) const;
+  std::optional<glm::vec2> centre_of(std::uint64_t index) const;
+
+  /// Of as much as is drawn of a part of a matrix.
+  std::optional<Box> box_of(const Extent& part) const;
+
+  /// How many cells of a sheet are drawn across and down, and the element that one of those shows.
+  glm::ivec2 samples() const;
+  std::optional<std::uint64_t> sample_at(std::uint64_t sheet, glm::ivec2 sample) const;
 
   /// Whether cells are too small to draw each.
   bool sampled() const;
 };
 
-/// With the largest cells that let all fit. If none do, the last panels are left out.
+/// With the largest cells that let all fit, with their numbers if that is possible. If none do, the
+/// last panels are left out.
 std::vector<PanelPlace> place_panels(const std::vector<Panel>& panels, const Box& area);
+
+/// The same in what remains of the page. Two figures side by side get the same cells.
+std::vector<PanelPlace> place_panels(Page& page, PanelSet set);
 
 void add_panel(Page& page, const Panel& panel, const PanelPlace& place);
 

@@ -196,12 +196,15 @@ void add_roofline(Page& page, const Subject& subject) {
     legend.add_note("The model has no caches: every byte comes from memory.");
   }
   add_key(page, roof, points);
+  page.line_up();
   std::set<Arithmetic::Unit> units;
   for (const Point& point : points) units.insert(point.counts.busiest());
   const Box area{page.remaining().min + glm::vec2(92, 14),
                  page.remaining().max - glm::vec2(30, 52)};
   if (area.empty()) return;
-  const Plot plot = plot_for(area, roof, points, units);
+  Plot plot = plot_for(area, roof, points, units);
+  plot.low = {page.least("least intensity", plot.low.x), page.least("least rate", plot.low.y)};
+  plot.high = {page.most("most intensity", plot.high.x), page.most("most rate", plot.high.y)};
   add_axes(page, plot);
   add_roof(page, plot, roof, units);
   for (std::size_t i = 0; i < points.size(); ++i) {

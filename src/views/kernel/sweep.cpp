@@ -27,6 +27,8 @@ void add_sweep(Page& page, const Subject& subject) {
   legend.add_note(timing_caveat(subject.scene, slowest));
   legend.add_note("The arguments stay the same, and each grid covers the same range.");
 
+  page.line_up();
+  const double longest = page.most("time", slowest);
   const Box names = page.take_bottom(46), area = page.remaining();
   const float pitch = area.size().x / static_cast<float>(timing.sweep.size()), most = pitch - 6;
   const auto write = [&](const std::string& text, glm::vec2 at, Font font, Colour colour) {
@@ -37,7 +39,7 @@ void add_sweep(Page& page, const Subject& subject) {
   for (const KernelTiming::Trial& trial : timing.sweep) {
     const float top =
         area.max.y - std::max(0.0F, area.size().y - 36) *
-                         static_cast<float>(trial.milliseconds ? *trial.milliseconds / slowest : 0);
+                         static_cast<float>(trial.milliseconds ? *trial.milliseconds / longest : 0);
     if (trial.milliseconds) {
       page.add(Rect{.box = {{x - 0.33F * pitch, top}, {x + 0.33F * pitch, area.max.y}},
                     .colour = *trial.milliseconds == fastest ? best_colour : other_colour});

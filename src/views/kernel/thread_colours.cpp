@@ -10,16 +10,15 @@ namespace {
 constexpr std::array line_colours{hex(0x0072b2), hex(0xe69f00), hex(0x009e73), hex(0xd55e00),
                                   hex(0xcc79a7)};
 
-Grouping chosen(Grouping by, const Launch& launch, bool one_block) {
-  if (by != Grouping::automatic) return by;
+}  // namespace
+
+Grouping grouping_for(const Launch& launch, bool one_block) {
   if (launch.blocks() > 1 && !one_block) return Grouping::block;
   return launch.warps_per_block() > 1 ? Grouping::warp : Grouping::thread;
 }
 
-}  // namespace
-
 ThreadColours::ThreadColours(Grouping by, const Launch& launch, bool one_block)
-    : by_(chosen(by, launch, one_block)),
+    : by_(by == Grouping::automatic ? grouping_for(launch, one_block) : by),
       launch_(launch),
       colouring_(by_ == Grouping::thread
                      ? make_colouring(Quantity::global_id, {.block = launch.block})

@@ -5,10 +5,13 @@
 
 namespace dim3viz {
 
+/// The coarsest of which the picture has several.
+Grouping grouping_for(const Launch& launch, bool one_block);
+
 /// Colours that tell a launch's blocks, warps or threads apart.
 class ThreadColours {
  public:
-  /// `Grouping::automatic` takes the coarsest of which the picture has several.
+  /// `Grouping::automatic` takes `grouping_for` the launch.
   ThreadColours(Grouping by, const Launch& launch, bool one_block);
 
   Colour of(const Thread& thread) const;
