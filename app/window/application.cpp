@@ -171,7 +171,8 @@ std::optional<Size3> Application::take_figure_input(const Placement& placement) 
 
 void Application::draw_overlays(const Placement& placement) {
   desk_.words.draw(scene(), picture().figure(), placement);
-  if (const auto source = desk_.open_dialog.draw()) desk_.open(*source);
+  if (const auto source = desk_.open_dialog.draw())
+    source->raw ? session_.open_volume(*source) : session_.open_files({source->file});
   desk_.files.draw();
   if (!session_.asking())
     desk_.program_panel.draw_offer(session_.workspace, session_.status, placement.box);

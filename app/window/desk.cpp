@@ -35,9 +35,4 @@ void Desk::show_notes_window() {
   }
 }
 
-void Desk::open(const Source& source) {
-  if (!source.raw) return session.open_files({source.file});
-  session.open_scene([&](Scene& scene) { show_volume(scene, source); });
-}
-
 }  // namespace dim3viz

@@ -25,9 +25,6 @@ struct Desk {
 
   TextSize text_size() const { return presenting() ? TextSize::large : TextSize::normal; }
 
-  /// Opens a file that Browse or the Open dialog has chosen.
-  void open(const Source& source);
-
   GlWindow window;
   Canvas canvas;
   LivePicture picture{canvas};

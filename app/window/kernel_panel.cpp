@@ -115,14 +115,14 @@ void argument_entries(Scene& scene, const Plan& plan, FileChooser& files) {
 }
 
 /// A field that names a file or a folder.
-void path_entry(const char* name, FileRequest request, Scene& scene, Status& status,
-                FileChooser& files) {
+void path_entry(const char* name, const char* label, FileRequest request, Scene& scene,
+                Status& status, FileChooser& files) {
   const Field& field = field_named(name);
   request.then = [&scene, &field](const Destination& file) {
     assign(scene, field, file.path.string());
     scene.kernel.trusted = true;
   };
-  labelled(field.label);
+  labelled(label);
   ImGui::SetNextItemWidth(-FileChooser::button_room());
   if (const auto typed = text_entry(fmt::format("##{}", name).c_str(), value_text(field, scene)))
     status.attempt([&] { request.then({typed_path(*typed)}); });
@@ -130,18 +130,11 @@ void path_entry(const char* name, FileRequest request, Scene& scene, Status& sta
   files.browse_button(std::move(request));
 }
 
-void list_entry(const char* name, Scene& scene, Status& status) {
+/// What the user types here may be compiled.
+void launches_entry(const char* name, Scene& scene, Status& status) {
   const Field& field = field_named(name);
-  std::string text = value_text(field, scene);
   heading(std::string(field.label).c_str());
-  const WithFace mono(Face::mono, 0.85F);
-  const float lines = std::min(6.0F, static_cast<float>(std::ranges::count(text, '\n')) + 2);
-  ImGui::InputTextMultiline(fmt::format("##{}", name).c_str(), &text, {-FLT_MIN, em(lines + 0.6F)});
-  if (ImGui::IsItemDeactivatedAfterEdit()) {
-    status.attempt([&] { assign(scene, field, text); });
-    scene.kernel.trusted = true;
-  }
-  tooltip(fmt::format("{}. Write one on each line, then click elsewhere to run them.", field.help));
+  if (lines_entry(field, scene, status)) scene.kernel.trusted = true;
 }
 
 /// A recorded launch's code is fixed, but its arguments are not.
@@ -199,9 +192,22 @@ void compile_controls(Scene& scene, const Subject& subject, Status& status, File
   tooltip(
       "Trace the kernel as it is compiled for speed. When this is off, every branch and access "
       "stays where the source has it.");
-  path_entry("include", {.title = "Choose a folder of headers", .purpose = FileRequest::folder},
+  path_entry("include", "Headers",
+             {.title = "Choose a folder of headers", .purpose = FileRequest::folder}, scene, status,
+             files);
+  launches_entry("then", scene, status);
+}
+
+void comparison_controls(Scene& scene, const Subject& subject, Status& status, FileChooser& files) {
+  if (!subject.run || subject.code->replay || !section("Compare with a reference", false)) return;
+  path_entry("against", "File",
+             {.title = "Choose the reference kernel",
+              .start = scene.kernel.reference.source.file,
+              .endings = {".cu", ".cuh", ".ptx"}},
              scene, status, files);
-  list_entry("then", scene, status);
+  if (scene.kernel.reference.source.file.empty()) return;
+  for (const char* name : {"against-kernel", "tolerance"})
+    field_widget(field_named(name), scene, status);
 }
 
 void trace_controls(Scene& scene, const Subject& subject, Status& status) {
@@ -209,7 +215,7 @@ void trace_controls(Scene& scene, const Subject& subject, Status& status) {
   KernelSettings& kernel = scene.kernel;
   const std::pair before{kernel.figure, kernel.on_gpu};
   section_widgets(Section::view, scene, status);
-  if (kernel.figure == KernelFigure::roofline) list_entry("rival", scene, status);
+  if (kernel.figure == KernelFigure::roofline) launches_entry("rival", scene, status);
   if (has_gpu || kernel.on_gpu) field_widget(field_named("on-gpu"), scene, status);
   if (before != std::pair{kernel.figure, kernel.on_gpu} &&
       (kernel.on_gpu || kernel.figure == KernelFigure::sweep))

@@ -14,6 +14,9 @@ void source_controls(Scene& scene, const Subject& subject, Status& status, FileC
 /// The section with how it is compiled, and what runs after it.
 void compile_controls(Scene& scene, const Subject& subject, Status& status, FileChooser& files);
 
+/// The section with the kernel that this one's outputs should match.
+void comparison_controls(Scene& scene, const Subject& subject, Status& status, FileChooser& files);
+
 /// What the kernel view draws of the run.
 void trace_controls(Scene& scene, const Subject& subject, Status& status);
 

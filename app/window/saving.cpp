@@ -25,6 +25,13 @@ constexpr FormatChoice format_choices[] = {
 
 std::string ending_of(Format format) { return fmt::format(".{}", extension_of(format)); }
 
+/// For a scene that has a source file.
+void carry_control(Session& session) {
+  if (session.asking() || session.scene().kernel.source.file.empty()) return;
+  labelled("");
+  field_widget(field_named("carry"), session.scene(), session.status);
+}
+
 /// The controls of Export As. The name's ending decides the format, and the list changes the
 /// ending.
 class ExportForm {
@@ -121,6 +128,8 @@ class ExportForm {
     } else {
       ImGui::NewLine();
     }
+    if (!whole_lesson_ && format_ != Format::pdf && format_ != Format::gif)
+      carry_control(desk_->session);
     if (typing_.is_error) ImGui::TextWrapped("%s", typing_.text.c_str());
   }
 
@@ -162,11 +171,13 @@ void ask_to_save_as(Desk& desk) {
                                ? desk.saver.suggestion(session.slide(), Format::json)
                                : session.scene_file,
                   .endings = {".json"},
-                  .then = [&desk](const Destination& to) {
-                    desk.saver.save(desk.session.slide(), Format::json, to);
-                    desk.session.scene_file = to.path;
-                    desk.session.note_recent(to.path);
-                  }});
+                  .controls = [&session](std::string&, FileRequest&) { carry_control(session); },
+                  .then =
+                      [&desk](const Destination& to) {
+                        desk.saver.save(desk.session.slide(), Format::json, to);
+                        desk.session.scene_file = to.path;
+                        desk.session.note_recent(to.path);
+                      }});
 }
 
 void save_picture(Desk& desk) {

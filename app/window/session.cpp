@@ -6,9 +6,22 @@
 #include "export/saved_scene.h"
 #include "lesson/library.h"
 
+#include "scene/another_file.h"
+#include "scene/carried.h"
 #include "workspace/present_gpu.h"
 
 namespace dim3viz {
+namespace {
+
+/// About the first step that includes a source file.
+std::string lesson_notice(const Lesson& lesson) {
+  for (const Step& step : lesson.steps) {
+    if (std::string notice = carried_notice(step.scene); !notice.empty()) return notice;
+  }
+  return "";
+}
+
+}  // namespace
 
 Session::Session(Subject subject, const WindowOptions& options, const std::function<void()>& wake)
     : workspace(std::move(subject), wake, present_hardware()),
@@ -54,23 +67,32 @@ void Session::open_files(std::vector<std::filesystem::path> files) {
     std::optional<Lesson> read;
     status.attempt([&] { read = read_lesson(*lesson); });
     if (read) start_lesson(std::move(*read));
-  } else if (!files.empty() && (editing() || leave_lesson())) {
-    forget_file();
+  } else if (!files.empty() && make_way()) {
     slides_.open(files, workspace, status);
     note_recent(files.front());
   }
   if (!log_file.empty()) status.attempt([&] { follow_log(read_log_file(log_file)); });
 }
 
+bool Session::make_way() {
+  if (!editing() && !leave_lesson()) return false;
+  forget_file();
+  slides_ = Slides({}, {});
+  return true;
+}
+
 void Session::open_scene(const std::function<void(Scene&)>& choose) {
-  if (!editing() && !leave_lesson()) return;
+  if (!make_way()) return;
   status.attempt([&] {
     Scene chosen = scene();
+    forget_words(chosen);
     choose(chosen);
-    forget_file();
-    slides_ = Slides({}, {});
     workspace.open(chosen);
   });
+}
+
+void Session::open_volume(const Source& source) {
+  if (make_way()) workspace.open_volume(source);
 }
 
 void Session::go_home() {
@@ -175,8 +197,10 @@ void Session::save_lesson(const std::filesystem::path& file) {
     note_recent(after);
     status.say(before.empty() || before == after
                    ? "Saved " + after.string()
-                   : fmt::format("Saved {}, because {} has changed on disk. Both are kept.",
+                   : fmt::format("Saved {}, because {} has changed on disk. Both are kept",
                                  after.string(), before.filename().string()));
+    if (const std::string notice = lesson_notice(player_->lesson()); !notice.empty())
+      status.text += ". " + notice;
     status.lasts = before != after || !file.empty();  // The title changes with the lesson's name.
   } catch (const std::exception& error) {
     status.complain(error.what());

@@ -46,6 +46,7 @@ class Session {
   /// Opens what `choose` makes of the scene. In a lesson that is being edited, that becomes the
   /// step's figure; any other lesson is left.
   void open_scene(const std::function<void(Scene&)>& choose);
+  void open_volume(const Source& source);
   void go_home();
 
   /// Selects the thread or the launch that another tool's log names, once the scene has loaded.
@@ -83,6 +84,8 @@ class Session {
  private:
   void apply_waiting_log();
   void forget_file();
+  /// For another scene. Returns false if a lesson cannot be left.
+  bool make_way();
 
   Slides slides_;
   LogRequest log_request_;

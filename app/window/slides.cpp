@@ -4,6 +4,7 @@
 
 #include "export/saved_scene.h"
 #include "program/program.h"
+#include "scene/carried.h"
 #include "scene/permission.h"
 
 namespace dim3viz {
@@ -40,6 +41,8 @@ void Slides::show(Workspace& workspace, Status& status) const {
     offer_to_run(scene, file, options_);
     if (trusted_) trust(scene);
     workspace.open(scene);
+    if (const std::string notice = stale_copy_notice(scene); !notice.empty())
+      status = {.text = notice, .lasts = true};
   });
 }
 

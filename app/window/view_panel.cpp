@@ -89,6 +89,7 @@ void ViewPanel::draw(Session& session, const Viewport& viewport, FileChooser& fi
   if (needs_of(scene).run) {
     source_controls(scene, subject, status, files);
     compile_controls(scene, subject, status, files);
+    comparison_controls(scene, subject, status, files);
   }
   if (viewport.fixed && (traits.mouse != Traits::Mouse::arrays || !traits.launch)) return;
   if (section("Go to a thread")) go_to_controls(session);

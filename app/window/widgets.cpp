@@ -224,6 +224,21 @@ void field_widget(const Field& field, Scene& scene, Status& status) {
   tooltip(field.help);
 }
 
+bool lines_entry(const Field& field, Scene& scene, Status& status) {
+  std::string typed = value_text(field, scene);
+  {
+    const WithFace mono(Face::mono, 0.85F);
+    const float lines = std::min(6.0F, static_cast<float>(std::ranges::count(typed, '\n')) + 2);
+    ImGui::InputTextMultiline(("##" + std::string(field.name)).c_str(), &typed,
+                              {-FLT_MIN, em(lines + 0.6F)});
+  }
+  const bool finished = ImGui::IsItemDeactivatedAfterEdit();
+  if (finished) status.attempt([&] { assign(scene, field, typed); });
+  const std::string_view help = field.help.substr(0, field.help.find("; give it again"));
+  tooltip(std::string(help) + ". Write one on each line, and then click elsewhere.");
+  return finished;
+}
+
 void section_widgets(Section section, Scene& scene, Status& status) {
   for (const Field& field : fields()) {
     if (!field.is_in(section, scene)) continue;

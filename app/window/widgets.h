@@ -67,6 +67,9 @@ void data_sliders(Scene& scene);
 /// The control that a field's description implies.
 void field_widget(const Field& field, Scene& scene, Status& status);
 
+/// A box for a field that is a list. Returns whether the user has just finished changing it.
+bool lines_entry(const Field& field, Scene& scene, Status& status);
+
 void section_widgets(Section section, Scene& scene, Status& status);
 
 }  // namespace dim3viz

@@ -40,6 +40,8 @@ void words_controls(Scene& scene, const Subject& subject, Status& status) {
   if (bool pinned = !scene.beside.empty(); ImGui::Checkbox("Pin a copy beside it (B)", &pinned))
     toggle_beside(scene);
   if (!scene.beside.empty()) field_widget(field_named("beside"), scene, status);
+  text(std::string(field_named("slider").label));
+  lines_entry(field_named("slider"), scene, status);
 }
 
 }  // namespace dim3viz
