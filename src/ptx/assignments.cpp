@@ -110,7 +110,13 @@ void AssignmentFinder::add_list(SourceVariable& variable, const Body& body,
     if (only_carries(*number, own)) continue;
     const unsigned setter = setters_[*number].front();
     const bool is_passed = variable.is_parameter && &place == places.data();
-    if (is_new && (is_passed || setter + 1 >= start)) {
+    // The rest of its line may come between the instruction and the place where it counts.
+    const bool is_near =
+        setter + 1 >= start ||
+        std::all_of(&function_.body[setter], &function_.body[start], [&](const Instruction& each) {
+          return each.line == function_.body[setter].line && !each.opcode.starts_with("bra");
+        });
+    if (is_new && (is_passed || is_near)) {
       add_assignment(variable, body, {setter, Assignment::reg, *number});
     } else {
       add_assignment(variable, body, {next, Assignment::restated, *number});
@@ -133,6 +139,8 @@ void AssignmentFinder::find(SourceVariable& variable, const Body& body,
   } else if (variable.parts.size() == 1) {
     add_only_place(variable, body, first);
   }
+  if (places.size() == 1 && variable.assignments.size() == 1 && first.kind == DebugPlace::constant)
+    variable.assignments.front().line = variable.line;
   if (parameter && variable.assignments.empty())
     add_assignment(variable, body, {variable.begin, Assignment::parameter, *parameter});
 }

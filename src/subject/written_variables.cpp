@@ -1,62 +1,12 @@
-// There are two kinds of gap. A constant has a value but no place. And a `bool` that is set from a
-// comparison is left out unless the code straight after it reads it.
+// A constant has a value but no place. An assignment that nothing reads may have no code. And a
+// `bool` that is set from a comparison is left out unless the code straight after it reads it.
 
 #include "subject/written_variables.h"
 
-#include "compile/lexer.h"
+#include "subject/written_assignments.h"
 
 namespace dim3viz {
 namespace {
-
-/// A place where the source gives a name a value.
-struct WrittenAssignment {
-  std::string_view name;
-  unsigned line = 0;
-  unsigned first_line = 0, last_line = 0;  ///< Of its statement.
-  unsigned block_end = 0;                  ///< The line on which its braces close.
-  bool after_star = false;                 ///< It may set what the name points to.
-  bool declares_bool = false;
-};
-
-bool is_assigned(cu::Tokens tokens, std::size_t i) {
-  const cu::Token &before = cu::at(tokens, i - 1), &after = cu::at(tokens, i + 1);
-  if (tokens[i].kind != cu::Token::word || before.is_any({".", "->", "::"})) return false;
-  return after.is_any(
-             {"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"}) ||
-         (before.is_any({"++", "--"}) && !after.is_any({"[", ".", "->", "("}));
-}
-
-std::vector<WrittenAssignment> assignments_in(std::string_view text) {
-  const std::vector<cu::Token> tokens = cu::lex(text);
-  std::vector<WrittenAssignment> all;
-  std::vector<std::vector<std::size_t>> blocks(1);
-  std::size_t start = 0, finished = 0;
-  bool of_bools = false;
-  int brackets = 0;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    const cu::Token &token = tokens[i], &before = cu::at(tokens, i - 1);
-    if (is_assigned(tokens, i)) {
-      of_bools = before == "bool" || (of_bools && before == "," && brackets == 0);
-      blocks.back().push_back(all.size());
-      all.push_back({.name = token.text,
-                     .line = token.line,
-                     .first_line = tokens[start].line,
-                     .after_star = before == "*" && !cu::at(tokens, i + 1).is_any({"++", "--"}),
-                     .declares_bool = of_bools});
-    }
-    brackets += int{token == "("} - int{token == ")"};
-    if (token.kind != cu::Token::directive && !token.is_any({";", "{", "}"})) continue;
-    for (; finished < all.size(); ++finished) all[finished].last_line = token.line;
-    start = i + 1;
-    of_bools = false;
-    brackets = 0;
-    if (token == "{") blocks.emplace_back();
-    if (token != "}" || blocks.size() == 1) continue;
-    for (const std::size_t inside : blocks.back()) all[inside].block_end = token.line;
-    blocks.pop_back();
-  }
-  return all;
-}
 
 /// Compares one body of code with the assignments on its lines.
 class GapFiller {
@@ -70,17 +20,20 @@ class GapFiller {
   void fill(std::span<const WrittenAssignment> all) {
     const auto [least, most] = std::ranges::minmax(body_.lines);
     std::map<unsigned, std::vector<const WrittenAssignment*>> bools;  // By their statement.
-    for (auto each = std::ranges::lower_bound(all, least, {}, &WrittenAssignment::line);
-         each != all.end() && each->line <= most; ++each) {
-      ptx::SourceVariable* variable = variable_of(*each);
-      if (variable != nullptr && !is_missed(*variable, *each)) continue;
+    const auto first = std::ranges::lower_bound(all, least, {}, &WrittenAssignment::last_line);
+    const std::span own(first, std::ranges::upper_bound(first, all.end(), most, {},
+                                                        &WrittenAssignment::first_line));
+    doubt_unwritten(own);
+    for (const WrittenAssignment& each : own) {
+      ptx::SourceVariable* variable = variable_of(each);
+      if (variable != nullptr && !is_missed(*variable, each)) continue;
       if (variable != nullptr && variable->unplaced) {
-        place(*variable, *each);
+        place(*variable, each);
       } else if (variable != nullptr ? variable->parts.front().type == ptx::pred
-                                     : each->declares_bool) {
-        bools[each->first_line].push_back(&*each);
+                                     : each.declares_bool) {
+        bools[each.first_line].push_back(&each);
       } else if (variable != nullptr) {
-        lose(*variable, *each);
+        lose(*variable, each);
       }
     }
     for (const auto& [line, statement] : bools) recover(statement, all);
@@ -89,8 +42,23 @@ class GapFiller {
  private:
   bool is_in(unsigned instruction, const WrittenAssignment& written) const {
     const unsigned line = body_.line_of(instruction);
-    return line >= written.first_line && line <= written.last_line &&
-           code_[instruction].line.number == line;
+    return written.covers(line) && code_[instruction].line.number == line;
+  }
+
+  /// A variable may move to another register on a line that does not assign to it.
+  void doubt_unwritten(std::span<const WrittenAssignment> own) const {
+    std::multimap<std::string_view, const WrittenAssignment*> by_name;
+    for (const WrittenAssignment& each : own) by_name.emplace(each.name, &each);
+    for (ptx::SourceVariable& variable : variables_) {
+      if (variable.body != which_ || own.empty()) continue;
+      const auto [first, last] = by_name.equal_range(variable.name);
+      for (ptx::Assignment& known : variable.assignments) {
+        const auto is_there = [&](const auto& each) { return each.second->covers(known.line); };
+        if (known.source == ptx::Assignment::reg && known.line != variable.line &&
+            std::none_of(first, last, is_there))
+          known.source = ptx::Assignment::restated;
+      }
+    }
   }
 
   ptx::SourceVariable* variable_of(const WrittenAssignment& written) const {
@@ -110,7 +78,7 @@ class GapFiller {
     const bool sets_target = written.after_star || variable.parts[0].kind == ptx::Part::reference;
     return (!sets_target || (written.line == variable.line && !variable.is_parameter)) &&
            std::ranges::none_of(variable.assignments, [&](const ptx::Assignment& known) {
-             return known.line >= written.first_line && known.line <= written.last_line;
+             return written.covers(known.line);
            });
   }
 
@@ -125,21 +93,33 @@ class GapFiller {
     variable.assignments.push_back(assignment);
   }
 
-  /// A statement that only branches has been found dead.
+  /// A statement without code counts only if it is certain, since a branch may have been dropped.
   void lose(ptx::SourceVariable& variable, const WrittenAssignment& written) const {
-    for (unsigned i = variable.end; i-- > variable.begin;) {
+    std::optional<unsigned> last, next;
+    for (unsigned i = variable.begin; i < variable.end; ++i) {
       const std::string& opcode = code_[i].opcode;
-      if (!is_in(i, written) || opcode.starts_with("bra") || opcode.ends_with(".pred")) continue;
-      variable.assignments.push_back({i, ptx::Assignment::lost, 0, written.line});
-      return;
+      const bool only_steers = opcode.starts_with("bra") || opcode.ends_with(".pred");
+      if (is_in(i, written) && !only_steers) last = i;
+      if (!next && body_.line_of(i) >= written.first_line) next = i;
     }
+    if (!last && written.is_certain && next && body_.line_of(*next) <= written.block_end) {
+      last = next;
+      // A cast that changes no bits needs no code either.
+      const auto known =
+          std::ranges::find(variable.assignments, *next, &ptx::Assignment::instruction);
+      if (known != variable.assignments.end()) {
+        if (known->source != ptx::Assignment::reg) known->line = written.line;
+        return;
+      }
+    }
+    if (last) variable.assignments.push_back({*last, ptx::Assignment::lost, 0, written.line});
   }
 
   /// Those of a statement that make a `bool` of a predicate for no known variable.
   std::vector<unsigned> conversions_in(const WrittenAssignment& written) const {
     std::vector<unsigned> found;
     for (unsigned i = body_.begin; i < body_.end; ++i) {
-      if (body_.line_of(i) < written.first_line || body_.line_of(i) > written.last_line) continue;
+      if (!written.covers(body_.line_of(i))) continue;
       const std::vector<ptx::Operand>& operands = code_[i].operands;
       // What comes before a call may be its argument.
       if (code_[i].opcode.starts_with("call") || !is_in(i, written)) found.clear();
@@ -215,7 +195,7 @@ std::shared_ptr<const VariablePlan> plan_variables(const LoadedCode& code,
   std::map<unsigned, std::vector<WrittenAssignment>> written;
   for (const auto& [number, path] : program.files) {
     if (const auto text = code.compiled.sources.find(path); text != code.compiled.sources.end())
-      written[number] = assignments_in(text->second);
+      written[number] = assignments_in(text->second, {});
   }
   return std::make_shared<const VariablePlan>(program, [&](const ptx::Function& function,
                                                            ptx::SourceVariables& named) {

@@ -126,7 +126,8 @@ void VariableRecorder::assign(const VariablePlan::Set& set) {
       .undefined = set.source <= restated ? warp.undefined.lanes_of(warp.frame, slot) : 0};
   for (const ptx::Part& part : variable.parts) {
     const auto read = [&](unsigned lane) -> std::uint64_t {
-      if (set.source <= restated) return warp.in(slot)[lane];
+      if (set.source <= restated)
+        return warp.in(slot)[lane] & (part.type == ptx::pred ? 1 : ~std::uint64_t{0});
       if (set.source == parameter)
         return bits_at(parameter_bytes(warp, lane, set.value), part.offset, part.type.size);
       if (set.source == constant || is_lost) return set.value;

@@ -74,10 +74,21 @@ WarpVariables::History WarpVariables::history(const VariableLog& log, unsigned t
   History history{.cut_short = warp.full_from != VariableLog::the_end};
   const Change* last = nullptr;
   std::size_t parts = 0;
+  std::map<const NamedVariable*, std::size_t> lost;  // Their places in the history.
   for (const Change& change : warp.changes) {
     if (change.stretch >= warp.full_from) break;
+    if (change.kind == Change::leaves && sim::has(change.lanes, lane))
+      lost.erase(&log.plan->variables[change.variable]);
     if (!sim::has(state.apply(change), lane)) continue;
     HeldVariable now = state.held(change.depth, change.variable, lane);
+    // A value that was lost may turn up again.
+    if (const auto earlier = lost.extract(now.variable);
+        earlier && change.kind == Change::restated) {
+      history.values[earlier.mapped()].parts = now.parts;
+      continue;
+    }
+    if (change.kind == Change::lost && now.parts.size() == 1)
+      lost[now.variable] = history.values.size();
     // The parts of a struct or an array are stored one by one.
     if (last != nullptr && now.parts.size() > 1 && last->variable == change.variable &&
         last->stretch == change.stretch) {

@@ -16,8 +16,10 @@ Box add_source_column(Page& page, const Subject& subject, const Instant& instant
   Box area = page.remaining();
   const float across = area.size().x, down = area.size().y;
   if (aside) {
+    // The three matrices of a product need more room than other arrays.
+    const float share = subject.run->records[instant.pass].product ? 0.45F : 0.57F;
     area.max.x =
-        area.min.x + std::min({std::max(listing.full_width(), 420.0F), 0.57F * across, 630.0F});
+        area.min.x + std::min({std::max(listing.full_width(), 420.0F), share * across, 630.0F});
     page.take_left(area.size().x + 22);
   }
   float room = (aside ? 0.42F : 0.25F) * down;

@@ -77,7 +77,7 @@ float cost_of_break(const CodeLine& line, std::size_t at, int brackets) {
   const Syntax kind = line.kinds[at];
   if (before == ' ' && kind == Syntax::comment)
     return line.kinds[line.text.find_last_not_of(' ', at - 1)] == Syntax::comment ? 0 : -0.6F;
-  const float nesting = 0.2F * static_cast<float>(std::clamp(brackets, 0, 2));
+  const float nesting = 0.3F * static_cast<float>(std::clamp(brackets, 0, 2));
   if (before == ' ')
     return nesting - (line.text[at - 2] == ',' || line.text[at - 2] == ';' ? 0.15F : 0);
   // Chinese and Japanese have no spaces between words.
