@@ -128,7 +128,7 @@ class GapFiller {
       };
       const auto is_set_here = [&](const ptx::SourceVariable& variable) {
         return std::ranges::count(variable.assignments, i, &ptx::Assignment::instruction) > 0 &&
-               variable.parts.front().type == ptx::pred;
+               variable.parts.size() == 1 && variable.parts.front().type == ptx::pred;
       };
       if (is_in(i, written) && code_[i].opcode == "selp.u16" && operands.size() == 4 &&
           operands[0].kind == ptx::Operand::reg && is_number(1, 1) && is_number(2, 0) &&
@@ -195,7 +195,9 @@ std::shared_ptr<const VariablePlan> plan_variables(const LoadedCode& code,
   std::map<unsigned, std::vector<WrittenAssignment>> written;
   for (const auto& [number, path] : program.files) {
     if (const auto text = code.compiled.sources.find(path); text != code.compiled.sources.end())
-      written[number] = assignments_in(text->second, {});
+      written[number] =
+          assignments_in(text->second, path == code.compiled.source_name ? code.compiled.off
+                                                                         : std::vector<unsigned>());
   }
   return std::make_shared<const VariablePlan>(program, [&](const ptx::Function& function,
                                                            ptx::SourceVariables& named) {

@@ -29,7 +29,7 @@ void add_name_links(Page& page, const ListingRow& row, const Box& box, Font font
     const Syntax kind = code.kinds[begin];
     for (end = begin + 1; end < row.piece.end && code.kinds[end] == kind;) ++end;
     const std::string_view before = text.substr(0, begin);
-    if ((kind != Syntax::name && kind != Syntax::built_in) || before.ends_with('.') ||
+    if (kind == Syntax::plain || kind >= Syntax::literal || before.ends_with('.') ||
         before.ends_with("->") || before.ends_with("::"))
       continue;
     if (auto target = variables.target_of(text.substr(begin, end - begin), row.line->place))

@@ -1,6 +1,6 @@
 #include "views/kernel/listing_rows.h"
 
-#include <ranges>
+#include "views/kernel/listing_scroll.h"
 
 namespace dim3viz {
 namespace {
@@ -18,8 +18,9 @@ struct RowMaker {
     if (!rows.empty() && rows.back().line->place.file != line.place.file)
       rows.push_back({.line = &line, .names_file = true});
     const float letter = advance(' ', font), hang = 2 * letter;
-    const float indent = std::min(
-        room / 3, letter * static_cast<float>(line.code.indent) / (halves_indents ? 2 : 1));
+    const float indent =
+        std::min(std::max(room / 3, room - width(line.code.text, font) - 1),
+                 letter * static_cast<float>(line.code.indent) / (halves_indents ? 2 : 1));
     const std::vector<CodePiece> pieces = wrap_code(line.code, font, room - indent, hang);
     for (const CodePiece& piece : pieces) {
       const bool is_first = &piece == pieces.data();
@@ -57,15 +58,6 @@ struct RowMaker {
   }
 };
 
-/// Rows from `first` up to `end`.
-struct RowSpan {
-  std::size_t first = ~std::size_t{0}, end = 0;
-
-  RowSpan joined(RowSpan other) const {
-    return {std::min(first, other.first), std::max(end, other.end)};
-  }
-};
-
 }  // namespace
 
 ListingLayout::ListingLayout(const std::vector<ListedLine>& lines, glm::vec2 room) {
@@ -95,7 +87,6 @@ ListingLayout::ListingLayout(const std::vector<ListedLine>& lines, glm::vec2 roo
 }
 
 std::size_t ListingLayout::first_row(const std::vector<unsigned>& visits, std::size_t now) const {
-  if (shown == rows.size()) return 0;
   const auto starts_statement = [&](std::size_t row) {
     return rows[row].names_file || (rows[row].is_first && !rows[row].line->code.continues);
   };
@@ -109,26 +100,10 @@ std::size_t ListingLayout::first_row(const std::vector<unsigned>& visits, std::s
     if (index != 0 && !rows[row].names_file)
       spans[index] = {row - statement < shown ? statement : own, std::min(row + 1, own + shown)};
   }
-  // Going backwards gives the last view, which is that of a still figure, as much as it can hold.
-  RowSpan together;
-  for (std::size_t i = visits.size(); i-- > 0;) {
-    if (visits[i] >= spans.size()) continue;
-    const RowSpan more = together.joined(spans[visits[i]]);
-    if (more.end == 0 || more.end - more.first <= shown) {
-      together = more;
-    } else if (i >= now) {
-      together = spans[visits[i]];
-    } else {
-      break;
-    }
-  }
-  if (together.end == 0) return 0;
-  const std::size_t spare = shown - (together.end - together.first);
-  std::size_t first =
-      std::min(together.first - std::min(together.first, (spare + 1) / 2), rows.size() - shown);
-  if (together.end <= shown) first = 0;
-  while (first < together.first && !starts_statement(first)) ++first;
-  return first;
+  return ListingScroll{rows.size(), shown, starts_statement}.first_row(
+      visits.size(), now, [&](std::size_t step) {
+        return visits[step] < spans.size() ? spans[visits[step]] : RowSpan{};
+      });
 }
 
 }  // namespace dim3viz

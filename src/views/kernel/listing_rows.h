@@ -27,7 +27,6 @@ struct ListingLayout {
   float pitch() const { return std::max(19.0F, 1.3F * font.size); }
 
   /// The first row in view while the line `visits[now]` is, which are indices of `Program::lines`.
-  /// Over all the visits, the view moves as seldom as it can.
   std::size_t first_row(const std::vector<unsigned>& visits, std::size_t now) const;
 
   Font font{20, Face::mono};

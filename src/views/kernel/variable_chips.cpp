@@ -6,7 +6,8 @@ namespace dim3viz {
 namespace {
 
 constexpr Font chip_font{17, Face::mono};
-constexpr float chip_pitch = 28, chip_height = 24, chip_gap = 5, chip_padding = 7, name_gap = 8;
+constexpr float chip_pitch = 28, chip_height = 24, between_chips = 5, chip_padding = 7,
+                name_gap = 8;
 
 /// A kernel's `a` that only ever points to the start of `a` tells nothing.
 bool only_names_itself(const NamedVariable& variable, const ValueRange& range,
@@ -75,7 +76,7 @@ std::vector<VariableChips::Spot> VariableChips::arrange(
   for (const NamedVariable* variable : variables) {
     if (next.left + widths_.at(variable) > width_) next = {next.row + 1, 0};
     spots.push_back(next);
-    next.left += widths_.at(variable) + chip_gap;
+    next.left += widths_.at(variable) + between_chips;
   }
   return spots;
 }

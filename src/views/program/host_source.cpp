@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <filesystem>
 #include "base/text.h"
+#include "views/kernel/listing_scroll.h"
 #include "views/kernel/syntax.h"
 #include "views/parts/paragraph.h"
 #include "views/program/narration.h"
@@ -13,7 +14,7 @@ namespace {
 using recorded::Place;
 
 constexpr float source_header = 24;
-constexpr std::size_t most_pieces = 3, context_lines = 40;
+constexpr std::size_t most_pieces = 3, context_lines = 200;
 
 /// Where the step is, which for the start and the end is where its finding or nearest event is.
 Place focus_of(const Story& story, unsigned step) {
@@ -101,6 +102,33 @@ std::vector<Piece> pieces_of(const std::vector<CodeLine>& lines, unsigned first,
   return pieces;
 }
 
+/// Steps are taken a few thousand at a time, so that a long recording is as quick as a short one.
+std::size_t first_piece(const Story& story, unsigned step, const Place& focus,
+                        const std::vector<Piece>& pieces, std::size_t count) {
+  constexpr unsigned steps_together = 4096;
+  const auto starts_statement = [&](std::size_t i) {
+    return pieces[i].is_first() && !pieces[i].code->continues;
+  };
+  const auto span_of = [&](unsigned line) {
+    const auto own = std::ranges::equal_range(
+        pieces, std::clamp(line, pieces.front().line, pieces.back().line), {}, &Piece::line);
+    const auto first = static_cast<std::size_t>(own.begin() - pieces.begin());
+    RowSpan span{first, first + std::min(own.size(), count)};
+    while (span.first > 0 && !starts_statement(span.first) && span.end - span.first < count)
+      --span.first;
+    return starts_statement(span.first) ? span : RowSpan{first, span.end};
+  };
+  const unsigned start = step - step % steps_together;
+  return ListingScroll{pieces.size(), count, starts_statement}.first_row(
+      std::min(steps_together, story.last + 1 - start), step - start, [&](std::size_t i) {
+        if (start + i == step) return span_of(focus.line);
+        const Event* event = story.event(start + static_cast<unsigned>(i));
+        const bool is_here =
+            event != nullptr && event->place.line > 0 && event->place.file == focus.file;
+        return is_here ? span_of(event->place.line) : RowSpan{};
+      });
+}
+
 void add_piece(Page& page, const Box& box, const Piece& piece, Font font, float gutter,
                const Mark& mark, bool current) {
   const Style& style = page.style();
@@ -156,7 +184,7 @@ void add_host_source(Page& page, const Box& area, const Story& story, unsigned s
       static_cast<unsigned>(focus.line - std::min<std::size_t>(focus.line - 1, context_lines));
   const auto last = static_cast<unsigned>(std::min(lines.size(), focus.line + context_lines));
   const float gutter =
-      std::max(34.0F, width(std::to_string(last), {smallest_text, Face::bold}) + 16);
+      std::max(34.0F, width(std::to_string(lines.size()), {smallest_text, Face::bold}) + 16);
   const Font font = font_for(lines, area.size().x - gutter - 2);
   const std::vector<CodeLine> code = code_lines(source->second, first, last);
   const std::vector<Piece> pieces = pieces_of(code, first, font, area.size().x - gutter - 2);
@@ -164,14 +192,13 @@ void add_host_source(Page& page, const Box& area, const Story& story, unsigned s
   const std::size_t count =
       std::min(pieces.size(),
                static_cast<std::size_t>(std::max(0.0F, (area.size().y - source_header) / pitch)));
-  const auto at = static_cast<std::size_t>(std::ranges::find(pieces, focus.line, &Piece::line) -
-                                           pieces.begin());
-  std::size_t start =
-      std::min(at - std::min(at, is_start ? 1 : count * 2 / 5), pieces.size() - count);
-  while (start < at && (!pieces[start].is_first() || pieces[start].code->continues)) ++start;
+  if (count == 0) return;
+  const std::size_t start = first_piece(story, step, focus, pieces, count),
+                    end = std::min(start + count, pieces.size());
 
-  std::map<unsigned, Mark> marks = marks_in(story, step, focus.file, first, last);
-  for (std::size_t i = start; i < std::min(start + count, pieces.size()); ++i) {
+  std::map<unsigned, Mark> marks =
+      marks_in(story, step, focus.file, pieces[start].line, pieces[end - 1].line);
+  for (std::size_t i = start; i < end; ++i) {
     const float top = area.min.y + source_header + pitch * static_cast<float>(i - start);
     add_piece(page, {{area.min.x, top}, {area.max.x, top + pitch}}, pieces[i], font, gutter,
               marks[pieces[i].line], marked && pieces[i].line == focus.line);
