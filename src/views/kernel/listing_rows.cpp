@@ -81,6 +81,9 @@ ListingLayout::ListingLayout(const std::vector<ListedLine>& lines, glm::vec2 roo
   if (fits(least_rows)) {
     if (is_deep) takes(RowMaker{room.x, font}.with(lines));
     takes(RowMaker{room.x, font, best.halves_indents, true}.with(lines));
+  } else {
+    // It scrolls in any case, so the comments above its functions cost nothing.
+    best = RowMaker{room.x, font, is_deep, true}.with(lines);
   }
   rows = std::move(best.rows);
   shown = std::min(rows.size(), static_cast<std::size_t>(std::max(0.0F, room.y / pitch())));
