@@ -86,7 +86,10 @@ void shift_each(Figure& figure, const Distance& distance_for) {
 enum CropPart : std::uint8_t { picture_part, upper_part, lower_part };
 
 CropPart part_of(const Box& box, const Figure& figure) {
-  const auto holds = [&](const Box& aside) { return aside.grown(4).contains(box); };
+  const auto holds = [&](const Box& aside) {
+    // The picture's own edge can touch the strip.
+    return aside.grown(4).contains(box) && aside.grown(glm::vec2(0, -5)).contains(box.centre());
+  };
   const auto aside = std::ranges::find_if(figure.asides, holds);
   if (aside == figure.asides.end()) return picture_part;
   return aside->centre().y < figure.size.y / 2 ? upper_part : lower_part;

@@ -44,7 +44,9 @@ Viewport add_view(Page& page, const Subject& subject, const Box& area,
       return element ? locate(*element) : std::nullopt;
     };
   }
-  add_callouts(page, filled_words(subject).callouts, viewport.area, area);
+  // Labels stay out from among the headings.
+  const float top = std::min(viewport.area.min.y, page.remaining().min.y);
+  add_callouts(page, filled_words(subject).callouts, viewport.area, {{area.min.x, top}, area.max});
   return viewport;
 }
 

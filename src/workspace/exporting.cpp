@@ -5,11 +5,13 @@
 #include <ranges>
 #include <set>
 #include "base/numbers.h"
+#include "base/text.h"
 #include "export/gif_file.h"
 #include "export/pdf_file.h"
 #include "export/png_file.h"
 #include "export/saved_scene.h"
 #include "export/svg_file.h"
+#include "scene/carried.h"
 #include "scene/fields.h"
 #include "views/views.h"
 #include "workspace/present_gpu.h"
@@ -86,6 +88,11 @@ std::string missing_characters(const Figure& figure) {
   return fmt::to_string(fmt::join(names, ", "));
 }
 
+/// Adds that the file holds the kernel's source, if it does.
+std::string with_carried(const std::string& notice, const Scene& scene) {
+  return std::string(trimmed(notice + " " + carried_notice(scene)));
+}
+
 }  // namespace
 
 SizedFigure sized_for_export(Figure figure, glm::ivec2 size, const std::optional<Crop>& crop) {
@@ -141,11 +148,12 @@ std::string write_figure(const Figure& figure, const Scene& scene, Format format
   if (format == Format::png) {
     write_png(prepare_frame(framed, size, best_sampling, settings.transparent), scene, painter,
               file, progress);
-    return notice_about(figure);
+    return with_carried(notice_about(figure), scene);
   }
   const Drawing drawing = make_drawing(framed, size, settings.transparent, painter, progress);
   format == Format::svg ? write_svg(drawing, size, scene, file) : write_pdf(drawing, file);
-  return notice_about(figure, drawing.too_detailed);
+  const std::string notice = notice_about(figure, drawing.too_detailed);
+  return format == Format::svg ? with_carried(notice, scene) : notice;
 }
 
 std::string write_export(const Subject& subject, Format format, const ExportSettings& settings,
@@ -153,7 +161,7 @@ std::string write_export(const Subject& subject, Format format, const ExportSett
                          glm::ivec2* written) {
   if (format == Format::json) {
     write_scene(subject.scene, file);
-    return "";
+    return carried_notice(subject.scene);
   }
   const Screen screen = settings.screen_for(format);
   const Figure figure = draw(subject, screen.pixels, screen.text);

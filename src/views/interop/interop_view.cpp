@@ -85,15 +85,35 @@ void add_calls(Page& page, Box area, double time) {
   }
 }
 
-void add_path(Page& page, std::string_view name, const FrameTimes::Path& path, const Box& row,
+/// The stages of a path that was not timed, as outlines whose lengths mean nothing.
+void add_untimed_stages(Page& page, std::size_t path, glm::vec2 pen, float end) {
+  using enum FrameTimes::Stage;
+  const std::array<std::vector<FrameTimes::Stage>, 3> stages{
+      {{kernels, mapping}, {kernels, download, upload}, {painting, upload}}};
+  for (const FrameTimes::Stage stage : stages.at(path)) {
+    const auto& [name, colour] = stage_looks.at(static_cast<std::size_t>(stage));
+    const Text text = placed(name, pen + glm::vec2(12, 0), anchor::left,
+                             {page.narrow() ? 15.0F : 18.0F}, page.style().ink);
+    const Box box = text.box().grown(glm::vec2(12, 10));
+    if (box.max.x > end) return;
+    page.add(Rect{.box = box, .colour = colour, .radius = 6, .stroke = 3});
+    page.add(text);
+    pen.x = box.max.x + 10;
+  }
+}
+
+void add_path(Page& page, std::size_t number, const FrameTimes::Path& path, const Box& row,
               double slowest) {
+  const std::string_view name = FrameTimes::names.at(number);
   const Style& style = page.style();
   const float y = row.centre().y, half = std::min(26.0F, row.size().y / 2 - 4);
   const float size = page.narrow() ? 16 : 20, left = row.min.x + 4.4F * size;
   page.add(placed(std::string(name), {row.min.x, y}, anchor::left, {size, Face::bold}, style.ink));
   if (path.stages.empty()) {
+    const bool roomy = row.size().y >= 90;
+    if (roomy) add_untimed_stages(page, number, {left, y}, row.max.x);
     page.add(placed(shortened("Not on this machine: " + path.lack, {16}, row.max.x - left),
-                    {left, y}, anchor::left, {16}, style.muted));
+                    {left, y + (roomy ? 34.0F : 0.0F)}, anchor::left, {16}, style.muted));
     return;
   }
   const double scale = (row.max.x - left - 5 * size) / slowest;
@@ -136,7 +156,7 @@ void add_times(Page& page, const FrameTimes& times) {
     if (seen.at(i)) legend.add_swatch(stage_looks.at(i).colour, stage_looks.at(i).name);
   }
   for (std::size_t i = 0; i < times.paths.size(); ++i)
-    add_path(page, FrameTimes::names.at(i), times.paths.at(i), page.take_top(pitch), slowest);
+    add_path(page, i, times.paths.at(i), page.take_top(pitch), slowest);
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ struct Halves {
 /// outlines on the page have these proportions.
 Halves split_for_enlargement(const Box& area, glm::dvec2 grid, glm::dvec2 block);
 
-/// Joins the corners of the block in the grid to the same corners of its enlargement, with the two
+/// Joins corners of the block in the grid to the matching corners of its enlargement, with the two
 /// lines that enclose all the others.
 void add_joining_lines(Page& page, std::span<const glm::vec2> small,
                        std::span<const glm::vec2> large, const Box& clip);

@@ -54,10 +54,15 @@ unsigned even_length(double ideal) {
       static_cast<unsigned>(std::clamp(ideal * std::sqrt(2.0), 1.0, 2147483648.0)));
 }
 
-Fold fold_blocks(Dim3 grid, glm::dvec2 pitch) {
+Fold fold_blocks(Dim3 grid, glm::dvec2 pitch, bool as_strip) {
   const glm::dvec2 extent = glm::dvec2(grid) * pitch;
   if (grid.z > 1) return sliced(grid, extent, page_aspect);
   const double aspect = extent.x / extent.y;
+  if (as_strip && grid.y == 1) {
+    return grid.x <= 8
+               ? unfolded(grid)
+               : wrapped(grid, 0, std::max(8U, even_length(grid.x * std::sqrt(6 / aspect))));
+  }
   // A 2D grid keeps its shape unless it would be a sliver, and a short line stays a line.
   if (extent.x > 48 && aspect > (grid.y == 1 ? 4 : 24)) {
     return wrapped(grid, 0, even_length(grid.x * std::sqrt(page_aspect / aspect)));
@@ -84,7 +89,7 @@ double snapped(double length) { return std::ceil(length * 16) / 16; }
 
 }  // namespace
 
-Lattice arrange_flat(const Launch& launch, bool with_unused_lanes) {
+Lattice arrange_flat(const Launch& launch, bool with_unused_lanes, bool as_strip) {
   Lattice lattice;
   lattice.cells = BlockCells(launch, with_unused_lanes);
   const Fold& threads = lattice.threads = fold_threads(lattice.cells.size, launch.grid);
@@ -103,7 +108,7 @@ Lattice arrange_flat(const Launch& launch, bool with_unused_lanes) {
   const glm::dvec2 block = content + glm::dvec2(2 * padding, heading + padding);
   const double block_gap = snapped(0.15 + 0.035 * std::sqrt(block.x * block.y));
 
-  const Fold& blocks = lattice.blocks = fold_blocks(launch.grid, block + block_gap);
+  const Fold& blocks = lattice.blocks = fold_blocks(launch.grid, block + block_gap, as_strip);
   const glm::dvec2 panel = glm::dvec2(blocks.panel) * (block + block_gap) - block_gap;
   const bool captioned =
       blocks.panels != glm::uvec2(1) && (blocks.axis == 2 || blocks.panel[1 - blocks.axis] > 1);

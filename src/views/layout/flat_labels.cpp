@@ -105,7 +105,7 @@ void add_block_names(Page& page, const Launch& launch, const Lattice& lattice, c
                        on_page(lattice, 1, level(lattice, 1, block_depth).size));
   constexpr Font font{15, Face::bold};
   const float longest = width(tuple(launch.grid - 1U, launch.dimensions()), font);
-  if (page.figure().items.size() > before || size.y < 22 || size.x < longest + 10) return;
+  if (page.figure().items.size() > before || size.y < 17 || size.x < longest + 10) return;
   for (const Place& place : visible_places(lattice, block_depth, area)) {
     const Text text =
         placed(tuple(place.cell.index.block, launch.dimensions()),

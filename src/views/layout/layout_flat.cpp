@@ -58,10 +58,6 @@ Lattice enlarged_lattice(Page& page, const Subject& subject, Lattice lattice, Di
   return lattice;
 }
 
-std::array<glm::vec2, 4> corners_of(const Box& box) {
-  return {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
-}
-
 /// Draws the enlarged block, and takes over the callouts on its threads.
 void add_enlarged_lattice(Page& page, const Subject& subject, const Lattice& grid,
                           const Lattice& alone, Dim3 block, LayoutPicture& picture) {
@@ -69,7 +65,12 @@ void add_enlarged_lattice(Page& page, const Subject& subject, const Lattice& gri
   const Box small = grid.box({block, Dim3(0)}, block_depth, grid_area),
             large = alone.box({block, Dim3(0)}, block_depth, whole);
   if (grid_area.contains(small.centre())) {
-    add_joining_lines(page, corners_of(small), corners_of(large), whole);
+    // From the side that faces the enlargement.
+    const int across = large.min.y > grid_area.max.y ? 1 : 0;
+    Box from = small, to = large;
+    from.min[across] = from.max[across];
+    to.max[across] = to.min[across];
+    add_joining_lines(page, std::array{from.min, from.max}, std::array{to.min, to.max}, whole);
     page.add_highlight(small.grown(max(glm::vec2(0), 4.0F - small.size() / 2.0F)), 2,
                        grid_area.grown(4));
   }
@@ -78,7 +79,8 @@ void add_enlarged_lattice(Page& page, const Subject& subject, const Lattice& gri
   page.add(Rect{.box = large, .colour = page.style().ink, .stroke = 2});
   if (subject.selected) add_selection(page, alone, *subject.selected, large);
   picture.note = add_flat_labels(page, subject, alone, large.grown(-0.5F));
-  add_flat_axes(page, alone, subject.launch, large.grown(-0.5F));
+  if (!shows_thread_indices(picture))
+    add_flat_axes(page, alone, subject.launch, large.grown(-0.5F));
   picture.colouring = alone.colouring;
   picture.viewport.area = whole;
   page.locate_thread = [alone, block, large, launch = subject.launch,
@@ -93,7 +95,8 @@ void add_enlarged_lattice(Page& page, const Subject& subject, const Lattice& gri
 
 LayoutPicture add_flat_layout(Page& page, const Subject& subject) {
   const Launch& launch = subject.launch;
-  Lattice lattice = arrange_flat(launch, subject.scene.unused_lanes);
+  const auto enlarged = enlarged_block(subject);
+  Lattice lattice = arrange_flat(launch, subject.scene.unused_lanes, enlarged.has_value());
   lattice.block_colour = page.style().surface;
   lattice.unused_colour = unused_lane_colour(page.style(), false);
   Stage stage{.area = page.remaining(),
@@ -103,7 +106,7 @@ LayoutPicture add_flat_layout(Page& page, const Subject& subject) {
     stage.block = lattice.bounds(*subject.selected, block_depth);
     stage.thread = lattice.bounds(*subject.selected, thread_depth);
   }
-  const auto enlarged = enlarged_block(subject);
+
   Lattice alone;
   if (enlarged) {
     const Halves halves =
@@ -129,7 +132,7 @@ LayoutPicture add_flat_layout(Page& page, const Subject& subject) {
     const glm::vec2 point = lattice.box(t, thread_depth, area).centre();
     return area.contains(point) ? std::optional(point) : std::nullopt;
   };
-  if (subject.selected) add_selection(page, lattice, *subject.selected, area);
+  if (subject.selected && !enlarged) add_selection(page, lattice, *subject.selected, area);
   add_flat_axes(page, lattice, launch, area);
   if (enlarged) {
     add_enlarged_lattice(page, subject, lattice, alone, *enlarged, picture);

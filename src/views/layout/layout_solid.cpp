@@ -120,9 +120,11 @@ void add_enlarged_solid(Page& page, const Subject& subject, const Solid& alone, 
   page.erase_text_under(name.box());
   page.reserve(name.box());
   page.add(name);
-  add_box_axes(page, alone.projection, alone.hull, thread_axes_of(alone, subject.launch, block),
-               area.grown(glm::vec2(22, 8)));
   picture.note = add_cube_labels(page, subject, revealed.solids.front(), area);
+  if (!shows_thread_indices(picture))
+    add_box_axes(page, alone.projection, alone.hull, thread_axes_of(alone, subject.launch, block),
+                 area.grown(glm::vec2(22, 8)));
+
   picture.colouring = alone.colouring;
   picture.viewport.area = page.remaining();
   if (picture.ghosts.empty()) picture.ghosts = revealed.key;

@@ -27,6 +27,11 @@ struct LayoutPicture {
   bool same_scale = true;  ///< As the figure beside it.
 };
 
+/// Axes that count threads would then only repeat their labels.
+inline bool shows_thread_indices(const LayoutPicture& picture) {
+  return picture.note.find("threadIdx") != std::string::npos;
+}
+
 LayoutPicture add_flat_layout(Page& page, const Subject& subject);
 LayoutPicture add_solid_layout(Page& page, const Subject& subject);
 

@@ -46,6 +46,7 @@ void add_block_labels(Page& page, const Launch& launch, const Solid& solid, cons
   const glm::dvec3 size =
       solid.bounds_of(Dim3(0), Dim3(0), launch.block - 1U).size() * solid.projection.scale;
   const auto narrow = static_cast<float>(std::min(size[(face + 1) % 3], size[(face + 2) % 3]));
+  const auto wide = static_cast<float>(std::max(size[(face + 1) % 3], size[(face + 2) % 3]));
   if (narrow < 22) return;
   for (const Thread& thread : in_sight(solid, launch, area, std::min(narrow / 2, 60.0F), true)) {
     Bounds box = solid.bounds_of(thread.block, Dim3(0), launch.block - 1U);
@@ -61,7 +62,7 @@ void add_block_labels(Page& page, const Launch& launch, const Solid& solid, cons
                anchor::centre, {15, Face::bold}, page.style().ink);
     const Box pill = text.box().grown(glm::vec2(5, 6));
     if (!unhidden(solid, pill, area, own_or_behind)) continue;
-    if (!page.reserve(pill)) continue;
+    if (pill.size().x > 1.1F * wide || !page.reserve(pill)) continue;
     page.add(Rect{.box = pill, .colour = page.style().background, .radius = 6, .opacity = 0.92F});
     page.add(text);
   }

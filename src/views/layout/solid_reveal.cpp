@@ -46,11 +46,14 @@ std::vector<glm::dvec3> front_points(const Solid& solid, const Thread& thread) {
   const int face = main_axis(solid.projection.forward);
   const Bounds block = whole_block(solid, thread.block);
   std::vector points{face_centre(solid, cube_at(solid, thread), face)};
-  for (int i = 0; i < across * across; ++i) {
-    glm::dvec3 offset{0};
-    offset[(face + 1) % 3] = i % across - across / 2;
-    offset[(face + 2) % 3] = i / across - across / 2;  // NOLINT(bugprone-integer-division)
-    points.push_back(face_centre(solid, block, face) + offset * block.size() / double{across});
+  for (int u = -across / 2; u <= across / 2; ++u) {
+    for (int v = -across / 2; v <= across / 2; ++v) {
+      glm::dvec3 offset{0};
+      offset[(face + 1) % 3] = u;
+      offset[(face + 2) % 3] = v;
+      // The outermost are just inside the edges.
+      points.push_back(face_centre(solid, block, face) + offset * block.size() / (across - 0.8));
+    }
   }
   return points;
 }
@@ -136,17 +139,16 @@ void add_with_ghosts(Page& page, const Solid& solid, const Box& area) {
   page.add(solid, box_around(solid.projection, solid.hull, area).grown(1).within(area));
   for (const Solid::Ghost& ghost : solid.ghosts | std::views::take(solid.ghost_count)) {
     add_seen_edges(page, solid, solid.bounds_of(ghost.block, ghost.first, ghost.last),
-                   mix(page.style().muted, page.style().rule, 0.5F), 1, area);
+                   page.style().muted, 1.2F, area);
   }
 }
 
-/// Adds each target's block alone, over a pale grid.
+/// Adds each target's block alone, over a grey grid.
 std::vector<Solid> add_lifted_blocks(Page& page, const Solid& solid,
                                      const std::vector<SolidTarget>& targets, const Box& area) {
   Solid pale = solid;
-  for (Colour& colour : pale.colouring.colours.stops)
-    colour = mix(colour, page.style().background, 0.8F);
-  pale.unused_colour = mix(pale.unused_colour, page.style().background, 0.8F);
+  pale.unused_colour = mix(page.style().surface, page.style().background, 0.3F);
+  pale.colouring.colours.stops.fill(pale.unused_colour);
   page.add(pale, area);
   std::vector<Solid> lifted;
   std::vector<Dim3> done;
@@ -193,7 +195,7 @@ Revealed add_revealed(Page& page, Solid solid, const std::vector<SolidTarget>& w
     uncovered.push_back(target.thread.block);
     if (ghost_blocks_before(solid, target.thread)) continue;
     solid.ghost_count = 0;
-    return {add_lifted_blocks(page, solid, targets, area), "The pale blocks are seen through."};
+    return {add_lifted_blocks(page, solid, targets, area), "The grey blocks are seen through."};
   }
   for (const SolidTarget& target : targets) ghost_slices_before(solid, target);
   add_with_ghosts(page, solid, area);

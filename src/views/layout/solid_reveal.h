@@ -26,7 +26,7 @@ struct Revealed {
 };
 
 /// Draws the solid so that its targets show. The few blocks or slices that hide one become
-/// outlines. If there are too many, the whole grid is pale, and the targets' blocks are drawn over
+/// outlines. If there are too many, the whole grid is grey, and the targets' blocks are drawn over
 /// it.
 Revealed add_revealed(Page& page, Solid solid, const std::vector<SolidTarget>& targets,
                       const Box& area);

@@ -62,10 +62,23 @@ void CacheLines::add_to(Page& page, const std::vector<Piece>& pieces,
   }
   for (std::size_t row = 0; row < lines_.size(); ++row) {
     const std::uint64_t first = lines_[row] * line_bytes;
-    for (unsigned start = 0; start < line_bytes; start += sector_bytes)
-      page.add(Rect{.box = box_of(first + start, sector_bytes),
-                    .colour = style.muted,
-                    .stroke = pitch_.y > 30 ? 2.0F : 1.0F});
+    for (unsigned start = 0; start < line_bytes; start += sector_bytes) {
+      const Box sector = box_of(first + start, sector_bytes);
+      if (pitch_.y > 30 && std::ranges::binary_search(sectors_, (first + start) / sector_bytes)) {
+        // Half a byte is left clear at each end, or neighbouring sectors would look like one.
+        const float gap = sector.size().x / sector_bytes;
+        page.add(Rect{.box = sector.grown(glm::vec2(0, gap / 2)),
+                      .colour = style.background,
+                      .stroke = gap},
+                 sector);
+        page.add(Rect{.box = sector.grown(glm::vec2(-gap / 2, 0)),
+                      .colour = style.ink,
+                      .radius = 2,
+                      .stroke = 2});
+      } else {
+        page.add(Rect{.box = sector, .colour = style.muted, .stroke = 1});
+      }
+    }
     const Box box = row_box(row);
     if (margin_ > 10)
       page.add(placed(name(first), {box.min.x - 8, box.centre().y}, anchor::right,

@@ -24,8 +24,15 @@ struct Fetched {
   }
 };
 
-void add_keys(Page& page, const std::string& note) {
+Colour request_colour(std::size_t number) {
+  constexpr std::array colours{hex(0xf0e442), hex(0xcc79a7), hex(0x56b4e9)};
+  return colours.at(number % colours.size());
+}
+
+void add_keys(Page& page, const std::string& note, std::size_t requests = 1) {
   Legend legend(page, 36);
+  for (std::size_t i = 0; requests > 1 && i < requests; ++i)
+    legend.add_swatch(request_colour(i), fmt::format("request {}", i + 1));
   legend.add_swatch(good_colour, "used");
   legend.add_swatch(wasted_colour, "moved but not used");
   legend.add_swatch(page.style().surface, "not moved");
@@ -58,6 +65,19 @@ void add_lanes(Page& page, const Box& strip, const CacheLines& lines, const Requ
   page.add_if_clear(placed("Lane", {bounds.min.x - 8, strip.min.y + 14}, anchor::right,
                            {16, Face::bold}, page.style().ink),
                     strip);
+}
+
+/// Underlines the bytes of each request in its colour.
+void add_request_marks(Page& page, const CacheLines& lines, const std::vector<Request>& requests) {
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      if (!requests[i].has(lane)) continue;
+      Box box = lines.box_of(requests[i].address.at(lane), requests[i].bytes);
+      box.min.y = glm::mix(box.min.y, box.max.y, 0.72F);
+      page.add(Rect{.box = box.grown(-min(box.size() / 8.0F, glm::vec2(1.5F, 4))),
+                    .colour = request_colour(i)});
+    }
+  }
 }
 
 /// In order of address. Lanes that share an element share a piece.
@@ -104,7 +124,8 @@ Layout lay_out(const MemorySettings& memory, bool interleaved) {
   return layout;
 }
 
-void add_layout(Page& page, const Layout& layout, Box area, bool by_array, std::size_t most_lines) {
+void add_layout(Page& page, const Layout& layout, Box area, bool by_array, std::size_t most_lines,
+                float tallest) {
   const Fetched traffic(layout.requests);
   const float most = area.size().x;
   const std::string cost =
@@ -119,7 +140,7 @@ void add_layout(Page& page, const Layout& layout, Box area, bool by_array, std::
   page.add(placed(shortened(cost, {16}, most), area.min + glm::vec2(0, 38), anchor::left, {16},
                   page.style().muted));
   area.min.y += 54;
-  CacheLines(layout.requests, area, 70, most_lines)
+  CacheLines(layout.requests, area, tallest, most_lines)
       .add_to(page, layout.pieces, [&](std::uint64_t address) {
         return by_array ? fmt::format("{} + {}", static_cast<char>('a' + address / array_spacing),
                                       address % array_spacing)
@@ -147,15 +168,19 @@ void add_coalescing(Page& page, const Scene& scene) {
                                 "The cache serves the repeats.",
                                 type.name, requests.size(), counted(type.load, "byte"),
                                 counted(traffic.requested, "sector")));
-  add_statistics(page,
-                 {{traffic.efficiency(), "of the bytes are used"},
-                  {fmt::format("{} / {}", traffic.used, traffic.moved()), "bytes used / moved"},
-                  {std::to_string(traffic.sectors), traffic.sectors == 1 ? "sector" : "sectors"},
-                  {std::to_string(traffic.lines), traffic.lines == 1 ? "line" : "lines"}});
+  std::vector<Statistic> numbers{
+      {traffic.efficiency(), "of the bytes are used"},
+      {fmt::format("{} / {}", traffic.used, traffic.moved()), "bytes used / moved"},
+      {std::to_string(traffic.sectors), traffic.sectors == 1 ? "sector" : "sectors"},
+      {std::to_string(traffic.lines), traffic.lines == 1 ? "line" : "lines"}};
+  if (page.most("requests", static_cast<double>(requests.size())) > 1)
+    numbers.insert(numbers.begin(), {std::to_string(requests.size()),
+                                     requests.size() == 1 ? "request" : "requests"});
+  add_statistics(page, numbers);
   add_code_card(page, scene, "",
                 {fmt::format("address = ({}) * {} bytes, from a 256-byte boundary",
                              index_code(memory), type.size)});
-  add_keys(page, "Rows: lines, by first address. Numbers: lanes.");
+  add_keys(page, "Rows: lines, by first address. Numbers: lanes.", requests.size());
 
   page.line_up();
   Box area = page.remaining();
@@ -174,6 +199,8 @@ void add_coalescing(Page& page, const Scene& scene) {
 
   lines.add_to(page, pieces_of(indices, type.size),
                [](std::uint64_t address) { return std::to_string(address); });
+
+  if (requests.size() > 1) add_request_marks(page, lines, requests);
 
   page.locate_element = [=](Size3 element) {
     const bool read = std::ranges::count(indices, element.x) > 0;
@@ -209,8 +236,12 @@ void add_structs(Page& page, const Scene& scene) {
       upper.min.y + 54 +
       (upper.size().y - headings) * std::min(0.8F, rows(structs) / (rows(structs) + rows(arrays)));
   lower.min.y = upper.max.y + 12;
-  add_layout(page, structs, upper, false, static_cast<std::size_t>(rows(structs)));
-  add_layout(page, arrays, lower, true, static_cast<std::size_t>(rows(arrays)));
+  // A byte is then about as large in both layouts.
+  const float tallest = std::clamp(
+      std::min((upper.size().y - 54) / rows(structs), (lower.size().y - 54) / rows(arrays)), 19.0F,
+      70.0F);
+  add_layout(page, structs, upper, false, static_cast<std::size_t>(rows(structs)), tallest);
+  add_layout(page, arrays, lower, true, static_cast<std::size_t>(rows(arrays)), tallest);
 }
 
 }  // namespace dim3viz

@@ -191,6 +191,15 @@ void add_marks(Page& page, const Slices& slices, Size3 element, PitchMistake mis
   page.add_highlight(right, 2, clip);
 }
 
+/// The figure shows the slices around it.
+Size3 explained_element(const Scene& scene, Size3 size) {
+  if (scene.element) return *scene.element;
+  for (const Callout& callout : scene.words.callouts) {
+    if (const auto* element = std::get_if<Size3>(&callout.target)) return *element;
+  }
+  return {size.x / 4, (size.y + 1) / 3, 1};
+}
+
 /// Gives bytes and rows the size that they have beside this figure, unless that would be a sliver.
 bool share_byte_scale(Page& page, Slices& slices) {
   constexpr double most_shrinking = 8;
@@ -214,8 +223,7 @@ void add_pitch(Page& page, const Subject& subject) {
     return;
   }
   const PitchedAllocation memory{size, settings.element().size, subject.pitch->bytes};
-  const Size3 element =
-      min(subject.scene.element.value_or(Size3(size.x / 4, (size.y + 1) / 3, 1)), size - Size3(1));
+  const Size3 element = min(explained_element(subject.scene, size), size - Size3(1));
   add_heading(
       page, title,
       subject.pitch->gpu.empty()

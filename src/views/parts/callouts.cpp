@@ -84,7 +84,7 @@ float cost_of(const Card& card, const std::vector<Card>& all, const FreeSpace& s
     if (leader_crosses(card, other.box) || leader_crosses(other, padded)) cost += 600;
     if (lines_cross(card.foot(), card.target, other.foot(), other.target)) cost += 200;
   }
-  return cost >= limit ? cost : cost + 3 * space.through_words(card.foot(), card.target);
+  return cost >= limit ? cost : cost + 10 * space.through_words(card.foot(), card.target);
 }
 
 /// The card in its best shape and place. Its box stays empty if it has none.
@@ -123,9 +123,11 @@ float room_for(const std::vector<glm::vec2>& sizes, float across) {
   return above + row.y + 12;
 }
 
-void add_leader(Page& page, const Card& card) {
-  // A ring, so that the target's own label stays legible.
-  const glm::vec2 end = card.target + normalize(card.foot() - card.target) * (ring_radius + 2);
+void add_leader(Page& page, const Card& card, bool labelled) {
+  // A ring, so that the target's own label stays legible. With no label, the ring may hold several
+  // small cells, and the leader goes on to the right one.
+  const glm::vec2 end =
+      card.target + normalize(card.foot() - card.target) * (labelled ? ring_radius + 2 : 7);
   for (const auto& [colour, width] :
        {std::pair{page.style().background, 5.5F}, {page.style().ink, 2.5F}}) {
     page.add(Path{{card.foot(), end}, colour, width});
@@ -165,7 +167,7 @@ void add_callouts(Page& page, const std::vector<Callout>& callouts, const Box& p
   page.hidden_callouts += callouts.size() - cards.size();
   for (const Card& card : cards) {
     page.erase_text_under(card.box.grown(3));
-    add_leader(page, card);
+    add_leader(page, card, space.through_words(card.target, card.target) > 0);
   }
   for (const Card& card : cards) {
     page.add(Rect{.box = card.box, .colour = page.style().ink, .radius = 7});

@@ -2,6 +2,7 @@
 #include "base/numbers.h"
 #include "views/parts/captions.h"
 #include "views/parts/paragraph.h"
+#include "views/schedule/occupancy_plot.h"
 #include "views/schedule/schedule_view.h"
 
 namespace dim3viz {
@@ -59,58 +60,6 @@ void add_resource(Page& page, const Resource& resource, unsigned blocks, const B
                     {15}, style.muted));
 }
 
-double occupied(const Occupancy& held, const Arch& arch) {
-  return held.warps_per_sm * static_cast<double>(warp_size) / arch.threads_per_sm;
-}
-
-void add_plot_axes(Page& page, const Box& plot, unsigned most_threads) {
-  const Style& style = page.style();
-  const Box room = plot.grown(70);
-  for (int quarter = 0; quarter <= 4; ++quarter) {
-    const float y = glm::mix(plot.max.y, plot.min.y, static_cast<float>(quarter) / 4);
-    page.add(
-        Path{{{plot.min.x, y}, {plot.max.x, y}}, quarter == 0 ? style.rule : style.surface, 1.5F});
-    page.add_if_clear(placed(fmt::format("{}%", 25 * quarter), {plot.min.x - 8, y}, anchor::right,
-                             {15}, style.muted),
-                      room);
-  }
-  for (unsigned threads = 0; threads <= most_threads;
-       threads += std::max(32U, std::bit_floor(most_threads) / (plot.size().x > 420 ? 8 : 4))) {
-    const float x = glm::mix(plot.min.x, plot.max.x,
-                             static_cast<float>(threads) / static_cast<float>(most_threads));
-    page.add_if_clear(
-        placed(std::to_string(threads), {x, plot.max.y + 16}, anchor::centre, {15}, style.muted),
-        room);
-  }
-  page.add(placed("Threads per block", {plot.centre().x, plot.max.y + 38}, anchor::centre,
-                  {16, Face::bold}, style.ink));
-}
-
-void add_plot(Page& page, const Launch& launch, const Arch& arch, const Box& area) {
-  const Style& style = page.style();
-  const Box plot{area.min + glm::vec2(50, 36), area.max - glm::vec2(18, 48)};
-  page.add(placed("Occupancy against block size", area.min + glm::vec2(0, 9), anchor::left,
-                  {17, Face::bold}, style.ink));
-  add_plot_axes(page, plot, arch.threads_per_block());
-  const auto point = [&](unsigned threads, unsigned shown_at) {
-    Launch trial = launch;
-    trial.block = {threads, 1, 1};
-    const glm::vec2 along(static_cast<double>(shown_at) / arch.threads_per_block(),
-                          1 - occupied(*occupancy(trial, arch), arch));
-    return mix(plot.min, plot.max, along);
-  };
-  // Warps are allocated whole, so the curve is level across each one.
-  Path curve{.colour = style.accent, .width = 3};
-  for (unsigned threads = warp_size; threads <= arch.threads_per_block(); threads += warp_size)
-    curve.points.insert(curve.points.end(),
-                        {point(threads, threads - warp_size), point(threads, threads)});
-  page.add(curve);
-  const glm::vec2 here = point(launch.threads_per_block(), launch.threads_per_block());
-  page.add(Path{{here, {here.x, plot.max.y}}, style.muted, 1.2F});
-  page.add(Rect{.box = Box{here, here}.grown(9), .colour = style.background, .radius = 9});
-  page.add(Rect{.box = Box{here, here}.grown(7), .colour = hex(0xd55e00), .radius = 7});
-}
-
 }  // namespace
 
 void add_one_sm(Page& page, const Subject& subject, const Occupancy& held) {
@@ -133,10 +82,10 @@ void add_one_sm(Page& page, const Subject& subject, const Occupancy& held) {
   page.take_top(8);
   const float height = page.remaining().size().y;
   if (!page.narrow()) {
-    add_plot(page, launch, arch, page.take_right(0.48F * page.remaining().size().x));
+    add_occupancy_plot(page, launch, arch, page.take_right(0.48F * page.remaining().size().x));
     page.take_right(36);
   } else if (height > 440) {
-    add_plot(page, launch, arch, page.take_bottom(0.45F * height));
+    add_occupancy_plot(page, launch, arch, page.take_bottom(0.45F * height));
   }
 
   const std::array resources{

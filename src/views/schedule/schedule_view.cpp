@@ -24,6 +24,10 @@ Viewport draw_schedule(Page& page, const Subject& subject) {
   return fixed_viewport(page.remaining());
 }
 
+double occupied(const Occupancy& held, const Arch& arch) {
+  return held.warps_per_sm * static_cast<double>(warp_size) / arch.threads_per_sm;
+}
+
 std::string limiter_names(const Occupancy& held) {
   std::string names;
   for (const std::string_view limiter : held.limiters) {

@@ -32,6 +32,9 @@ void add_waves(Page& page, const Subject& subject, const Waves& waves);
 void add_timeline(Page& page, const Subject& subject);
 void add_one_sm(Page& page, const Subject& subject, const Occupancy& held);
 
+/// The share of an SM's warp slots that are filled.
+double occupied(const Occupancy& held, const Arch& arch);
+
 /// "registers and warp slots"
 std::string limiter_names(const Occupancy& held);
 

@@ -10,18 +10,21 @@ namespace {
 /// The share of a wave's turn in the animation in which its blocks move onto the SMs.
 constexpr double dealing = 0.6;
 
-/// The waves that have a band on the page: the first few, and the last.
+/// The waves that have a band on the page: a few in a row, and the last.
 struct Bands {
   Waves waves;
   Box area;
   unsigned count = 1;
+  Count first = 0;
   // The room is shared out as if there were so many of each, which a figure beside this one has.
   unsigned most_bands = 1, most_sms = 1, most_slots = 1;
   bool any_skips = false;
   static constexpr float gap = 10, ellipsis = 26;
 
   bool skips() const { return waves.count() > count; }
-  Count wave_of(unsigned band) const { return band + 1 == count ? waves.count() - 1 : band; }
+  Count wave_of(unsigned band) const {
+    return band + 1 == count ? waves.count() - 1 : first + band;
+  }
   unsigned blocks_in(unsigned band) const {
     return band + 1 == count ? waves.last() : waves.capacity();
   }
@@ -78,7 +81,8 @@ unsigned add_band(Page& page, const Bands& bands, unsigned band, double progress
                     bands.slot(band, i).centre(), anchor::centre, font, ink_on(colour)));
 
   const Count number = bands.wave_of(band) + 1;
-  page.add_if_clear(placed(number < 1000 ? fmt::format("Wave {}", number) : "Last",
+  page.add_if_clear(placed(number < 1000 ? fmt::format("Wave {}", number)
+                                         : (band + 1 == bands.count ? "Last" : "Later"),
                            {bands.area.min.x - 12, bands.box(band).centre().y}, anchor::right,
                            {16, Face::bold}, page.style().ink),
                     page.remaining().grown(8));
@@ -116,6 +120,17 @@ glm::vec2 add_queue(Page& page, const Box& strip, Count waiting, Count blocks) {
   return {front, bar.max.y};
 }
 
+/// The first wave to show: 0, unless the first callout on a block would then have no band.
+Count first_wave(const Subject& subject, const Bands& bands) {
+  for (const Callout& callout : subject.scene.words.callouts) {
+    const auto* thread = std::get_if<Thread>(&callout.target);
+    if (thread == nullptr || !contains(subject.launch, *thread)) continue;
+    const Count wave = linear<Count>(thread->block, subject.launch.grid) / bands.waves.capacity();
+    if (wave + 1 < bands.waves.count()) return wave + 2 > bands.count ? wave + 2 - bands.count : 0;
+  }
+  return 0;
+}
+
 }  // namespace
 
 void add_waves(Page& page, const Subject& subject, const Waves& waves) {
@@ -150,6 +165,7 @@ void add_waves(Page& page, const Subject& subject, const Waves& waves) {
   const float wanted = std::max(40.0F, 3.0F * static_cast<float>(bands.most_slots)) + Bands::gap;
   bands.count = static_cast<unsigned>(std::min<Count>(
       waves.count(), static_cast<unsigned>(std::clamp(bands.area.size().y / wanted, 2.0F, 7.0F))));
+  bands.first = first_wave(subject, bands);
   bands.most_bands = static_cast<unsigned>(page.most("bands", bands.count));
   bands.any_skips = page.most("skips", bands.skips() ? 1 : 0) > 0;
   add_sm_axis(page, bands.box(0), waves.sms);
@@ -166,7 +182,7 @@ void add_waves(Page& page, const Subject& subject, const Waves& waves) {
   }
   if (bands.skips()) {
     page.add_if_clear(
-        placed(fmt::format("… {} more …", counted(waves.count() - bands.count, "full wave")),
+        placed(fmt::format("… {} not shown …", counted(waves.count() - bands.count, "full wave")),
                {bands.area.centre().x,
                 bands.box(bands.count - 1).min.y - (Bands::ellipsis + Bands::gap) / 2},
                anchor::centre, {16}, page.style().muted),

@@ -75,22 +75,19 @@ std::optional<Bounds> notch_for(const VolumePicture& picture, const std::vector<
   return notch;
 }
 
-void add_notch(Page& page, const VolumePicture& picture, const std::vector<Dim3>& voxels,
-               const Box& area) {
+void add_lost_voxels(Page& page, const VolumePicture& picture, const std::vector<Dim3>& voxels,
+                     const Box& area) {
   const VolumeLook& look = picture.look;
-  const auto outline = [&](const Bounds& bounds, Edges edges) {
-    add_box_edges(page, look.projection, scaled(bounds, look.spacing), edges, page.style().muted,
-                  1.2F, area);
-  };
-  outline(look.hole, Edges::all);
+  if (look.technique == Technique::steps) return;
   for (const Dim3 voxel : voxels) {
-    if (!holds_point(look.hole, glm::dvec3(voxel) + 0.5)) continue;
+    const glm::dvec3 centre = glm::dvec3(voxel) + 0.5;
+    if (holds_point(look.shown, centre) && !holds_point(look.hole, centre)) continue;
     VolumePicture piece = picture;
-    piece.look.shown = overlap(backing_of(look, voxel), look.shown);
+    piece.look.shown = overlap(backing_of(look, voxel), {{0, 0, 0}, picture.voxels->size});
     piece.look.hole = {};
-    piece.look.backdrop = true;
     page.add(piece, area);
-    outline(piece.look.shown, Edges::near);
+    add_box_edges(page, look.projection, scaled(piece.look.shown, look.spacing), Edges::near,
+                  page.style().ink, 1.2F, area);
   }
 }
 

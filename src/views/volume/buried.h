@@ -13,9 +13,9 @@ std::vector<Dim3> callout_voxels(const Subject& subject);
 /// The corner of the volume that must go for all these voxels to show. Empty if none is hidden.
 std::optional<Bounds> notch_for(const VolumePicture& picture, const std::vector<Dim3>& voxels);
 
-/// Outlines the picture's hole, and puts back a little of the data behind each of the voxels that
-/// the hole has taken away.
-void add_notch(Page& page, const VolumePicture& picture, const std::vector<Dim3>& voxels,
-               const Box& area);
+/// Puts back a little of the data behind each of the voxels that the hole or the cut has taken
+/// away.
+void add_lost_voxels(Page& page, const VolumePicture& picture, const std::vector<Dim3>& voxels,
+                     const Box& area);
 
 }  // namespace dim3viz

@@ -147,7 +147,7 @@ Dim3 slice_voxel(const Subject& subject) {
 
 Viewport add_slices(Page& page, const Subject& subject, VolumePicture picture) {
   VolumeLook& look = picture.look;
-  add_read_out(page, subject, look, slice_voxel(subject));
+  if (!page.bare) add_read_out(page, subject, look, slice_voxel(subject));
   const glm::dvec3 extent = look.shown.high * look.spacing;
   std::array<Projection, 3> planes = planes_of(*subject.volume);
   const std::array sizes{size_on(planes[0], extent), size_on(planes[1], extent),

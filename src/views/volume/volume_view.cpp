@@ -108,35 +108,32 @@ Viewport add_volume(Page& page, const Subject& subject, VolumePicture picture, b
   look.shown = voxels_shown(subject.scene, *subject.volume);
   if (lifts) look.hole = block_bounds(look.owners, subject.selected->block);
   const Box area = page.remaining();
+  const std::vector<Dim3> targets = callout_voxels(subject);
+  Bounds framed = look.shown;
+  for (const glm::dvec3 voxel : targets)
+    framed = {min(framed.low, voxel), max(framed.high, voxel + 1.0)};
   const Stage stage{.area = area,
                     .margin = min(glm::vec2(56, 22), area.size() / 6.0F),
                     .upright = Upright::z_up,
                     .extent = extent,
-                    .shown = scaled(look.shown, look.spacing),
+                    .shown = scaled(framed, look.spacing),
                     .cut = subject.scene.camera.cut,
                     .max_scale = 150};
   const Viewport viewport = frame_turned(subject.scene.camera, stage, subject.volume->axes);
   look.projection = viewport.projection;
-  page.locate_element = [p = look.projection, spacing = look.spacing, shown = look.shown,
-                         data =
-                             Size3(picture.voxels->size)](Size3 voxel) -> std::optional<glm::vec2> {
-    const glm::dvec3 centre = glm::dvec3(voxel) + 0.5;
-    // A thread past the data's edge has a place too, but a voxel that is cut away has none.
-    if (all(lessThan(voxel, data)) && clamp(centre, shown.low, shown.high) != centre)
-      return std::nullopt;
-    return p.project(centre * spacing);
+  page.locate_element = [p = look.projection, spacing = look.spacing](Size3 voxel) {
+    return glm::vec2(p.project((glm::dvec3(voxel) + 0.5) * spacing));
   };
 
-  const std::vector<Dim3> targets = callout_voxels(subject);
-  const auto notch = notch_for(picture, targets);
   VolumePicture notched = picture;
-  notched.look.hole = notch.value_or(look.hole);
+  notched.look.hole = notch_for(picture, targets).value_or(look.hole);
   add_picture(page, notched, area);
-  if (notch) add_notch(page, notched, targets, area);
+  add_lost_voxels(page, notched, targets, area);
   add_compass(page, *subject.volume, look.projection, area);
   if (look.technique == Technique::steps) return viewport;
   add_reach(page, look, area);
-  add_box_axes(page, look.projection, stage.shown, whole_axes(look), area.grown(glm::vec2(16, 8)));
+  add_box_axes(page, look.projection, scaled(look.shown, look.spacing), whole_axes(look),
+               area.grown(glm::vec2(16, 8)));
   if (lifts) add_lifted_block(page, subject, picture, area, inset);
   return viewport;
 }
