@@ -34,7 +34,7 @@ glm::ivec2 write_animation(const Subject& subject, const ExportSettings& setting
   for_option("Animation",
              [&] { board = plan_animation(subject.scene, settings.animation, track_of(subject)); });
 
-  const Screen screen = settings.screen_for(Format::gif);
+  const OnScreen screen = settings.screen_for(Format::gif);
   Stock stock = subject.stock;
   const auto figure_of = [&](const Scene& scene) {
     const Subject shown = examine_with(scene, stock, present_hardware(), progress);
@@ -163,7 +163,7 @@ std::string write_export(const Subject& subject, Format format, const ExportSett
     write_scene(subject.scene, file);
     return carried_notice(subject.scene);
   }
-  const Screen screen = settings.screen_for(format);
+  const OnScreen screen = settings.screen_for(format);
   const Figure figure = draw(subject, screen.pixels, screen.text);
   if (format != Format::gif)
     return write_figure(figure, subject.scene, format, settings, painter, file, progress, written);

@@ -10,24 +10,26 @@
 namespace dim3viz {
 
 /// What `draw` lays a figure out for.
-struct Screen {
+struct OnScreen {
   glm::ivec2 pixels{0};
   TextSize text = TextSize::normal;
 };
+
+using Screen = OnScreen;
 
 struct ExportSettings {
   std::optional<glm::ivec2> size;
   bool transparent = false;
   Animation animation;
   /// The window's figure. With it, the export is that very figure, scaled to fit the size.
-  std::optional<Screen> screen;
+  std::optional<OnScreen> screen;
 
   /// GIFs are smaller unless a size is given.
   glm::ivec2 size_for(Format format) const {
     return size.value_or(format == Format::gif ? glm::ivec2(1280, 720) : glm::ivec2(1920, 1080));
   }
 
-  Screen screen_for(Format format) const { return screen.value_or(Screen{size_for(format)}); }
+  OnScreen screen_for(Format format) const { return screen.value_or(OnScreen{size_for(format)}); }
 };
 
 /// A figure with the proportions of its pixels.

@@ -48,7 +48,7 @@ std::string exported_words(const Subject& subject, const ExportSettings& setting
 
 TEST_CASE("an export has the words that were on screen at any size") {
   const Subject subject = subject_of({{"grid", "2,3"}, {"block", "8,8"}});
-  const Screen tall{{1000, 1400}, TextSize::large};
+  const OnScreen tall{{1000, 1400}, TextSize::large};
   const std::string shown = words_of(draw(subject, tall.pixels, tall.text));
   REQUIRE(mentions(shown, "7,7\n"));
   REQUIRE_FALSE(mentions(exported_words(subject, {}), "7,7\n"));
