@@ -236,7 +236,7 @@ void Application::update_picture(glm::ivec2 pixels, const std::optional<Size3>& 
   const bool resized = std::exchange(drawn_text_, desk_.text_size()) != desk_.text_size() ||
                        pixels != picture().pixels();
   if (!changed && !turned && !pointer_moved && !resized) return desk_.picture.refine();
-  desk_.saver.settings.screen = Screen{pixels, drawn_text_};
+  desk_.saver.settings.screen = {{pixels, drawn_text_}};
   desk_.picture.show(draw(session_.slide(), pixels, drawn_text_, hovered), pixels);
   frames_to_settle_ = std::max(frames_to_settle_, 2);  // The panel was drawn before the change.
 

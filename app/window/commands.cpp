@@ -21,6 +21,9 @@ using Chords = std::vector<ImGuiKeyChord>;
 constexpr ImGuiKeyChord with_ctrl(ImGuiKeyChord key) { return ImGuiMod_Ctrl | key; }
 constexpr ImGuiKeyChord with_shift(ImGuiKeyChord key) { return ImGuiMod_Shift | key; }
 
+/// For a command that may show a question's figure, which only its author should see.
+int off_stage(const Desk& desk) { return desk.presenting() ? 0 : discreet; }
+
 void recent_items(Desk& desk) {
   // A copy, since opening one reorders them.
   for (const std::filesystem::path& file : std::vector(desk.session.recent_files())) {
@@ -94,7 +97,7 @@ Menu file_menu(Desk& desk) {
         {with_ctrl(ImGuiKey_O), ImGuiKey_O},
         [&] { desk.open_dialog.show(); },
         true,
-        discreet},
+        off_stage(desk)},
        {"Open Recent",
         {},
         [&] { recent_items(desk); },
@@ -247,21 +250,20 @@ Menu run_menu(Desk& desk) {
 Menu lesson_menu(Desk& desk) {
   Session& session = desk.session;
   Player* player = session.player();
-  // The editor and the list of lessons both show figures.
-  const int off_stage = desk.presenting() ? 0 : discreet;
+
   const auto edit = [&desk, player] {
     player->set_editing(!player->editing());
     if (player->editing()) desk.set_presenting(false);
   };
   return {
       "Lesson",
-      {{"Choose a Lesson…", {ImGuiKey_L}, [&] { desk.picker.show(); }, true, off_stage},
+      {{"Choose a Lesson…", {ImGuiKey_L}, [&] { desk.picker.show(); }, true, off_stage(desk)},
        {"New Lesson from This Figure", {}, [&] { session.new_lesson(); }},
        {"Edit the Lesson",
         {ImGuiKey_E},
         edit,
         player != nullptr,
-        starts_group | off_stage,
+        starts_group | off_stage(desk),
         session.editing()},
        {"Export Every Page…", {}, [&] { ask_to_export(desk, true); }, player != nullptr, discreet},
        {"Close the Lesson", {}, [&] { session.leave_lesson(); }, player != nullptr, discreet}}};

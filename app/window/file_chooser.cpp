@@ -81,7 +81,7 @@ void FileChooser::draw() {
                     {em(taken_.empty() ? 39 : 26), 0}))
     return;
   if (taken_.empty()) {
-    bool accepted = browser_.draw_folder(request_.endings, em(request_.controls ? 12 : 5));
+    bool accepted = browser_.draw_folder(request_.endings, em(request_.controls ? 14 : 5));
     accepted = browser_.draw_name() || accepted;
     if (const auto controls = request_.controls) controls(browser_.name, request_);
     ImGui::Separator();

@@ -18,6 +18,18 @@ std::string place_name(const std::string& file, unsigned line) {
   return fmt::format("{}:{}", std::filesystem::path(file).filename().string(), line);
 }
 
+std::string short_cause(const Finding& finding) { return fmt::format("{:.400}", finding.cause); }
+
+/// The words stand this far right of the bar that has their severity's colour.
+float finding_indent() { return em(0.6F); }
+
+float finding_height(const Finding& finding, float width) {
+  const WithFace small(Face::regular, 0.9F);
+  return em(1.3F) +
+         ImGui::CalcTextSize(short_cause(finding).c_str(), nullptr, false, width - finding_indent())
+             .y;
+}
+
 std::string help_for(const Finding& finding) {
   std::string help = fmt::format("{:.2000}", finding.message());
   for (const auto& [file, line, what] : finding.related)
@@ -78,7 +90,7 @@ void FindingsPanel::draw_row(const Row& row, Session& session) {
   const Style& style = style_of(session.scene().theme);
   const std::array colours{style.error, style.warning, style.muted};
   const Colour colour = colours.at(static_cast<std::size_t>(finding.severity));
-  const std::string cause = fmt::format("{:.400}", finding.cause);
+  const std::string cause = short_cause(finding);
   std::string title = fmt::format("{}: {}", name_of(finding.severity), name_of(finding.code));
   if (row.program_step) {
     title += fmt::format(", step {}", *row.program_step);
@@ -88,8 +100,8 @@ void FindingsPanel::draw_row(const Row& row, Session& session) {
 
   const WithFace small(Face::regular, 0.9F);
   const glm::vec2 corner = to_glm(ImGui::GetCursorScreenPos());
-  const float indent = em(0.6F), width = ImGui::GetContentRegionAvail().x - indent;
-  const float height = em(1.3F) + ImGui::CalcTextSize(cause.c_str(), nullptr, false, width).y;
+  const float across = ImGui::GetContentRegionAvail().x, height = finding_height(finding, across);
+  const float indent = finding_indent(), width = across - indent;
   ImGui::PushID(&finding);
   if (ImGui::Selectable("##finding", chosen_ == finding.cause, 0, {0, height}))
     session.status.attempt([&] { go_to_row(row, session); });
@@ -115,24 +127,26 @@ Box FindingsPanel::draw(Session& session, const Box& room) {
     if (count > 0)
       counts.push_back(counted(static_cast<std::uint64_t>(count), std::string(name_of(severity))));
   }
-  // Notes alone start folded away.
+
   const bool grave = rows.front().finding->severity != Severity::note;
-  const float most = std::round(0.42F * room.size().y), top = room.max.y - std::min(height_, most);
+  const ImGuiStyle& style = ImGui::GetStyle();
+  const std::span shown = std::span(rows).first(std::min(rows.size(), most_finding_rows));
+  bool& open = grave ? grave_open_ : notes_open_;
+  float height = ImGui::GetFrameHeight() + em(0.2F) + 2 * style.ItemSpacing.y;
+  for (const Row& row : open ? shown : shown.first(0))
+    height += finding_height(*row.finding, room.size().x - 2 * style.WindowPadding.x) +
+              style.ItemSpacing.y;
+  const float top = room.max.y - std::ceil(std::min(height, 0.42F * room.size().y));
   begin_fixed("findings", {{room.min.x, top}, room.max},
               ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse,
-              glm::vec2(ImGui::GetStyle().WindowPadding.x, 0));
-  const bool open =
-      section(fmt::format("Findings: {}###{}", fmt::join(counts, ", "), grave).c_str(), grave);
-  height_ = ImGui::GetCursorPosY();
+              glm::vec2(style.WindowPadding.x, 0));
+  open = section(fmt::format("Findings: {}###{}", fmt::join(counts, ", "), grave).c_str(), open);
   if (open) {
     ImGui::PushStyleColor(ImGuiCol_ChildBg, 0U);
     ImGui::BeginChild("rows");
     ImGui::PopStyleColor();
-    for (const Row& row : std::span(rows).first(std::min(rows.size(), most_finding_rows)))
-      draw_row(row, session);
-    if (rows.size() > most_finding_rows)
-      hint(fmt::format("and {} more", rows.size() - most_finding_rows));
-    height_ += ImGui::GetCursorPosY();
+    for (const Row& row : shown) draw_row(row, session);
+    if (rows.size() > shown.size()) hint(fmt::format("and {} more", rows.size() - shown.size()));
     ImGui::EndChild();
   }
   ImGui::End();

@@ -24,7 +24,8 @@ class FindingsPanel {
 
   std::string chosen_;              ///< Its cause.
   std::optional<Finding> awaited_;  ///< Until the run has followed its thread's block.
-  float height_ = 0;                ///< What the contents took in the last frame.
+  bool grave_open_ = true;
+  bool notes_open_ = false;  ///< Notes alone start folded away.
 };
 
 }  // namespace dim3viz

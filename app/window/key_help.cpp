@@ -37,6 +37,8 @@ std::vector<HelpRow> help_rows(const std::vector<Menu>& menus, bool presenting) 
 bool draw_key_help(const std::vector<Menu>& menus, bool presenting) {
   const std::vector<HelpRow> rows = help_rows(menus, presenting);
   const glm::vec2 window = to_glm(ImGui::GetIO().DisplaySize);
+  const float scale = std::min({1.0F, window.x / em(53), window.y / em(28)});
+  const WithFace face(Face::regular, scale);
   ImGui::SetNextWindowPos(to_imgui(window / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSizeConstraints({0, 0}, to_imgui(window));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.8F), em(0.6F)});
@@ -44,20 +46,21 @@ bool draw_key_help(const std::vector<Menu>& menus, bool presenting) {
       "keys", nullptr,
       ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
   ImGui::PopStyleVar();
-  const auto columns = static_cast<std::size_t>(std::clamp(window.x / em(18), 1.0F, 3.0F));
-  const std::size_t down = rows.size() / columns - 3;
-  std::size_t in_column = 0;
+  constexpr std::size_t columns = 3;
+  std::size_t column = 1, done = 0;
   ImGui::BeginGroup();
   for (const auto& [meaning, input] : rows) {
-    if (input.empty() && in_column >= down && &meaning != &rows.end()[-2].meaning) {
+    // A new column starts at the first heading that is near its share.
+    if (input.empty() && column < columns && done + 4 >= column * rows.size() / columns) {
       ImGui::EndGroup();
       ImGui::SameLine(0, em(1.5F));
       ImGui::BeginGroup();
-      in_column = 0;
+      ++column;
     }
-    ++in_column;
+    ++done;
     if (input.empty()) {
-      heading(meaning.c_str());
+      const WithFace bold(Face::bold, scale);
+      text(meaning);
       continue;
     }
     text(meaning);

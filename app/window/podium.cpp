@@ -18,9 +18,8 @@ float draw_slider_strip(Desk& desk, const Box& box) {
   const float top = ImGui::GetCursorPosY();
   if (traits_of(scene).launch) desk.launch_panel.draw_strip(scene, session.status);
   ViewStrip::draw(scene, session.status);
-  if (traits_of(scene).animated && scene.view->track != nullptr)
-    session.playback.draw_controls(scene, session.subject());
-  if (ImGui::GetCursorPosY() == top) hint("This figure has no sliders.");
+
+  if (ImGui::GetCursorPosY() < top + em(1)) hint("This figure has no sliders.");
   const float height = std::ceil(ImGui::GetCursorPosY() + top - ImGui::GetStyle().ItemSpacing.y);
   ImGui::End();
   return height;

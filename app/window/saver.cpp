@@ -115,7 +115,7 @@ void Saver::save(const Slide& slide, Format format, const Destination& to) {
 
 ExportSettings Saver::settings_for(Format format) const {
   ExportSettings suited = settings;
-  if (format == Format::gif) suited.transparent = false;
+  if (format == Format::gif || format == Format::html) suited.transparent = false;
   if (format != Format::gif) suited.animation = {};
   return suited;
 }

@@ -21,6 +21,7 @@ constexpr FormatChoice format_choices[] = {
     {Format::svg, "SVG: sharp at any size", true},
     {Format::pdf, "PDF: for print and LaTeX", true},
     {Format::gif, "GIF: an animation", false},
+    {Format::html, "HTML: a web page that works offline", true},
 };
 
 std::string ending_of(Format format) { return fmt::format(".{}", extension_of(format)); }
@@ -107,6 +108,10 @@ class ExportForm {
       }
       tooltip("Change the width so that the picture has no margins.");
     }
+    if (format_ == Format::html && !whole_lesson_ && !desk_->session.asking()) {
+      labelled("Sliders");
+      lines_entry(field_named("slider"), scene, typing_);
+    }
     if (format_ == Format::gif) {
       labelled("Animate");
       ImGui::InputTextWithHint("##animate", "orbit, play, stride=1..8", &settings.animation.what);
@@ -114,7 +119,7 @@ class ExportForm {
           "orbit; play; or an option and its range, such as block.x=32..1024*2 or explode=0..1");
     }
     labelled("");
-    if (format_ != Format::gif) {
+    if (format_ != Format::gif && format_ != Format::html) {
       ImGui::Checkbox("Transparent background", &settings.transparent);
       ImGui::SameLine(0, em(1));
     }

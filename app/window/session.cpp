@@ -7,21 +7,10 @@
 #include "lesson/library.h"
 
 #include "scene/another_file.h"
-#include "scene/carried.h"
+
 #include "workspace/present_gpu.h"
 
 namespace dim3viz {
-namespace {
-
-/// About the first step that includes a source file.
-std::string lesson_notice(const Lesson& lesson) {
-  for (const Step& step : lesson.steps) {
-    if (std::string notice = carried_notice(step.scene); !notice.empty()) return notice;
-  }
-  return "";
-}
-
-}  // namespace
 
 Session::Session(Subject subject, const WindowOptions& options, const std::function<void()>& wake)
     : workspace(std::move(subject), wake, present_hardware()),
@@ -63,7 +52,7 @@ void Session::open_files(std::vector<std::filesystem::path> files) {
     if (is_log) log_file = file;
     return is_log;
   });
-  if (const auto lesson = std::ranges::find_if(files, is_lesson_file); lesson != files.end()) {
+  if (const auto lesson = std::ranges::find_if(files, holds_lesson); lesson != files.end()) {
     std::optional<Lesson> read;
     status.attempt([&] { read = read_lesson(*lesson); });
     if (read) start_lesson(std::move(*read));
@@ -199,8 +188,8 @@ void Session::save_lesson(const std::filesystem::path& file) {
                    ? "Saved " + after.string()
                    : fmt::format("Saved {}, because {} has changed on disk. Both are kept",
                                  after.string(), before.filename().string()));
-    if (const std::string notice = lesson_notice(player_->lesson()); !notice.empty())
-      status.text += ". " + notice;
+    if (const auto notices = carried_notices(player_->lesson()); !notices.empty())
+      status.text += ". " + *notices.begin();
     status.lasts = before != after || !file.empty();  // The title changes with the lesson's name.
   } catch (const std::exception& error) {
     status.complain(error.what());

@@ -117,10 +117,16 @@ void WordsEditor::draw(Scene& scene, const Figure& figure, const Placement& plac
         std::max({em(1), box.size().y - em(0.5F),
                   ImGui::CalcTextSize(draft_.c_str(), nullptr, false, box.size().x - em(2.5F)).y});
     if (std::exchange(wants_keyboard_, false)) ImGui::SetKeyboardFocusHere();
+    // A box of several lines does not select its text by itself.
+    const ImGuiInputTextCallback select_at_first = [](ImGuiInputTextCallbackData* data) {
+      if (std::exchange(*static_cast<bool*>(data->UserData), false)) data->SelectAll();
+      return 0;
+    };
     finished = ImGui::InputTextMultiline(
         "##words", &draft_, {-FLT_MIN, height + 2 * ImGui::GetStyle().FramePadding.y + 2},
         ImGuiInputTextFlags_WordWrap | ImGuiInputTextFlags_CtrlEnterForNewLine |
-            ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+            ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackAlways,
+        select_at_first, &fresh_);
     finished = finished || ImGui::IsItemDeactivated();
   }
   {

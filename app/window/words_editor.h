@@ -39,6 +39,7 @@ class WordsEditor {
   std::string draft_;
   Status problem_;
   bool wants_keyboard_ = false;
+  bool fresh_ = true;
 };
 
 }  // namespace dim3viz

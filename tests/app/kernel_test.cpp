@@ -78,9 +78,7 @@ TEST_SUITE("window") {
     app.send({"key", "period", "period", "period"});
     app.settle();
     const Image shown = app.screenshot();
-    REQUIRE(run_headless({"export", scratch / "twice.cu", "--step", "2", "-o", scratch / "a.png"})
-                .status == 0);
-    CHECK(psnr(shown, read_png(scratch / "a.png")) > 50);
+    CHECK(psnr(shown, as_the_window_exports({scratch / "twice.cu", "--step", "2"})) > 50);
 
     scratch.write("twice.cu", "__global__ void thrice(float* out) { out[threadIdx.x] = 3; }");
     CHECK(app.title_becomes("thrice, grid 3x1x1"));

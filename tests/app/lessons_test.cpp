@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "lesson/library.h"
+#include "lesson/slide.h"
 #include "tests/support/desktop.h"
 #include "tests/support/needs.h"
 
@@ -95,9 +96,11 @@ TEST_SUITE("window") {
       app.settle();
     }
     CHECK(app.title_becomes("warps 1 / 7: predict"));
-    const Scratch scratch;
-    run_headless({"export", "--lesson", "warps", "--page", "1", "-o", scratch / "a.png"});
-    CHECK(app.screenshot() == read_png(scratch / "a.png"));
+    const Lesson warps = find_lesson("warps");
+    const glm::ivec2 above_bar = figure_pixels - glm::ivec2(0, 36);
+    CHECK(app.comes_to_show(
+        draw(Slide{examine(warps.steps[0].scene), asking_on(warps, {0, true})}, above_bar),
+        figure_corner, above_bar));
     app.send({"key", "Next"});
     CHECK(app.title_becomes("warps 2 / 7: grid 1x1x1, block 7x5x3"));
     app.send({"key", "Home"});
@@ -107,10 +110,14 @@ TEST_SUITE("window") {
   TEST_CASE("window: a lesson is edited and exported and unsaved changes are kept") {
     NEEDS(has_desktop());
     const Desktop desktop;
-    constexpr glm::ivec2 pdf_button{509, 670}, pictures_button{572, 670}, question_box{800, 582};
+    constexpr glm::ivec2 export_button{1150, 676}, question_box{1100, 524};
     App app({"--lesson", "warps", "--page", "3"});
-    app.click(pdf_button);
-    app.click(pictures_button);
+    for (const char* name : {"dim3viz-warps", "dim3viz-warps.png"}) {
+      app.click(export_button);
+      app.settle();
+      app.type(name);
+      app.press({"Return"});
+    }
     CHECK(eventually([&] {
       return exists(app.pictures.path() / "dim3viz-warps.pdf") &&
              exists(app.pictures.path() / "dim3viz-warps/07.png");
@@ -137,8 +144,7 @@ TEST_SUITE("window") {
     App app;
     app.send({"key", "ctrl+v"});
     app.settle();
-    run_headless({"export", "--select", "2,0:9,1", "--focus", "thread", "-o", scratch / "a.png"});
-    CHECK(app.screenshot() == read_png(scratch / "a.png"));
+    CHECK(app.screenshot() == as_the_window_exports({"--select", "2,0:9,1", "--focus", "thread"}));
   }
 }
 

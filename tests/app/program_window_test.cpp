@@ -84,7 +84,7 @@ TEST_SUITE("window") {
     NEEDS(has_desktop() && can_run_programs());
     const Desktop desktop;
     const Scratch folder;
-    constexpr glm::ivec2 arguments_box{200, 139};
+    constexpr glm::ivec2 arguments_box{200, 136};
     App app({noting_program(folder)});
     REQUIRE(app.title_becomes("note.cu, not run"));
     app.enter(arguments_box, "crash");

@@ -6,31 +6,14 @@ namespace dim3viz::test {
 namespace {
 
 // Where things are in a window of 1280 x 720.
-constexpr int panel_width = 320, bar_height = 28;
-constexpr int grid_x_row = 139, block_x_row = 251, block_y_row = 279, slider_start = 40,
-              slider_end = 228, entry_column = 280;
-constexpr glm::ivec2 tab_3d{72, 25}, tab_mapping{60, 53}, powers_of_two{175, 223},
-    go_to_block{200, 579}, go_to_thread{200, 607};
+constexpr int grid_x_row = 108, block_x_row = 220, block_y_row = 248, slider_start = 40,
+              slider_end = 170, entry_column = 260;
+constexpr glm::ivec2 tab_3d{98, 44}, tab_mapping{435, 44}, powers_of_two{175, 192},
+    go_to_block{200, 594}, go_to_thread{200, 622};
 
-/// What `export` writes for these options, at the size of a screenshot.
-Image exported_image(const Words& options) {
-  const Scratch scratch;
-  REQUIRE(run_headless(Words{"export", "-o", scratch / "a.png"} + options).status == 0);
-  return read_png(scratch / "a.png");
-}
-
-/// Waits until the part of the window beside the panel is this scene's figure, fully refined.
 bool comes_to_show(const App& app, const Scene& scene, glm::ivec2 window = {1280, 720}) {
-  const glm::ivec2 size = window - glm::ivec2(panel_width, bar_height);
-  const Image expected = paint_on_cpu(prepare_frame(draw(examine(scene), size), size));
-  return eventually([&] {
-    const Image screen = app.screen();
-    if (screen.size != window) return false;
-    Image figure{.size = size};
-    for (int i = 0; i < size.x * size.y; ++i)
-      figure.pixels.push_back(screen.at({panel_width + i % size.x, i / size.x}));
-    return psnr(figure, expected) > 55;
-  });
+  const glm::ivec2 size = figure_pixels + window - glm::ivec2(1280, 720);
+  return app.comes_to_show(draw(examine(scene), size), figure_corner, size);
 }
 
 TEST_SUITE("window") {
@@ -60,10 +43,10 @@ TEST_SUITE("window") {
     const Desktop desktop;
     App app;
     const Image first = app.screenshot();
-    CHECK(first == exported_image({}));
+    CHECK(first == as_the_window_exports({}));
     app.send({"key", "t"});
     app.click(tab_3d);
-    CHECK(app.screenshot() == exported_image({"--3d", "--theme", "dark"}));
+    CHECK(app.screenshot() == as_the_window_exports({"--3d", "--theme", "dark"}));
     CHECK(read_png(app.pictures / "dim3viz-grid-3x2-block-10x6.png") == first);
     CHECK(app.pictures.names().size() == 2);
   }
@@ -73,12 +56,12 @@ TEST_SUITE("window") {
     const Desktop desktop;
     App app;
     Scene scene = welcome_scene();
-    const glm::ivec2 size(1280 - panel_width, 720 - bar_height);
+    const glm::ivec2 size = figure_pixels;
     const Figure figure = draw(examine(scene), size);
     scene.selected = Thread{{1, 0, 0}, {7, 4, 0}};
     const glm::vec2 point =
         first<Lattice>(figure).box(*scene.selected, thread_depth, figure.viewport.area).centre();
-    app.click(glm::ivec2(point * pixels_per_unit(size)) + glm::ivec2(panel_width, 0));
+    app.click(glm::ivec2(point * pixels_per_unit(size)) + figure_corner);
     app.move_to({800, 5});
     CHECK(comes_to_show(app, scene));
 
@@ -139,7 +122,7 @@ TEST_SUITE("window") {
 
     app.drop(talk / "3.png");
     CHECK(app.title_becomes("dim3viz: grid 2x2x2"));
-    CHECK(app.screenshot() == read_png(talk / "3.png"));
+    CHECK(app.screenshot() == as_the_window_exports({talk / "3.png"}));
   }
 
   TEST_CASE("window: a slide without a launch shows its number too") {
@@ -167,14 +150,14 @@ TEST_SUITE("window") {
     use_sample_launch(scene);
     CHECK(comes_to_show(app, scene));
 
-    const glm::ivec2 size(1280 - panel_width, 720 - bar_height);
+    const glm::ivec2 size = figure_pixels;
     const Figure figure = draw(examine(scene), size);
     const Mosaic& mosaic = first<Mosaic>(figure);
     scene.element = Size3(70, 9, 0);
     app.move_to(glm::ivec2((mosaic.box.min + glm::vec2(70.5, 9.5) * mosaic.pitch()) *
                                pixels_per_unit(size) +
                            0.5F) +
-                glm::ivec2(panel_width, 0));
+                figure_corner);
     CHECK(comes_to_show(app, scene));
 
     app.send({"click", "1", "sleep", "0.1", "key", "b", "sleep", "0.1", "key", "Right", "sleep",
@@ -184,8 +167,8 @@ TEST_SUITE("window") {
                       scratch / "a.png"};
     REQUIRE(eventually([&] { return run(paste).status == 0; }));
     CHECK(read_png(scratch / "a.png") ==
-          exported_image({"--view", "mapping", "--block", "16,16", "--grid", "6,4", "--element",
-                          "70,9", "--beside", "--grid auto"}));
+          as_the_window_exports({"--view", "mapping", "--block", "16,16", "--grid", "6,4",
+                                 "--element", "70,9", "--beside", "--grid auto"}));
     CHECK(eventually([&] { return mentions(app.log(), "Copied the picture."); }));
     CHECK(app.quit() == 0);
   }

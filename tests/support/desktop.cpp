@@ -7,7 +7,11 @@
 #include <thread>
 
 #include "base/text.h"
+#include "export/saved_scene.h"
+#include "scene/permission.h"
 #include "tests/support/x11.h"
+#include "views/views.h"
+#include "workspace/exporting.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/lsan_interface.h>
@@ -58,6 +62,16 @@ Desktop::Desktop() {
   setenv("DISPLAY", (":" + folded(read_file(number))).c_str(), 1);
 }
 
+Image as_the_window_exports(const Words& options) {
+  const Scratch scratch;
+  REQUIRE(run_headless(Words{"export", "-o", scratch / "a.json"} + options).status == 0);
+  Scene scene = read_scene(scratch / "a.json");
+  trust(scene);
+  const auto [figure, size] =
+      sized_for_export(draw(examine(scene), figure_pixels), {1920, 1080}, std::nullopt);
+  return paint_on_cpu(prepare_frame(figure, size));
+}
+
 App::App(const Words& arguments, const Words& launcher)
     : process_(start(launcher + program(arguments + Words{"--pictures", pictures.path()}),
                      scratch_ / "log")) {
@@ -92,9 +106,22 @@ void App::move_to(glm::ivec2 point) const {
         "0.1"});
 }
 
-void App::click(glm::ivec2 point) const {
+void App::click(glm::ivec2 point, const std::string& button) const {
   move_to(point);
-  send({"click", "1", "sleep", "0.1"});
+  send({"click", button, "sleep", "0.1"});
+}
+
+void App::press(const Words& keys) const {
+  for (const std::string& key : keys) {
+    send({"key", key});
+    // A chord takes ImGui several frames, and a dialog that it opens takes a few more.
+    REQUIRE(answers_pings(window(), 8, 60s, [] { return true; }));
+  }
+}
+
+void App::type(const std::string& text) const {
+  send({"type", "--", text});
+  settle();
 }
 
 void App::drag(glm::ivec2 from, glm::ivec2 to) const {
@@ -129,16 +156,32 @@ bool App::title_becomes(const std::string& part) const {
   return found;
 }
 
-Image App::screenshot() const {
+std::string App::saved_by(const std::string& key, const std::string& ending) const {
   const std::size_t before = log().size();
-  send({"key", "s"});
+  send({"key", key});
   std::string said;
   REQUIRE(eventually([&] {
     said = log().substr(before);
     return said.ends_with('\n');
   }));
   REQUIRE_MESSAGE(said.starts_with("Saved "), said);
-  return read_png(said.substr(6, said.size() - 7));
+  return said.substr(6, said.find(ending) + ending.size() - 6);
+}
+
+Image App::screenshot() const { return read_png(saved_by("s", ".png")); }
+
+Scene App::saved_scene() const { return read_scene(saved_by("ctrl+s", ".json")); }
+
+bool App::comes_to_show(const Figure& figure, glm::ivec2 corner, glm::ivec2 size) const {
+  const Image expected = paint_on_cpu(prepare_frame(figure, size));
+  return eventually([&] {
+    const Image whole = screen();
+    if (any(lessThan(whole.size, corner + size))) return false;
+    Image part{.size = size};
+    for (int i = 0; i < size.x * size.y; ++i)
+      part.pixels.push_back(whole.at(corner + glm::ivec2(i % size.x, i / size.x)));
+    return psnr(part, expected) > 55;
+  });
 }
 
 Image App::screen() const { return capture(window()); }

@@ -26,6 +26,12 @@ class Desktop {
   reproc::process server_;
 };
 
+/// Where the figure is in a window of 1280 x 720.
+inline constexpr glm::ivec2 figure_corner{320, 58}, figure_pixels{960, 636};
+
+/// What the window exports when it shows what these options of `export` describe.
+Image as_the_window_exports(const Words& options);
+
 /// The real program in a real window, 1280 x 720, driven by X events.
 class App {
  public:
@@ -38,7 +44,10 @@ class App {
   /// Waits until the window is on show and has the keyboard.
   void focus() const;
   void move_to(glm::ivec2 point) const;
-  void click(glm::ivec2 point) const;
+  void click(glm::ivec2 point, const std::string& button = "1") const;
+  /// One after another, each once the window has answered the last.
+  void press(const Words& keys) const;
+  void type(const std::string& text) const;
   void drag(glm::ivec2 from, glm::ivec2 to) const;
   void enter(glm::ivec2 field, const std::string& text) const;
 
@@ -53,6 +62,12 @@ class App {
 
   /// Presses S, and returns the picture once the program has said where it is.
   Image screenshot() const;
+
+  /// Presses Ctrl+S, and returns the scene that was saved.
+  Scene saved_scene() const;
+
+  /// Waits until this part of the window is that figure, fully refined.
+  bool comes_to_show(const Figure& figure, glm::ivec2 corner, glm::ivec2 size) const;
 
   /// What is on the screen in the window.
   Image screen() const;
@@ -70,6 +85,8 @@ class App {
   Scratch pictures;
 
  private:
+  std::string saved_by(const std::string& key, const std::string& ending) const;
+
   Scratch scratch_;
   reproc::process process_;
   std::string window_;

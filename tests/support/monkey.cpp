@@ -20,7 +20,8 @@ constexpr auto keys = std::to_array<const char*>(
      "BackSpace",  "Delete",      "question", "a",      "b",      "c",      "e",
      "f",          "l",           "o",        "p",      "s",      "t",      "ctrl+a",
      "ctrl+c",     "ctrl+s",      "ctrl+v",   "ctrl+y", "ctrl+z", "comma",  "shift+comma",
-     "period"});
+     "period",     "n",           "F1",       "F2",     "F4",     "ctrl+e", "ctrl+shift+s",
+     "ctrl+4"});
 
 // None has a slash, a tilde or an at sign, so no path that is typed leads out of the folder.
 constexpr auto texts = std::to_array<const char*>(
