@@ -71,7 +71,7 @@ std::string words_on(const std::string& name, std::size_t page) {
 TEST_CASE("a question's page has the question and nothing of the answer") {
   CHECK(words_on("warps", 1) ==
         "Predict From a block to its warps How many warps does this block take, and how many "
-        "threads are in the last? dim3 block(7, 5, 3); ");
+        "threads are in the last? dim3 block( 7 , 5 , 3 ); ");
   CHECK(mentions(words_on("warps", 2), "105 threads make 4 warps"));
   CHECK(mentions(words_on("warps", 2), "only 9 threads"));
 }

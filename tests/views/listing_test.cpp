@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "tests/support/image.h"
 #include "tests/support/kernel_subjects.h"
 #include "tests/support/legibility.h"
 #include "tests/support/process.h"
@@ -27,13 +28,7 @@ std::optional<Link::Target> hinted(const Subject& subject, std::string_view star
   return std::nullopt;
 }
 
-std::string words_drawn(const Subject& subject) {
-  std::string all;
-  for (const Figure::Item& item : draw(subject, {1280, 720}).items) {
-    if (const auto* text = std::get_if<Text>(&item.primitive)) all += text->text + " ";
-  }
-  return all;
-}
+std::string words_drawn(const Subject& subject) { return words_of(draw(subject, {1280, 720})); }
 
 Subject tiled_example(FieldValues values) {
   values.insert({{"example", "matmul"}, {"kernel", "matmul_tiled"}});

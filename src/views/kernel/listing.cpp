@@ -39,14 +39,14 @@ void add_name_links(Page& page, const ListingRow& row, const Box& box, Font font
 
 }  // namespace
 
-Listing::Listing(const Subject& subject, const Instant& instant)
+KernelListing::KernelListing(const Subject& subject, const Instant& instant)
     : subject_(subject),
       instant_(instant),
       pass_(subject.run->passes[instant.pass]),
       lines_(listed_lines(subject.code->compiled, pass_, subject.run->records[instant.pass],
                           subject.scene.kernel.source.off)) {}
 
-float Listing::full_width() const {
+float KernelListing::full_width() const {
   constexpr Font fair{17, Face::mono};
   float widest = 300;
   for (const ListedLine& line : lines_) {
@@ -57,14 +57,14 @@ float Listing::full_width() const {
   return left_gutter + widest + right_gutter + 1;
 }
 
-std::string Listing::file_name(const ListedLine& line) const {
+std::string KernelListing::file_name(const ListedLine& line) const {
   const auto& files = pass_.program->files;
   const auto file = files.find(line.place.file);
   return file == files.end() ? "" : std::filesystem::path(file->second).filename().string();
 }
 
 /// The timeline ends on the first fault, if there is one.
-std::size_t Listing::first_row(const ListingLayout& layout) const {
+std::size_t KernelListing::first_row(const ListingLayout& layout) const {
   std::vector<unsigned> visits;
   for (const Moment& moment : subject_.run->records[instant_.pass].moments)
     visits.push_back(moment.line);
@@ -76,7 +76,7 @@ std::size_t Listing::first_row(const ListingLayout& layout) const {
       visits, instant_.whole ? visits.size() - 1 : std::max<std::size_t>(instant_.done, 1) - 1);
 }
 
-void Listing::add_number(Page& page, const ListedLine& line, const Box& box) const {
+void KernelListing::add_number(Page& page, const ListedLine& line, const Box& box) const {
   const Style& style = page.style();
   const unsigned number = line.place.number;
   const float y = box.centre().y;
@@ -101,7 +101,7 @@ void Listing::add_number(Page& page, const ListedLine& line, const Box& box) con
        {{"off", toggled(subject_.scene.kernel.source.off, number)}}});
 }
 
-void Listing::add_row(Page& page, const ListingRow& row, const Box& box, Font font) const {
+void KernelListing::add_row(Page& page, const ListingRow& row, const Box& box, Font font) const {
   const Style& style = page.style();
   const ListedLine& line = *row.line;
   const float x = box.min.x + left_gutter, y = box.centre().y;
@@ -137,7 +137,7 @@ void Listing::add_row(Page& page, const ListingRow& row, const Box& box, Font fo
   }
 }
 
-float Listing::add_to(Page& page, const Box& area, const ThreadVariables& variables) const {
+float KernelListing::add_to(Page& page, const Box& area, const ThreadVariables& variables) const {
   const ListingLayout layout(lines_,
                              area.size() - glm::vec2(left_gutter + right_gutter, header_height));
   if (layout.shown == 0) return 0;

@@ -7,9 +7,9 @@
 
 namespace dim3viz {
 
-class Listing {
+class KernelListing {
  public:
-  Listing(const Subject& subject, const Instant& instant);
+  KernelListing(const Subject& subject, const Instant& instant);
 
   bool empty() const { return lines_.empty(); }
 

@@ -9,7 +9,7 @@ namespace dim3viz {
 
 Box add_source_column(Page& page, const Subject& subject, const Instant& instant,
                       const std::vector<OwnTouch>& touches) {
-  const Listing listing(subject, instant);
+  const KernelListing listing(subject, instant);
   const ThreadVariables variables(subject, instant);
   const bool listed = subject.scene.formulas && !listing.empty();
   const bool aside = listed && !page.narrow();

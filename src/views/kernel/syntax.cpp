@@ -180,7 +180,7 @@ float add_code(Page& page, const CodeLine& line, CodePiece piece, glm::vec2 left
     while (end < piece.end && (line.text[end] == ' ' || colour_at(end) == colour_at(begin))) ++end;
     const std::string_view run = std::string_view(line.text).substr(begin, end - begin);
     page.add(placed(std::string(trimmed(run)), left, anchor::left, font, colour_at(begin)));
-    left.x += width(run, font);
+    left.x += width(run, font) + 0.01F;  // So that rounding cannot make two runs overlap.
     begin = end;
   }
   return left.x;
