@@ -30,7 +30,12 @@ void LogOptions::take(std::vector<std::string>& files, FieldValues& values) {
   std::erase_if(files, [&](const std::string& file) {
     // A raw volume may have any name.
     if (values.contains("raw") || !is_log_file(file)) return false;
-    keep(file, read_log_file(file));
+    std::string contents = read_log_file(file);
+    // So may a kernel's source.
+    const bool is_code = contents.find("__global__") != std::string::npos ||
+                         contents.find(".entry") != std::string::npos;
+    if (is_code && !is_log(contents)) return false;
+    keep(file, std::move(contents));
     return true;
   });
   if (const auto typed = values.find("select"); typed != values.end() && is_log(typed->second)) {

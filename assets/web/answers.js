@@ -49,7 +49,8 @@ function plain(text) {
 function withDigits(text) {
   const units = NUMBER_WORDS.join("|");
   const pronoun = /\b((?:the|this|that) (?:\S+ ){1,3}?)ones?\b/g; // As in "the large one".
-  return text.replace(pronoun, "$1")
+  return text
+    .replace(pronoun, "$1")
     .replace(
       new RegExp(`\\b(${TENS_WORDS.join("|")})(?:[ -](${units}))?\\b`, "g"),
       (_, tens, unit) =>

@@ -9,7 +9,6 @@ class LiveFigure {
     this.time = element("time", HTMLInputElement);
     this.playButton = element("play", HTMLButtonElement);
     this.timer = 0;
-    this.scrubbing = false;
     /** @type {PointerEvent | undefined} */
     this.pointer = undefined;
     this.listening = new AbortController();
@@ -32,14 +31,7 @@ class LiveFigure {
     this.time.addEventListener("input", () => this.scrubTo(this.time.valueAsNumber), options);
     this.playButton.addEventListener("click", () => this.togglePlay(), options);
     svg.addEventListener("pointerdown", (event) => this.press(event), options);
-    svg.addEventListener("pointermove", (event) => this.move(event), options);
-    svg.addEventListener(
-      "lostpointercapture",
-      () => {
-        this.scrubbing = false;
-      },
-      options,
-    );
+    svg.addEventListener("pointermove", (event) => this.point(event), options);
     // A finger leaves as soon as it is lifted, so its read-out stays until the next touch.
     svg.addEventListener(
       "pointerleave",
@@ -97,7 +89,10 @@ class LiveFigure {
 
   /** @param {number} place */
   goTo(place) {
-    const { frames, labels } = this.take;
+    const { frames, labels, marks } = this.take;
+    element("marks", HTMLElement).replaceChildren(
+      ...marks.map((mark) => new Option("", String(mark))),
+    );
     element("timeline", HTMLElement).hidden = frames.length === 1;
     this.time.max = String(frames.length - 1);
     this.time.valueAsNumber = place;
@@ -139,25 +134,12 @@ class LiveFigure {
     this.playButton.textContent = "Play";
   }
 
-  /** @param {ReadOut | undefined} readOut */
-  follow(readOut) {
-    const step = readOut?.step;
-    if (step === undefined || this.take.steps.length === 0) return;
-    this.scrubTo(nearest(this.take.steps, (each) => Math.abs(each - step)));
-  }
-
   /** @param {PointerEvent} event */
   press(event) {
-    const readOut = this.picture.readOutAt(event, false);
-    this.scrubbing = readOut?.scrubs ?? false;
-    if (this.scrubbing) this.picture.svg.setPointerCapture(event.pointerId);
-    this.follow(readOut);
-    this.point(event);
-  }
-
-  /** @param {PointerEvent} event */
-  move(event) {
-    if (this.scrubbing) this.follow(this.picture.readOutAt(event, true));
+    const step = this.picture.readOutAt(event)?.step;
+    if (step !== undefined && this.take.steps.length > 0) {
+      this.scrubTo(nearest(this.take.steps, (each) => Math.abs(each - step)));
+    }
     this.point(event);
   }
 
@@ -167,15 +149,15 @@ class LiveFigure {
    */
   point(pointer) {
     this.pointer = pointer;
-    const readOut = pointer && !this.scrubbing ? this.picture.readOutAt(pointer, false) : undefined;
+    const readOut = pointer && this.picture.readOutAt(pointer);
     const tip = element("read-out", HTMLElement);
     const outline = element("pointed", SVGRectElement);
     tip.hidden = !readOut;
     this.picture.svg.classList.toggle(
       "clickable",
-      this.scrubbing || (readOut?.step !== undefined && this.take.steps.length > 0),
+      readOut?.step !== undefined && this.take.steps.length > 0,
     );
-    const cell = readOut && !readOut.scrubs ? readOut.cell : [0, 0, 0, 0];
+    const cell = readOut?.cell ?? [0, 0, 0, 0];
     ["x", "y", "width", "height"].forEach((name, i) => {
       outline.setAttribute(name, String(cell[i]));
     });

@@ -15,10 +15,11 @@
  *
  * @typedef {[number, number, number, number]} Box Its x, y, width and height.
  * @typedef {[number, number]} Band Where a column or a row starts and ends.
- * @typedef {{box: Box, columns: Band[], rows: Band[], lines: number[], scrubs: boolean}} Grid
+ * @typedef {{box: Box, columns: Band[], rows: Band[], lines: number[]}} Grid
  * @typedef {{view: Box, title: string, caption: string, pieces: number[], grids: number[]}} Frame
- * @typedef {{frames: number[], labels: string[], steps: number[], start: number, seconds: number}} Take
- * @typedef {{text: string, step: number | undefined, cell: Box, scrubs: boolean}} ReadOut
+ * @typedef {{frames: number[], labels: string[], steps: number[], marks: number[],
+ *   start: number, seconds: number}} Take
+ * @typedef {{text: string, step: number | undefined, cell: Box}} ReadOut
  */
 
 /**
@@ -101,24 +102,23 @@ class Picture {
 
   /**
    * @param {{clientX: number, clientY: number}} pointer
-   * @param {boolean} scrubbing Then only a track answers, wherever the pointer has strayed.
    * @returns {ReadOut | undefined}
    */
-  readOutAt(pointer, scrubbing) {
+  readOutAt(pointer) {
     const { x, y } = new DOMPoint(pointer.clientX, pointer.clientY).matrixTransform(
       this.svg.getScreenCTM()?.inverse(),
     );
     for (const place of this.frame.grids.slice().reverse()) {
-      const { box, columns, rows, lines, scrubs } = item(this.data.grids, place);
+      const { box, columns, rows, lines } = item(this.data.grids, place);
       const inside = x >= box[0] && y >= box[1] && x <= box[0] + box[2] && y <= box[1] + box[3];
-      if (scrubbing ? !scrubs : !inside) continue;
+      if (!inside) continue;
       const column = nearest(columns, ([start, end]) => Math.max(start - x, x - end));
       const row = nearest(rows, ([start, end]) => Math.max(start - y, y - end));
       const found = item(item(this.data.lines, item(lines, row)), column);
       const [number, step] = typeof found === "number" ? [found] : found;
       const text = item(this.data.texts, number);
       const [[left, right], [top, bottom]] = [item(columns, column), item(rows, row)];
-      if (text) return { text, step, scrubs, cell: [left, top, right - left, bottom - top] };
+      if (text) return { text, step, cell: [left, top, right - left, bottom - top] };
     }
     return undefined;
   }

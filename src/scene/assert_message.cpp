@@ -43,15 +43,4 @@ void require_asserted(const Launch& launch, const Thread& thread) {
       why_outside(launch, thread)));
 }
 
-Thread find_asserted(const Launch& launch, std::string_view message) {
-  const std::vector<Thread> threads = asserted_threads(message);
-  if (threads.empty()) {
-    throw std::invalid_argument(
-        "That text names no thread. Copy the line of the assert's message that has \"block: "
-        "[a,b,c], thread: [x,y,z]\".");
-  }
-  for (const Thread& thread : threads) require_asserted(launch, thread);
-  return threads.front();
-}
-
 }  // namespace dim3viz

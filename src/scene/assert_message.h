@@ -18,7 +18,4 @@ std::string why_outside(const Launch& launch, const Thread& thread);
 /// Throws std::invalid_argument unless `launch` has the thread.
 void require_asserted(const Launch& launch, const Thread& thread);
 
-/// The first of them. Throws std::invalid_argument if there is none, or if one is not in `launch`.
-Thread find_asserted(const Launch& launch, std::string_view message);
-
 }  // namespace dim3viz

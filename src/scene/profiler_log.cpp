@@ -146,18 +146,19 @@ std::vector<std::string> csv_cells(std::string_view line, char separator) {
 /// The details page has a row for each metric. The raw page has a column, and a row of units.
 std::vector<LogEntry> entries_in_csv(std::span<const std::string_view> lines) {
   const char separator = lines[0][std::min(lines[0].find_first_of(",;\t"), lines[0].size() - 1)];
-  const std::vector<std::string> names = csv_cells(lines[0], separator);
+  const std::vector<std::string> names = csv_cells(folded(lines[0]), separator);
   std::vector<LogEntry> entries;
   std::vector<std::string> units;
   std::string last_id;
   for (const std::string_view line : lines.subspan(1)) {
     const std::vector<std::string> cells = csv_cells(line, separator);
     const auto in = [&](const std::vector<std::string>& row, std::string_view name) {
-      const auto column = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+      const auto column =
+          static_cast<std::size_t>(std::ranges::find(names, folded(name)) - names.begin());
       return column < std::min(row.size(), names.size()) ? row[column] : "";
     };
     if (in(cells, "Kernel Name").empty() && units.empty() && cells.size() > 1) units = cells;
-    if (in(cells, "Kernel Name").empty() || !to_number<unsigned>(in(cells, "ID"))) continue;
+    if (in(cells, "Kernel Name").empty() || !to_number<double>(in(cells, "ID"))) continue;
     if (std::exchange(last_id, in(cells, "ID")) != in(cells, "ID")) {
       LogEntry& entry = entries.emplace_back(LogEntry{.function = in(cells, "Kernel Name")});
       if (!in(cells, "Grid Size").empty()) entry.grid = parse_dim3(in(cells, "Grid Size"));
@@ -180,8 +181,9 @@ std::vector<LogEntry> entries_in_csv(std::span<const std::string_view> lines) {
 std::vector<LogEntry> profiler_entries(std::string_view text) {
   const std::vector<std::string_view> lines = log_lines(text);
   const auto header = std::ranges::find_if(lines, [](std::string_view line) {
-    return (line.starts_with("\"ID\"") || line.starts_with("ID")) &&
-           line.find("Kernel Name") != std::string_view::npos;
+    static const Pattern column(R"([,;\t]\s*"?\s*kernel name\s*"?\s*[,;\t])");
+    const std::string padded = "," + folded(line.substr(0, 1000)) + ",";
+    return padded.find("kernel name") != std::string::npos && column.first_in(padded);
   });
   auto entries =
       header == lines.end() ? entries_in_text(lines) : entries_in_csv({header, lines.end()});

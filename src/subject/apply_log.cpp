@@ -14,6 +14,9 @@
 namespace dim3viz {
 namespace {
 
+constexpr std::string_view guess_caption =
+    "The log names this thread but not its launch, which is a guess.";
+
 class LogApplier {
  public:
   LogApplier(Scene scene, const LogRequest& request, Stock stock)
@@ -94,23 +97,27 @@ class LogApplier {
   /// Whether the user has yet to say what the grid or the block is.
   bool is_launch_open() const {
     if (is_stated("grid") || is_stated("block")) return is_stated("grid") != is_stated("block");
-    return scene_.launch == welcome_scene().launch;
+    return scene_.launch == welcome_scene().launch || scene_.words.caption == guess_caption;
   }
 
   void apply_to_launch() {
     choose([&](const LogEntry& each) { return suits_stated_kernel(each); });
     if (is_profile()) {
+      if (scene_.words.caption == guess_caption) scene_.words.caption.clear();
       take_gpu();
       take_shape();
       set("regs", std::to_string(entry().regs.value_or(0)));
       // With no kernel to declare some, the scene has one number for both kinds.
       take_shared(std::uint64_t{entry().static_shared.value_or(0)} +
                   entry().dynamic_shared.value_or(0));
-    } else if (entry().thread && !has_data(scene_) && is_launch_open()) {
+    } else if (!entry().thread) {
+      throw std::invalid_argument(describe(entry()) +
+                                  ". That names no thread. Open the log with the kernel's file, or "
+                                  "run racecheck with --racecheck-report hazard.");
+    } else if (!has_data(scene_) && is_launch_open()) {
       guess_launch({.grid = is_stated("grid") ? scene_.launch.grid : Dim3(1),
                     .block = is_stated("block") ? scene_.launch.block : Dim3(warp_size, 1, 1)});
-      if (scene_.words.caption.empty())
-        scene_.words.caption = "The log names this thread but not its launch, which is a guess.";
+      if (scene_.words.caption.empty()) scene_.words.caption = guess_caption;
     } else {
       // Only a grid that covers the data needs anything to be loaded.
       require_threads(scene_.auto_grid ? examine_with(scene_, stock_, {}, progress_).requested

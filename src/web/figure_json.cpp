@@ -31,6 +31,23 @@ Box take_out_words(Figure& figure) {
   return view;
 }
 
+/// Takes out the drawn track of a timeline, since the page has a real one, and closes the gap.
+void take_out_tracks(Figure& figure, Box& view) {
+  for (const Link& link : figure.links) {
+    if (!link.scrubs) continue;
+    std::erase_if(figure.items, [&](const Figure::Item& item) {
+      return !std::holds_alternative<Text>(item.primitive) &&
+             link.box.grown(2).contains(box_around(item));
+    });
+    const float middle = link.box.centre().y;
+    if (std::ranges::none_of(figure.items, [&](const Figure::Item& item) {
+          return box_around(item).max.y > middle;
+        }))
+      view.max.y = std::min(view.max.y, middle);
+  }
+  std::erase_if(figure.links, [](const Link& link) { return link.scrubs; });
+}
+
 /// Many cells that touch are far smaller, and quicker to show, as one image.
 void embed_dense_cells(Figure& figure) {
   for (Figure::Item& item : figure.items) {
@@ -112,16 +129,11 @@ class FigureWriter {
     for (const Scene& each : take.scenes) {
       done_ = static_cast<double>(number * take.scenes.size() + frames.size()) /
               static_cast<double>(all_frames);
-      // The frame that is seen first can afford a read-out for nearly every cell.
-      const std::size_t sharing = frames.size() == take.start ? settings_.size() : all_frames;
-      frames.push_back(add_frame(examined(each), all_frames,
-                                 std::clamp<std::size_t>(150'000 / sharing, 1500, 20'000)));
+      const std::size_t peers = frames.size() == take.start ? settings_.size() : all_frames;
+      frames.push_back(add_frame(examined(each), all_frames, peers));
     }
-    return {{"frames", frames},
-            {"labels", take.labels},
-            {"steps", take.steps},
-            {"start", take.start},
-            {"seconds", take.seconds_each}};
+    return {{"frames", frames},    {"labels", take.labels}, {"steps", take.steps},
+            {"marks", take.marks}, {"start", take.start},   {"seconds", take.seconds_each}};
   }
 
   Figure drawn(Subject subject) const {
@@ -130,11 +142,17 @@ class FigureWriter {
     return draw(subject, screen.pixels, screen.text);
   }
 
-  std::size_t add_frame(const Subject& subject, std::size_t all_frames, std::size_t read_outs) {
+  /// The frame shares what the page can afford with its `peers`, of which it is one. A frame at
+  /// which the timeline rests has few, so it gets a read-out for nearly every cell.
+  std::size_t add_frame(const Subject& subject, std::size_t all_frames, std::size_t peers) {
+    const std::size_t read_outs = std::clamp<std::size_t>(300'000 / peers, 1500, 20'000);
     auto [figure, pixels] =
         sized_for_export(drawn(subject), job_->settings.size_for(Format::html), crop_);
-    const Box view = take_out_words(figure);
+    Box view = take_out_words(figure);
+    take_out_tracks(figure, view);
     embed_dense_cells(figure);
+    // Without a GPU, a volume takes seconds at the full size.
+    if (peers > 1 && needs_of(subject.scene).volume) pixels = max(pixels / 3, 1);
     const Drawing drawing =
         make_drawing(figure, pixels, true, *painter_, within_frame_,
                      std::clamp<std::size_t>(1'500'000 / all_frames, 12'000, 40'000));

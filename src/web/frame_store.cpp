@@ -83,8 +83,7 @@ std::size_t FrameStore::add_grid(const HoverGrid& grid) {
                   json_text({{"box", box_json(grid.box)},
                              {"columns", bands_json(grid.columns)},
                              {"rows", bands_json(grid.rows)},
-                             {"lines", lines},
-                             {"scrubs", grid.scrubs}}),
+                             {"lines", lines}}),
                   true);
 }
 

@@ -39,6 +39,9 @@ void label_steps(Take& take, const Scene& own, const Track& track) {
   std::vector<double> places;
   for (const Scene& scene : take.scenes) places.push_back(track.position(scene));
   start_at_own(take, places, own, track.position(own));
+  if (constexpr std::size_t most_marks = 40; track.marks.size() <= most_marks) {
+    for (const unsigned mark : track.marks) take.marks.push_back(nearest_place(places, mark));
+  }
   for (const double place : places) {
     take.steps.push_back(static_cast<unsigned>(place));
     take.labels.push_back(

@@ -25,8 +25,9 @@ std::vector<Scene> slider_scenes(const Scene& scene, const std::vector<Slider>& 
 struct Take {
   std::vector<Scene> scenes;
   std::vector<std::string> labels;
-  std::vector<unsigned> steps;  ///< On the figure's own track; empty if it moves otherwise.
-  std::size_t start = 0;        ///< The scene as its author left it.
+  std::vector<unsigned> steps;     ///< On the figure's own track; empty if it moves otherwise.
+  std::vector<std::size_t> marks;  ///< The frames that are nearest to barriers.
+  std::size_t start = 0;           ///< The scene as its author left it.
   double seconds_each = 0;
 };
 

@@ -62,13 +62,10 @@ Bands scanned_bands(const HoverGrid& grid, int axis) {
 }
 
 HoverGrid link_grid(const Link& link, const std::vector<const Mosaic*>& mosaics) {
-  HoverGrid grid{.box = link.box,
-                 .at =
-                     [&link](glm::vec2 point) {
-                       const auto target = link.at(point);
-                       return target ? read_out_of(*target) : ReadOut{};
-                     },
-                 .scrubs = link.scrubs};
+  HoverGrid grid{.box = link.box, .at = [&link](glm::vec2 point) {
+                   const auto target = link.at(point);
+                   return target ? read_out_of(*target) : ReadOut{};
+                 }};
   const auto same = std::ranges::find_if(mosaics, [&](const Mosaic* mosaic) {
     return mosaic->box.grown(1).contains(link.box) && link.box.grown(1).contains(mosaic->box);
   });

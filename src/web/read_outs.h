@@ -22,7 +22,6 @@ struct HoverGrid {
   Box box;
   std::vector<Band> columns, rows;
   std::function<ReadOut(glm::vec2)> at;
-  bool scrubs = false;  ///< A drag clicks all along its way.
 };
 
 /// Back to front, with about `most` cells in all. They refer to the figure and the subject.

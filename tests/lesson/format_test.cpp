@@ -74,6 +74,21 @@ TEST_CASE("a lesson keeps its answers and notes and sliders") {
   CHECK(lesson_from_json(lesson_to_json(lesson, ""), "") == lesson);
 }
 
+TEST_CASE("steps that carry the same sources share one copy") {
+  const Lesson lesson = lesson_from_json(
+      R"({"lesson": 2, "steps": [
+           {"scene": {"source": "gone.cu", "sources": {"gone.cu": "first text", "a.h": "header"}}},
+           {"scene": {"source": "gone.cu", "sources": {"gone.cu": "second text"}}},
+           {"scene": {"source": "gone.cu", "sources": {"gone.cu": "first text", "a.h": "header"},
+                      "edits": {"gone.cu": "second text"}}}]})",
+      "");
+  REQUIRE(lesson.steps.at(2).scene.kernel.source.carried.all().size() == 2);
+  const std::string text = lesson_to_json(lesson, "");
+  for (const char* words : {"first text", "second text"})
+    CHECK(text.find(words) == text.rfind(words));
+  CHECK(lesson_from_json(text, "") == lesson);
+}
+
 TEST_CASE("a bad lesson is refused with the step and the cause") {
   for (const auto& [text, cause] : std::vector<std::pair<std::string, const char*>>{
            {R"({"dim3viz": 2})", "not a lesson"},
