@@ -20,7 +20,9 @@ Desk::Desk(Subject subject, const WindowOptions& options, RenderPath renderer)
 void Desk::set_presenting(bool on) {
   window.set_full_screen(on);
   showing_sliders = showing_notes = false;
-  const Player* player = session.player();
+  Player* player = session.player();
+  // What is tried out in a talk must not change the lesson.
+  if (on && player != nullptr) player->set_editing(false);
   const auto has_notes = [](const Step& step) { return !step.notes.empty(); };
   if (on && !notes_window && player != nullptr && window.other_monitor() &&
       std::ranges::any_of(player->lesson().steps, has_notes))

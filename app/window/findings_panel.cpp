@@ -98,9 +98,9 @@ void FindingsPanel::draw_row(const Row& row, Session& session) {
     title += fmt::format(", line {}", finding.line);
   }
 
-  const WithFace small(Face::regular, 0.9F);
   const glm::vec2 corner = to_glm(ImGui::GetCursorScreenPos());
   const float across = ImGui::GetContentRegionAvail().x, height = finding_height(finding, across);
+  const WithFace small(Face::regular, 0.9F);
   const float indent = finding_indent(), width = across - indent;
   ImGui::PushID(&finding);
   if (ImGui::Selectable("##finding", chosen_ == finding.cause, 0, {0, height}))
@@ -112,7 +112,7 @@ void FindingsPanel::draw_row(const Row& row, Session& session) {
                      to_imgui(corner + glm::vec2(em(0.18F), height - em(0.15F))), packed(colour));
   list.AddText(nullptr, 0, to_imgui(corner + glm::vec2(indent, em(1.15F))), packed(style.ink),
                cause.c_str(), nullptr, width);
-  const WithFace bold(Face::bold, 0.9F);
+  const WithFace bold(Face::bold);
   list.AddText(to_imgui(corner + glm::vec2(indent, em(0.1F))), packed(colour), title.c_str());
 }
 

@@ -37,7 +37,7 @@ std::vector<HelpRow> help_rows(const std::vector<Menu>& menus, bool presenting) 
 bool draw_key_help(const std::vector<Menu>& menus, bool presenting) {
   const std::vector<HelpRow> rows = help_rows(menus, presenting);
   const glm::vec2 window = to_glm(ImGui::GetIO().DisplaySize);
-  const float scale = std::min({1.0F, window.x / em(53), window.y / em(28)});
+  const float scale = std::min({1.0F, window.x / em(53), window.y / em(30)});
   const WithFace face(Face::regular, scale);
   ImGui::SetNextWindowPos(to_imgui(window / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
   ImGui::SetNextWindowSizeConstraints({0, 0}, to_imgui(window));
@@ -48,6 +48,7 @@ bool draw_key_help(const std::vector<Menu>& menus, bool presenting) {
   ImGui::PopStyleVar();
   constexpr std::size_t columns = 3;
   std::size_t column = 1, done = 0;
+  ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, em(0.2F));
   ImGui::BeginGroup();
   for (const auto& [meaning, input] : rows) {
     // A new column starts at the first heading that is near its share.
@@ -59,7 +60,7 @@ bool draw_key_help(const std::vector<Menu>& menus, bool presenting) {
     }
     ++done;
     if (input.empty()) {
-      const WithFace bold(Face::bold, scale);
+      const WithFace bold(Face::bold);
       text(meaning);
       continue;
     }
@@ -68,6 +69,7 @@ bool draw_key_help(const std::vector<Menu>& menus, bool presenting) {
     ImGui::TextDisabled("%s", input.c_str());
   }
   ImGui::EndGroup();
+  ImGui::PopStyleVar();
   const bool stays = !ImGui::IsWindowHovered() || !ImGui::IsMouseClicked(ImGuiMouseButton_Left) ||
                      ImGui::IsAnyItemActive();
   ImGui::End();

@@ -13,14 +13,15 @@ namespace {
 
 ImGuiKey key_of(ImGuiKeyChord chord) { return static_cast<ImGuiKey>(chord & ~ImGuiMod_Mask_); }
 
-/// On a slow frame, ImGui can see a quick chord's letter together with the release of its modifier.
+/// By the keys themselves, which may be pressed in the speaker's window. On a slow frame, ImGui can
+/// see a quick chord's letter together with the release of its modifier.
 ImGuiKeyChord modifiers_held() {
-  const auto just_let_go = [](ImGuiKey left, ImGuiKey right) {
-    return ImGui::IsKeyReleased(left) || ImGui::IsKeyReleased(right);
+  const auto counts = [](ImGuiKey key) {
+    return ImGui::IsKeyDown(key) || ImGui::IsKeyReleased(key);
   };
   ImGuiKeyChord held = ImGui::GetIO().KeyMods;
-  if (just_let_go(ImGuiKey_LeftCtrl, ImGuiKey_RightCtrl)) held |= ImGuiMod_Ctrl;
-  if (just_let_go(ImGuiKey_LeftShift, ImGuiKey_RightShift)) held |= ImGuiMod_Shift;
+  if (counts(ImGuiKey_LeftCtrl) || counts(ImGuiKey_RightCtrl)) held |= ImGuiMod_Ctrl;
+  if (counts(ImGuiKey_LeftShift) || counts(ImGuiKey_RightShift)) held |= ImGuiMod_Shift;
   return held;
 }
 

@@ -115,7 +115,7 @@ bool RawForm::draw(const std::filesystem::path& file, bool focus) {
   const auto adopt = [&] {
     typing_.attempt([&] { request_.format = parse_raw_format(notation_); });
   };
-  labelled("--raw");
+  labelled("Layout");
   if (focus) ImGui::SetKeyboardFocusHere();
   const bool entered = ImGui::InputTextWithHint(
       "##raw", "such as 32,32,32:uint8", &notation_,

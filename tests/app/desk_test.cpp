@@ -84,6 +84,24 @@ TEST_SUITE("window") {
     CHECK(app.pictures.names() == Words{"a b.svg", "mine.json"});
   }
 
+  TEST_CASE("window: Browse chooses a photo, and a dropped log selects its thread") {
+    NEEDS(has_desktop());
+    const Desktop desktop;
+    const Scratch scratch;
+    REQUIRE(run_headless({"export", "--size", "48x32", "-o", scratch / "photo.png"}).status == 0);
+    const App app({"--view", "mapping", "--block", "16,16"});
+    constexpr glm::ivec2 browse_button{257, 80};
+    app.click(browse_button);
+    app.settle();
+    app.type(scratch / "photo.png");
+    app.press({"Return"});
+    CHECK(app.title_becomes("grid 3x2x1, block 16x16x1"));
+    app.drop(scratch.write("run.log",
+                           "a.cu:5: f(): block: [2,1,0], thread: [9,1,0] Assertion `x` failed.\n"));
+    app.settle();
+    CHECK(app.saved_scene().selected == Thread{{2, 1, 0}, {9, 1, 0}});
+  }
+
   TEST_CASE("window: words are typed on the figure, and a thread's menu gives it a callout") {
     NEEDS(has_desktop());
     const Desktop desktop;
