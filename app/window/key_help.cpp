@@ -44,7 +44,7 @@ bool draw_key_help(const std::vector<Menu>& menus, bool presenting) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {em(0.8F), em(0.6F)});
   ImGui::Begin(
       "keys", nullptr,
-      ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
+      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
   ImGui::PopStyleVar();
   constexpr std::size_t columns = 3;
   std::size_t column = 1, done = 0;
