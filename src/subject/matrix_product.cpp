@@ -9,8 +9,17 @@ namespace {
 
 using Indices = std::vector<std::uint64_t>;
 
-/// The arrays of A, B and C, and the lengths of their rows.
-using Reading = std::array<std::pair<unsigned, std::uint64_t>, 3>;
+/// How a matrix lies in an array.
+struct Storage {
+  unsigned array = 0;
+  std::uint64_t width = 0;  ///< Of a row in memory.
+  bool transposed = false;
+
+  bool operator==(const Storage&) const = default;
+};
+
+/// Of A, B and C.
+using Reading = std::array<Storage, 3>;
 
 /// A product uses each value of two inputs several times, from global or from shared memory.
 bool may_be_product(const KernelPass& pass, const PassRecord& record) {
@@ -52,7 +61,30 @@ std::uint64_t stride_of(const Indices& indices) {
   return odd == indices.end() ? stride : 0;
 }
 
-/// The ways in which this element is that of a product, the likeliest first.
+/// A row or a column of an array in memory.
+struct MemoryLine {
+  std::uint64_t width = 0, number = 0, count = 0;  ///< There are `count` such lines.
+  bool is_row = false;
+};
+
+bool has_rows_of(const TracedArray& array, std::uint64_t width) {
+  return array.size.z == 1 && array.count() > width && array.count() % width == 0;
+}
+
+/// The lines that these elements could be, from their start.
+std::vector<MemoryLine> lines_of(const Indices& indices, const TracedArray& array) {
+  const std::uint64_t stride = stride_of(indices), first = indices[0];
+  std::vector<MemoryLine> lines;
+  if (stride > 1 && first < stride && has_rows_of(array, stride))
+    lines.push_back({stride, first, stride, false});
+  for (const std::uint64_t width : {std::uint64_t{indices.size()}, array.size.x}) {
+    if (stride == 1 && first % width == 0 && width >= indices.size() && has_rows_of(array, width))
+      lines.push_back({width, first / width, array.count() / width, true});
+  }
+  return lines;
+}
+
+/// The ways in which this element is that of a product.
 std::vector<Reading> readings_of(const Provenance::Place& output, const Ancestry& ancestry) {
   const TracedArrays& arrays = *ancestry.launches().front().arrays;
   std::map<unsigned, Indices> by_id;
@@ -67,26 +99,23 @@ std::vector<Reading> readings_of(const Provenance::Place& output, const Ancestry
     if (!arrays[i].shared && i != output.array && indices.size() > 1)
       factors.emplace_back(i, indices);
   }
-  if (factors.size() != 2) return {};
-  if (stride_of(factors[0].second) != 1) std::swap(factors[0], factors[1]);
-  const auto& [a, row] = factors[0];
-  const auto& [b, column] = factors[1];
-  const std::uint64_t b_width = stride_of(column);
-  if (stride_of(row) != 1 || b_width < 2 || row.size() != column.size() || column[0] >= b_width)
-    return {};
+  if (factors.size() != 2 || factors[0].second.size() != factors[1].second.size()) return {};
 
   std::vector<Reading> readings;
-  for (const std::uint64_t c_width : {b_width, arrays[output.array].size.x}) {
-    for (const std::uint64_t a_width : {std::uint64_t{row.size()}, arrays[a].size.x}) {
-      const Reading reading{{{a, a_width}, {b, b_width}, {output.array, c_width}}};
-      const auto has_rows = [&](const auto& matrix) {
-        const TracedArray& array = arrays[matrix.first];
-        return array.size.z == 1 && array.count() > matrix.second &&
-               array.count() % matrix.second == 0;
-      };
-      if (output.index % c_width == column[0] && output.index / c_width * a_width == row[0] &&
-          std::ranges::all_of(reading, has_rows) && std::ranges::count(readings, reading) == 0)
-        readings.push_back(reading);
+  const TracedArray& result = arrays[output.array];
+  for (const std::size_t left : {0U, 1U}) {
+    const auto &a = factors[left], &b = factors[1 - left];
+    for (const MemoryLine& row : lines_of(a.second, arrays[a.first])) {
+      for (const MemoryLine& column : lines_of(b.second, arrays[b.first])) {
+        for (const std::uint64_t width : {column.count, result.size.x}) {
+          const Reading reading{{{a.first, row.width, !row.is_row},
+                                 {b.first, column.width, column.is_row},
+                                 {output.array, width}}};
+          if (output.index / width == row.number && output.index % width == column.number &&
+              has_rows_of(result, width) && std::ranges::count(readings, reading) == 0)
+            readings.push_back(reading);
+        }
+      }
     }
   }
   return readings;
@@ -109,13 +138,20 @@ std::optional<Reading> elect_reading(const Ancestry& ancestry) {
                                                                 : i * outputs.size() / voters;
     std::ranges::copy(readings_of(outputs[which], ancestry), std::back_inserter(votes));
   }
-  const auto support = [&](const Reading& reading) { return std::ranges::count(votes, reading); };
+  const auto support = [&](const Reading& reading) {
+    return std::pair{std::ranges::count(votes, reading),
+                     -std::ranges::count(reading, true, &Storage::transposed)};
+  };
   const auto best = std::ranges::max_element(votes, {}, support);
-  if (best == votes.end() || (support(*best) < 2 && voters > 1)) return std::nullopt;
+  if (best == votes.end() || (support(*best).first < 2 && voters > 1)) return std::nullopt;
   return *best;
 }
 
-MatrixProduct::Patch patch_of(Indices indices, std::uint64_t width) {
+MatrixProduct::Patch patch_of(Indices indices, const MatrixProduct::Matrix& matrix) {
+  const std::uint64_t width = matrix.size.x, height = matrix.size.y;
+  if (matrix.transposed) {
+    for (std::uint64_t& index : indices) index = index % height * width + index / height;
+  }
   std::ranges::sort(indices);
   indices.erase(std::ranges::unique(indices).begin(), indices.end());
   MatrixProduct::Patch patch;
@@ -149,9 +185,9 @@ std::vector<MatrixProduct::Tile> touches_by_moment(MatrixProduct::Matrix& matrix
     }
     if (now.empty()) continue;
     all.insert(all.end(), now.begin(), now.end());
-    tiles.push_back({moment, patch_of({now.begin(), now.end()}, matrix.size.x)});
+    tiles.push_back({moment, patch_of({now.begin(), now.end()}, matrix)});
   }
-  matrix.touched = patch_of(std::move(all), matrix.size.x);
+  matrix.touched = patch_of(std::move(all), matrix);
   return tiles;
 }
 
@@ -192,7 +228,7 @@ std::vector<MatrixProduct::Tile> copied_tiles(const MatrixProduct::Matrix& matri
   std::vector<MatrixProduct::Tile> tiles;
   for (const auto& [key, copied] : by_phase) {
     const auto [first, last] = std::ranges::minmax(copied.to);
-    MatrixProduct::Patch patch = patch_of(copied.from, matrix.size.x);
+    MatrixProduct::Patch patch = patch_of(copied.from, matrix);
     const Size3 count = patch.front().count;
     const bool is_plain = patch.size() == 1 && count.y > 1 && last + 1 >= first + count.x;
     tiles.push_back(
@@ -215,9 +251,10 @@ std::optional<MatrixProduct> find_product(const KernelPass& pass, const PassReco
   if (!reading) return std::nullopt;
   MatrixProduct product;
   for (std::size_t i = 0; i < product.matrices.size(); ++i) {
-    const auto [array, width] = (*reading)[i];
+    const auto [array, width, transposed] = (*reading)[i];
+    const std::uint64_t height = record.arrays[array].count() / width;
     MatrixProduct::Matrix& matrix = product.matrices[i];
-    matrix = {array, {width, record.arrays[array].count() / width, 1}};
+    matrix = {array, transposed ? Size3(height, width, 1) : Size3(width, height, 1), transposed};
     std::vector<MatrixProduct::Tile> read = touches_by_moment(matrix, pass, record);
     if (i == product.tiles.size()) break;
     product.tiles[i] = copied_tiles(matrix, provenance, record);

@@ -23,8 +23,9 @@ struct MatrixProduct {
 
   struct Matrix {
     unsigned array = 0;
-    Size3 size{1};  ///< As the kernel indexes it, which a flat buffer does not tell.
-    Patch touched;  ///< By the followed block.
+    Size3 size{1};            ///< As the kernel uses it, which a flat buffer does not tell.
+    bool transposed = false;  ///< It is stored column by column.
+    Patch touched;            ///< By the followed block.
   };
 
   /// Where a tile went in shared memory.

@@ -55,6 +55,12 @@ bool take_matrices(ArrayBoard& board, const Subject& subject, const KernelRun& o
   for (std::size_t i = 0; i < matrices.size(); ++i) {
     move_up(board, *place_of(matrices[i]), i);
     Panel& panel = board.panels[i];
+    panel.transposed = matrices[i].transposed;
+    if (panel.transposed) {
+      panel.size = matrices[i].size;
+      panel.shown = extent_in_view(panel.size, camera);
+      panel.type = "transposed";
+    }
     reshape(panel, matrices[i].size, camera);
     if (camera.focus == Focus::block || camera.focus == Focus::thread) {
       if (!matrices[i].touched.empty()) panel.shown = hull_of(matrices[i].touched);
@@ -137,6 +143,7 @@ ArrayBoard board_of(const Page& page, const Subject& subject,
   choose_states(board, subject, *snapshot);
   for (const ArrayState* state : board.states)
     board.panels.push_back(plain_panel(snapshot, *state, subject.scene.camera));
+  for (Panel& panel : board.panels) panel.is_ruled = array_settings(subject.scene).boundaries;
   const Subject* partner = kernel_partner(page, subject);
   if (take_matrices(board, subject, run, pass)) {
     board.product = &*run.records[pass].product;

@@ -79,14 +79,14 @@ void add_block_boundaries(Page& page, const Subject& subject, const ArrayBoard& 
   for (std::size_t i = 0; i < std::min(places.size(), board.states.size()); ++i) {
     const auto owners = owners_of(*subject.run, board.states[i]->ref, board.is_product && i < 2);
     const bool is_fine = std::min(places[i].pitch.x, places[i].pitch.y) < 12;
-    const float width = is_fine ? 1.2F : 2.5F;
+    const float width = is_fine ? 1.0F : 2.5F;
     for (std::uint64_t sheet = 0; owners && sheet < places[i].sheets; ++sheet) {
       const auto lines = boundaries_in(places[i], sheet, *owners);
       crowded |= !lines;
       if (!lines) continue;
       drawn = true;
       for (const Path& line : *lines)
-        page.add(Path{line.points, page.style().background, is_fine ? 2.0F : 5.0F});
+        page.add(Path{line.points, page.style().background, is_fine ? 2.6F : 5.0F});
       for (const Path& line : *lines) page.add(Path{line.points, page.style().ink, width});
       page.add(
           Rect{.box = places[i].sheet_box(sheet), .colour = page.style().ink, .stroke = width});

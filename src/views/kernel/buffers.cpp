@@ -13,11 +13,20 @@
 namespace dim3viz {
 namespace {
 
-void add_outline(Page& page, const PanelPlace& place, std::uint64_t index, float width) {
-  const auto box = place.box_of(index);
-  if (!box) return;
-  const Box visible = box->grown(max(glm::vec2(0), (7.0F - box->size()) / 2.0F));
-  page.add_highlight(visible, std::min(width, visible.size().x / 5), visible.grown(8));
+/// All the rims go under all the lines, so that neighbours that are tiny join up.
+void add_outlines(Page& page, const PanelPlace& place, const std::set<std::uint64_t>& indices,
+                  float most) {
+  for (const bool rim : {true, false}) {
+    for (const std::uint64_t index : indices) {
+      const auto box = place.box_of(index);
+      if (!box) continue;
+      const Box visible = box->grown(max(glm::vec2(0), (7.0F - box->size()) / 2.0F));
+      page.add(Rect{.box = visible,
+                    .colour = rim ? page.style().background : page.style().ink,
+                    .radius = 1,
+                    .stroke = std::min(most, visible.size().x / 5) + (rim ? 2.0F : 0.0F)});
+    }
+  }
 }
 
 /// A ring round the element, or a bar at the end of the array that was overrun.
@@ -49,21 +58,21 @@ void add_marks(Page& page, const Subject& subject, const ArrayState& state, cons
                const std::vector<OwnTouch>& touches) {
   constexpr std::size_t most_outlines = 600;
   const KernelRun& run = *subject.run;
-  if (state.written_now.size() <= most_outlines && place.pitch.x >= 9) {
+  if (state.written_now.size() <= most_outlines && place.pitch.y >= 16) {
     for (const std::uint64_t index : state.written_now) {
       if (const auto box = place.box_of(index))
         page.add(Rect{.box = box->grown(-1), .colour = page.style().ink, .stroke = 1.5F});
     }
   }
   if (const auto chosen = chosen_element(subject)) {
-    if (run.name(chosen->ref) == run.name(state.ref)) add_outline(page, place, chosen->index, 3);
+    if (run.name(chosen->ref) == run.name(state.ref)) add_outlines(page, place, {chosen->index}, 3);
   } else {
     std::set<std::uint64_t> own;
     for (const OwnTouch& touch : touches) {
       if (run.name(touch.ref) == run.name(state.ref) && own.size() < most_outlines)
         own.insert(touch.index);
     }
-    for (const std::uint64_t index : own) add_outline(page, place, index, 2.5F);
+    add_outlines(page, place, own, 2.5F);
   }
   add_faults(page, run, state, place);
 }
@@ -73,7 +82,7 @@ void add_threads(Page& page, const Subject& subject, const TraceOptions& options
   add_panel(page, panel, place);
   const Launch& launch = options.launch;
   if (subject.selected && contains(launch, *subject.selected))
-    add_outline(page, place, id_in_block(launch, *subject.selected), 2.5F);
+    add_outlines(page, place, {id_in_block(launch, *subject.selected)}, 2.5F);
   page.locate_thread = [=, block = options.selected->block](const Thread& thread) {
     return thread.block == block && contains(launch, thread)
                ? place.centre_of(id_in_block(launch, thread))
@@ -99,7 +108,8 @@ void add_counts(Page& page, const Subject& subject, unsigned pass) {
   const Traffic traffic = subject.run->passes[pass].trace.total();
   const std::uint64_t sectors = traffic.global_loads.cost + traffic.global_stores.cost,
                       wavefronts = traffic.shared_loads.cost + traffic.shared_stores.cost;
-  if (!page.narrow())
+  // Two steps of one run have no counts to compare.
+  if (!page.narrow() || (page.partner != nullptr && page.partner->run == subject.run))
     return add_kernel_heading(
         page, subject, pass,
         fmt::format("Modelled: {}{}", counted(sectors, "global sector"),

@@ -42,11 +42,11 @@ void add_spots(Page& page, const PanelPlace& place, const Comparison::Output& ou
   const std::uint32_t colour = glm::packUnorm4x8({differs_colour, 1});
   for (std::uint64_t index = output.first; index < output.differs.size(); ++index) {
     if (!output.differs[index]) continue;
-    Size3 at = unravel(index, place.size);
+    const Size3 at = place.position_of(index);
     const std::uint64_t slice = at.z - place.shown.first.z;
     if (slice >= place.shown.count.z) continue;
-    at.z -= slice % place.slice_step;
-    const auto centre = place.centre_of(row_major(at, place.size));
+    const auto centre =
+        place.centre_of(index - slice % place.slice_step * place.size.x * place.size.y);
     if (!centre) continue;
     Mosaic& sheet = sheets[slice / place.slice_step];
     const glm::ivec2 cell =

@@ -108,7 +108,7 @@ class FlowPainter {
       height_ -= 1;
     height_ = static_cast<float>(page_.least("flow height", height_));
     const float share = std::min(
-        namer_ ? 56.0F : 42.0F, (area_.size().y - static_cast<float>(last - first_ + 1) * height_) /
+        namer_ ? 70.0F : 42.0F, (area_.size().y - static_cast<float>(last - first_ + 1) * height_) /
                                     std::max(1.0F, shares(first_, last)));
     for (std::size_t i = first_; i <= last; ++i)
       tops_.push_back(i == first_ ? area_.min.y : tops_.back() + height_ + weights[i] * share);
@@ -167,6 +167,10 @@ class FlowPainter {
                              static_cast<float>(chart_.indices[array].size());
   }
 
+  bool names_all_rows() const {
+    return namer_ && tops_.size() > 1 && tops_[1] - tops_[0] >= height_ + 50;
+  }
+
   float line_width() const { return std::clamp(pitch_ / 11, 0.7F, 2.6F); }
 
   void add_line(glm::vec2 from, glm::vec2 to, Colour colour, float width, bool head) {
@@ -200,11 +204,12 @@ class FlowPainter {
       const auto source = strip_box(from.band, from.array), target = strip_box(index, to.array);
       if (!source) continue;
       const bool crowded = arriving[to] > 4;
-      add_line({x_of(*source, from.array, from.position), source->max.y + 1},
-               {x_of(*target, to.array, to.position), target->min.y - 2},
-               colours_[band.pass].line_of(thread),
-               crowded ? std::min(namer_ ? 1.6F : 1.0F, line_width()) : line_width(),
-               pitch_ >= 14 && !crowded);
+      add_line(
+          {x_of(*source, from.array, from.position), source->max.y + 1},
+          {x_of(*target, to.array, to.position), target->min.y - (names_all_rows() ? 21.0F : 2.0F)},
+          colours_[band.pass].line_of(thread),
+          crowded ? std::min(namer_ ? 1.6F : 1.0F, line_width()) : line_width(),
+          pitch_ >= 14 && !crowded);
     }
   }
 
@@ -278,15 +283,12 @@ class FlowPainter {
     const auto name = [&](std::uint64_t index) {
       return namer_ ? namer_(strip.array, index) : std::to_string(index);
     };
-    const float room = width(name(std::ranges::max(indices)), {smallest_text}) + 6;
+    const float room = width(name(std::ranges::max(indices)), {smallest_text}) + 8;
     for (std::size_t i = 0; i < indices.size();
          i += std::bit_ceil(static_cast<std::size_t>(std::ceil(room / pitch_)))) {
-      const Text text = placed(name(indices[i]), {x_of(box, strip.array, i), box.min.y - 10},
-                               anchor::centre, {smallest_text}, page_.style().muted);
-      if (!page_.remaining().contains(text.box()) || !page_.reserve(text.box().grown(-2))) continue;
-      // Arrows may pass under it.
-      page_.add(Rect{.box = text.box().grown(2), .colour = page_.style().background});
-      page_.add(text);
+      page_.add_if_clear(placed(name(indices[i]), {x_of(box, strip.array, i), box.min.y - 10},
+                                anchor::centre, {smallest_text}, page_.style().muted),
+                         page_.remaining());
     }
   }
 
@@ -302,7 +304,7 @@ class FlowPainter {
       page_.add_if_clear(placed(shortened(chart_.names[strip.array], font, name_room - 10),
                                 {box.min.x - 7, y}, anchor::right, font, style.ink),
                          room);
-      if (index == first_ || (namer_ && height_ >= 24)) add_indices(strip, box);
+      if (index == first_ || names_all_rows()) add_indices(strip, box);
     }
     if (page_.narrow()) return;
     const KernelPass& pass = run_.passes[band.pass];

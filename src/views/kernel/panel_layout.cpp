@@ -49,7 +49,7 @@ void arrange_sheets(PanelPlace& place, glm::vec2 cell, float room) {
 float title_height(const Panel& panel) { return panel.alarm.empty() ? 24 : 42; }
 
 PanelPlace empty_place(const Panel& panel) {
-  PanelPlace place{.size = panel.size, .shown = panel.shown};
+  PanelPlace place{.size = panel.size, .shown = panel.shown, .transposed = panel.transposed};
   place.inset.y = (panel.title_below ? 0 : title_height(panel)) + (panel.has_axes ? 18 : 2);
   if (panel.has_axes && rank(panel.size) > 1)
     place.inset.x =
@@ -128,7 +128,7 @@ PanelPlace arrange_matrix(const Panel& panel, glm::vec2 pitch) {
   place.pitch = pitch;
   place.columns = panel.shown.count.x;
   place.rows = panel.shown.count.y;
-  enclose(place, panel, fault_room, 150);
+  enclose(place, panel, fault_room, 200);
   return place;
 }
 

@@ -23,6 +23,10 @@ Extent extent_in_view(Size3 size, const Camera& camera) {
        1}};
 }
 
+Size3 PanelPlace::position_of(std::uint64_t index) const {
+  return transposed ? Size3(index / size.y, index % size.y, 0) : unravel(index, size);
+}
+
 Box PanelPlace::sheet_box(std::uint64_t sheet) const {
   const glm::vec2 each = pitch * glm::vec2(columns, rows);
   const glm::vec2 min =
@@ -33,13 +37,14 @@ Box PanelPlace::sheet_box(std::uint64_t sheet) const {
 std::optional<std::uint64_t> PanelPlace::index_at(std::uint64_t sheet, std::uint64_t column,
                                                   std::uint64_t row) const {
   if (column >= columns || row >= rows) return std::nullopt;
+  if (transposed) return (shown.first.x + column) * size.y + shown.first.y + row;
   if (rank(size) > 1) return row_major(shown.first + Size3(column, row, sheet * slice_step), size);
   const std::uint64_t offset = row * columns + column;
   return offset < shown.count.x ? std::optional(shown.first.x + offset) : std::nullopt;
 }
 
 std::optional<Box> PanelPlace::box_of(std::uint64_t index) const {
-  Size3 at = unravel(index, size) - shown.first;
+  Size3 at = position_of(index) - shown.first;
   if (!all(lessThan(at, shown.count)) || at.z % slice_step != 0) return std::nullopt;
   if (rank(size) == 1) at = {at.x % columns, at.x / columns, 0};
   const glm::vec2 min = sheet_box(at.z / slice_step).min + glm::vec2(at) * pitch;

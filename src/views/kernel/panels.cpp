@@ -67,7 +67,7 @@ void add_cells(Page& page, const Panel& panel, const PanelPlace& place, std::uin
   const float least = std::min(place.pitch.x, place.pitch.y);
   Mosaic mosaic{.box = place.sheet_box(sheet),
                 .size = place.samples(),
-                .gap = least >= 6 ? std::min(2.0F, least / 10) : 0};
+                .gap = least >= (panel.is_ruled ? 12.0F : 6.0F) ? std::min(2.0F, least / 10) : 0};
   for (int y = 0; y < mosaic.size.y; ++y) {
     for (int x = 0; x < mosaic.size.x; ++x) {
       const auto index = place.sample_at(sheet, {x, y});
@@ -91,7 +91,7 @@ void add_labels(Page& page, const Panel& panel, const PanelPlace& place) {
       numbers.emplace_back(*index, *number);
   }
   const auto text_of = [&](double number, Font font) {
-    const float margin = font.size > smallest_text ? 0.15F * place.pitch.x : 0;
+    const float margin = font.size > smallest_text ? 0.22F * place.pitch.x : 0;
     return number_text(number, font, place.pitch.x - std::max(4.0F, margin));
   };
   const auto misfits = [&](Font font) {
@@ -125,7 +125,7 @@ void add_panel(Page& page, const Panel& panel, const PanelPlace& place) {
                      if (!index) return std::nullopt;
                      Link::Target found = target(*index);
                      found.place =
-                         (glm::dvec3(unravel(*index, place.size)) + 0.5) / glm::dvec3(place.size);
+                         (glm::dvec3(place.position_of(*index)) + 0.5) / glm::dvec3(place.size);
                      return found;
                    }});
   }

@@ -29,6 +29,8 @@ struct Panel {
   float number_width = 0;  ///< That a cell needs for its label. 0 if labels are not worth room.
   bool has_axes = true;
   bool title_below = false;
+  bool transposed = false;  ///< Its indices run down the columns.
+  bool is_ruled = false;    ///< Lines will be drawn between its cells.
 };
 
 /// Cells that are lower than this have no numbers.
@@ -55,6 +57,9 @@ struct PanelPlace {
   std::uint64_t columns = 1, rows = 1;
   std::uint64_t sheets = 1, sheets_across = 1, slice_step = 1;
 
+  bool transposed = false;
+
+  Size3 position_of(std::uint64_t index) const;
   Box sheet_box(std::uint64_t sheet) const;
   std::optional<std::uint64_t> index_at(std::uint64_t sheet, std::uint64_t column,
                                         std::uint64_t row) const;

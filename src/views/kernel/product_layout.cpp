@@ -58,8 +58,10 @@ PanelPlaces arrange_product(const PanelSet& set, PanelScale scale) {
   const glm::vec2 size(first_cell.x + right,
                        places[2].corner.y + std::max(places[0].outer.y, places[2].outer.y));
   if (!all(lessThanEqual(size, set.area.size()))) return {};
-  const glm::vec2 origin(set.area.min.x + (set.area.size().x - size.x) / 2,
-                         set.area.max.y - size.y);
+  // It is the matrices that are centred, so that they lie alike beside a kernel without tiles.
+  const glm::vec2 before(places[0].corner.x, places[1].corner.y);
+  const glm::vec2 origin =
+      set.area.min + max(glm::vec2(0), (set.area.size() - size - before) / 2.0F);
   for (PanelPlace& place : places) place.corner += origin;
   return places;
 }

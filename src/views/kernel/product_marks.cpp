@@ -35,24 +35,33 @@ const MatrixProduct::Tile* current_tile(const std::vector<MatrixProduct::Tile>& 
   return tile.copy || !instant.whole ? &tile : nullptr;
 }
 
-std::optional<Box> copy_box(const MatrixProduct::Copy& copy, const ArrayBoard& board,
-                            const std::vector<PanelPlace>& places) {
+/// With the bottom of its array.
+std::optional<std::pair<Box, float>> copy_box(const MatrixProduct::Copy& copy,
+                                              const ArrayBoard& board,
+                                              const std::vector<PanelPlace>& places) {
   for (std::size_t i = 3; i < std::min(places.size(), 3 + board.tiles); ++i) {
     if (board.states[i]->ref.array != copy.array) continue;
     const auto first = places[i].box_of(copy.first), last = places[i].box_of(copy.last);
-    if (first && last) return Box{min(first->min, last->min), max(first->max, last->max)};
+    if (first && last)
+      return std::pair{Box{min(first->min, last->min), max(first->max, last->max)},
+                       places[i].sheet_box(0).max.y};
   }
   return std::nullopt;
 }
 
-/// Upwards from A, or leftwards from B.
-void add_copy_arrow(Page& page, const Box& tile, const Box& copy, bool upwards) {
-  const glm::vec2 from =
-      upwards ? glm::vec2(tile.centre().x, tile.min.y) : glm::vec2(tile.min.x, tile.centre().y);
-  const glm::vec2 to = upwards ? glm::vec2(copy.centre().x, copy.max.y + 5)
-                               : glm::vec2(copy.max.x + 5, copy.centre().y);
-  add_flow_arrow(page, from, to, page.style().background, 5.5F, 11);
-  add_flow_arrow(page, from, to, tile_colour, 3, 11);
+/// Upwards from A, or leftwards from B. It goes round what lies under the copy in the same array.
+void add_copy_arrow(Page& page, const Box& tile, const Box& copy, float bottom, bool upwards) {
+  std::vector<glm::vec2> way{{tile.min.x, tile.centre().y}, {copy.max.x + 5, copy.centre().y}};
+  if (upwards) way = {{tile.centre().x, tile.min.y}, {copy.centre().x, copy.max.y + 5}};
+  if (upwards && bottom > copy.max.y + 1) {
+    const float side = copy.min.x - 19;
+    way = {way[0], {side, bottom + 8}, {side, copy.centre().y}, {copy.min.x - 4, copy.centre().y}};
+  }
+  for (const auto& [colour, width] :
+       {std::pair{page.style().background, 5.5F}, {tile_colour, 3.0F}}) {
+    page.add(Path{way, colour, width});
+    add_flow_arrow(page, way[way.size() - 2], way.back(), colour, width, 11);
+  }
 }
 
 }  // namespace
@@ -67,14 +76,14 @@ void add_product_marks(Page& page, const ArrayBoard& board, const std::vector<Pa
   bool reads = false, copies = false;
   for (std::size_t i = 0; i < product.tiles.size(); ++i) {
     const MatrixProduct::Tile* tile = current_tile(product.tiles[i], instant);
-    if (tile == nullptr) continue;
+    if (tile == nullptr || (instant.whole && board.tiles == 0)) continue;
     (tile->copy ? copies : reads) = true;
     const std::vector<Box> boxes = boxes_of(tile->patch, places[i]);
     add_tile_outlines(page, boxes, tile_colour, 3.5F);
     const auto copy = tile->copy ? copy_box(*tile->copy, board, places) : std::nullopt;
     if (!copy) continue;
-    add_tile_outlines(page, {*copy}, tile_colour, 3.5F);
-    if (!boxes.empty()) add_copy_arrow(page, boxes.front(), *copy, i == 0);
+    add_tile_outlines(page, {copy->first}, tile_colour, 3.5F);
+    if (!boxes.empty()) add_copy_arrow(page, boxes.front(), copy->first, copy->second, i == 0);
   }
   legend.add_swatch(page.style().ink, "one block's part", true);
   if (copies || reads) legend.add_swatch(tile_colour, copies ? "its tiles" : "just read", true);
