@@ -42,6 +42,23 @@ __global__ void sum_atomic(const int* in, int* total) {
   atomicAdd(total, in[i]);
 }
 
+// The two trees in place, for one block of any size.
+__global__ void fold_interleaved(int* v) {
+  unsigned t = threadIdx.x;
+  for (unsigned s = 1; s < blockDim.x; s *= 2) {
+    if (t % (2 * s) == 0) v[t] += v[t + s];
+    __syncthreads();
+  }
+}
+
+__global__ void fold_sequential(int* v) {
+  unsigned t = threadIdx.x;
+  for (unsigned s = blockDim.x / 2; s > 0; s /= 2) {
+    if (t < s) v[t] += v[t + s];
+    __syncthreads();
+  }
+}
+
 void launch(const int* in, int* sums) {
   // --arg in=:mod7 sums=2
   sum_interleaved<<<2, BLOCK>>>(in, sums);
@@ -51,4 +68,8 @@ void launch(const int* in, int* sums) {
   sum_shuffled<<<1, 32>>>(in, sums);
   // --arg in=:mod7 total=1
   sum_atomic<<<2, BLOCK>>>(in, sums);
+  // --arg v=128:ones
+  fold_interleaved<<<1, 128>>>(sums);
+  // --arg v=128:ones
+  fold_sequential<<<1, 128>>>(sums);
 }

@@ -39,6 +39,16 @@ __global__ void csr_to_ell(const int* starts,
   }
 }
 
+// The whole matrix, with its zeros.
+__global__ void csr_to_dense(const int* starts,
+                             const int* cols,
+                             const float* values,
+                             float* matrix) {
+  int row = threadIdx.x, end = starts[row + 1];
+  for (int k = starts[row]; k < end; ++k)
+    matrix[row * blockDim.x + cols[k]] += values[k];
+}
+
 void launch(int* i, int* j, float* a, float* x, float* y) {
   // --arg starts=[0,3,4,8,10,13,14,18,20] x=8:iota
   // --arg cols=20:mod7 values=20:ones
@@ -49,4 +59,7 @@ void launch(int* i, int* j, float* a, float* x, float* y) {
   // --arg starts=[0,3,4,8,10,13,14,18,20] ell=8x4
   // --arg cols=20:mod7 values=20:ones ell_cols=8x4
   csr_to_ell<<<1, 8>>>(i, j, a, i + 9, j + 20, a + 20);
+  // --arg starts=[0,3,4,8,10,13,14,18,20]
+  // --arg cols=20:mod7 values=20:ones matrix=8x8:zeros
+  csr_to_dense<<<1, 8>>>(i, j, a, y);
 }

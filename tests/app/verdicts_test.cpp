@@ -11,6 +11,7 @@
 #include "tests/support/legibility.h"
 #include "tests/support/needs.h"
 #include "tests/support/process.h"
+#include "views/kernel/origins.h"
 #include "views/views.h"
 #include "workspace/workspace.h"
 
@@ -108,8 +109,8 @@ TEST_CASE("export reports the kernel's findings with their places, and where val
 
 TEST_CASE("the file's launch keeps the file's arguments when it is typed out") {
   const FieldValues values{{"example", "saxpy"}, {"grid", "4"}, {"block", "32"}, {"arg", "a=3"}};
-  CHECK(
-      mentions(all_words_of(kernel_subject(values)), "Given: a · From the file: launch, n, x, y"));
+  CHECK(mentions(all_origins(*kernel_subject(values).run, 0),
+                 "Given: a · From the file: launch, n, x, y"));
 }
 
 TEST_CASE("the window shows a sample at once, and then the whole launch") {
