@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "subject/requests.h"
+#include "subject/kernel_run.h"
 
 namespace dim3viz {
 namespace {
@@ -121,7 +121,8 @@ std::vector<Reading> readings_of(const Provenance::Place& output, const Ancestry
   return readings;
 }
 
-/// Some of the block's results vote. Not all need agree, since a race spoils some of them.
+/// Some of the block's results vote. Not all need agree, since a race spoils some of them. But two
+/// neighbours must, because in a convolution the first element of each row would.
 std::optional<Reading> elect_reading(const Ancestry& ancestry) {
   constexpr std::size_t most_voters = 12;
   const Ancestry::Launched& launch = ancestry.launches().front();
@@ -130,20 +131,31 @@ std::optional<Reading> elect_reading(const Ancestry& ancestry) {
     if (!(*launch.arrays)[place.array].shared) outputs.push_back(place);
   }
   const std::size_t voters = std::min(outputs.size(), most_voters);
-  std::vector<Reading> votes;
+  std::vector<Reading> votes, seconded, before;
+  std::uint64_t last_index = 0;
   for (std::size_t i = 0; i < voters; ++i) {
-    // The first two and the last two are neighbours, so that one warp's results are enough.
-    const std::size_t which = i < 2 || voters == outputs.size() ? i
-                              : i + 2 >= voters                 ? outputs.size() + i - voters
-                                                                : i * outputs.size() / voters;
-    std::ranges::copy(readings_of(outputs[which], ancestry), std::back_inserter(votes));
+    // They come in pairs, from the first two to the last two.
+    const std::size_t which =
+        voters < most_voters ? i : i / 2 * (outputs.size() - 2) / (most_voters / 2 - 1) + i % 2;
+    const std::vector<Reading> readings = readings_of(outputs[which], ancestry);
+    for (const Reading& reading : readings) {
+      votes.push_back(reading);
+      if (outputs[which].index == last_index + 1 && std::ranges::count(before, reading) > 0)
+        seconded.push_back(reading);
+    }
+    before = readings;
+    last_index = outputs[which].index;
   }
   const auto support = [&](const Reading& reading) {
     return std::pair{std::ranges::count(votes, reading),
                      -std::ranges::count(reading, true, &Storage::transposed)};
   };
+  if (!seconded.empty()) return std::ranges::max(seconded, {}, support);
+  // A block may have no neighbouring results, if it has only one or takes a column.
   const auto best = std::ranges::max_element(votes, {}, support);
-  if (best == votes.end() || (support(*best).first < 2 && voters > 1)) return std::nullopt;
+  if (best == votes.end() || support(*best).second != 0 ||
+      std::cmp_less(support(*best).first, voters))
+    return std::nullopt;
   return *best;
 }
 
@@ -176,16 +188,21 @@ std::vector<MatrixProduct::Tile> touches_by_moment(MatrixProduct::Matrix& matrix
                                                    const PassRecord& record) {
   std::vector<MatrixProduct::Tile> tiles;
   Indices all;
+  const unsigned region = record.arrays[matrix.array].region;
+  Sparse<std::size_t> met_in;  // One more than the last moment that touched it.
   for (std::size_t moment = 0; moment < record.moments.size(); ++moment) {
-    std::set<std::uint64_t> now;
+    Indices now;
     for (const unsigned event : record.moments[moment].accesses) {
-      for_each_touch(pass.trace.timeline, event, record.arrays, [&](const ElementTouch& touch) {
-        if (touch.array == matrix.array) now.insert(touch.index);
+      const auto& access = std::get<sim::Access>(pass.trace.timeline.events[event]);
+      if (access.lanes == 0 || access.regions[sim::first_of(access.lanes)] != region) continue;
+      record.arrays.for_each_in(access, [&](unsigned array, unsigned, std::uint64_t index, auto) {
+        if (array == matrix.array && std::exchange(met_in[index], moment + 1) != moment + 1)
+          now.push_back(index);
       });
     }
     if (now.empty()) continue;
     all.insert(all.end(), now.begin(), now.end());
-    tiles.push_back({moment, patch_of({now.begin(), now.end()}, matrix)});
+    tiles.push_back({moment, patch_of(std::move(now), matrix)});
   }
   matrix.touched = patch_of(std::move(all), matrix);
   return tiles;

@@ -239,7 +239,8 @@ TEST_CASE("a kernel that launches kernels is a tree of as many grids as it made"
   CHECK(std::ranges::is_sorted(final_values(subject, "keys")));
   const std::size_t children = subject.run->passes[0].trace.children.size();
   CHECK(children > 8);
-  CHECK(figure_of(subject).links.size() == children + 1);
+  // One for each grid, and one for the heading.
+  CHECK(figure_of(subject).links.size() == children + 2);
   CHECK(first_fault(figure_of(subject)) == "");
 }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include "subject/comparison.h"
+
 #include "views/kernel/array_settings.h"
 
 namespace dim3viz {
@@ -150,9 +150,6 @@ ArrayBoard board_of(const Page& page, const Subject& subject,
     take_tiles(board, run, pass);
     return board;
   }
-  if (subject.comparison && subject.comparison->other &&
-      take_matrices(board, subject, *subject.comparison->other, pass))
-    return board;
   if (partner != nullptr && !take_matrices(board, subject, *partner->run, pass))
     take_shapes(board, subject, *partner->run);
   return board;

@@ -16,7 +16,7 @@ struct ArrayBoard : PanelSet {
 const Subject* kernel_partner(const Page& page, const Subject& subject);
 
 /// Plain panels. Those of a product in `pass` are laid out as one, and so are the same arrays in
-/// the kernels that it is compared with.
+/// the kernel beside it.
 ArrayBoard board_of(const Page& page, const Subject& subject,
                     const std::shared_ptr<const Snapshot>& snapshot, unsigned pass);
 
