@@ -38,7 +38,8 @@ class InstalledFonts {
  public:
   InstalledFonts() {
     FcConfigParseAndLoadFromMemory(config_.get(), fc_text(font_settings), FcFalse);
-    FcConfigBuildFonts(config_.get());
+    // This lists the fonts, and keeps calls that take no settings from loading the default ones.
+    FcConfigSetCurrent(config_.get());
     sorted_ = {sort(FC_WEIGHT_REGULAR), sort(FC_WEIGHT_BOLD)};
   }
 

@@ -15,8 +15,6 @@ struct OnScreen {
   TextSize text = TextSize::normal;
 };
 
-using Screen = OnScreen;
-
 struct ExportSettings {
   std::optional<glm::ivec2> size;
   bool transparent = false;

@@ -152,6 +152,10 @@ TEST_CASE("Chinese and Japanese and Korean come from the system's fonts") {
   const Scratch scratch;
   CHECK(run_headless({"export", "--title", "线程 スレッド 스레드", "-o", scratch / "a.pdf"}).err ==
         "");
+  // As in an archive, away from the settings that fontconfig was built with.
+  CHECK(run(Words{"env", "FONTCONFIG_FILE=" + scratch / "none"} +
+            program({"export", "--title", "线", "-o", scratch / "a.svg"}))
+            .err == "");
   CHECK(mentions(run({"pdftotext", scratch / "a.pdf", "-"}).out, "线程 スレッド 스레드"));
 }
 

@@ -5,6 +5,7 @@
 #include "tests/support/legibility.h"
 #include "tests/support/process.h"
 #include "tests/support/random.h"
+#include "views/layout/layout_view.h"
 #include "views/parts/colours.h"
 #include "views/parts/page.h"
 #include "views/views.h"
@@ -38,6 +39,19 @@ TEST_CASE("no text of a layout is tiny or clipped or overlapping") {
          shape(scene.launch.block), ", 3D ", scene.solid);
     CHECK(first_fault(draw(examine(scene), round % 2 == 0 ? slide : glm::ivec2(960, 720),
                            static_cast<TextSize>(round % 3 == 0))) == "");
+  }
+}
+
+TEST_CASE("no text is tiny or clipped or overlapping with a block enlarged or a callout") {
+  Random random(61);
+  for (int round = 0; round < 300; ++round) {
+    Scene scene = random_scene(random);
+    scene.own.of<LayoutSettings>().enlarge = round % 4 != 0;
+    if (round % 3 == 0) scene.words.callouts.push_back({random.thread(scene.launch), "This one"});
+    if (round % 5 == 0) scene.beside = {{"block", "8,4"}};
+    INFO("round ", round, ": grid ", shape(scene.launch.grid), ", block ",
+         shape(scene.launch.block), ", 3D ", scene.solid);
+    CHECK(first_fault(draw(examine(scene), round % 2 == 0 ? slide : glm::ivec2(960, 720))) == "");
   }
 }
 

@@ -111,7 +111,9 @@ void add_flat_axes(Page& page, const Lattice& lattice, const Launch& launch, con
     const float half = width(scale.title, flat_title_font) / 2;
     at[side] =
         std::max(page.remaining().min[side] + half, std::min(at[side], area.max[side] - half));
-    page.add(placed(scale.title, at, anchor::centre, flat_title_font, page.style().ink, side == 1));
+    const Text title =
+        placed(scale.title, at, anchor::centre, flat_title_font, page.style().ink, side == 1);
+    if (page.reserve(title.box())) page.add(title);
   }
 }
 
