@@ -92,9 +92,11 @@ Json scene_at(const Json& object) {
 Step read_step(const Json& object, Json scene, const Json& sources, const fs::path& folder) {
   check_keys(object, {"predict", "code", "answer", "notes", "scene", "sources", "against-sources",
                       "edits"});
-  Step step{.question = {sentence_at(object, "predict", Question::most_text),
-                         passage_at(object, "code", Question::most_code), answer_at(object)},
-            .notes = passage_at(object, "notes", Step::most_notes)};
+  Step step;
+  step.question.text = sentence_at(object, "predict", Question::most_text);
+  step.question.code = passage_at(object, "code", Question::most_code);
+  step.question.answer = answer_at(object);
+  step.notes = passage_at(object, "notes", Step::most_notes);
   for (const char* key : text_keys) {
     if (!object.contains(key)) continue;
     if (!sources.is_array() || sources.empty())

@@ -14,8 +14,12 @@
 namespace dim3viz {
 namespace {
 
-constexpr std::string_view guess_caption =
-    "The log names this thread but not its launch, which is a guess.";
+constexpr std::string_view guess_opening = "The log does not give the launch";
+
+std::string guess_words(const Launch& launch) {
+  return fmt::format("{}, so grid {} and block {} are a guess.", guess_opening, shape(launch.grid),
+                     shape(launch.block));
+}
 
 class LogApplier {
  public:
@@ -97,13 +101,15 @@ class LogApplier {
   /// Whether the user has yet to say what the grid or the block is.
   bool is_launch_open() const {
     if (is_stated("grid") || is_stated("block")) return is_stated("grid") != is_stated("block");
-    return scene_.launch == welcome_scene().launch || scene_.words.caption == guess_caption;
+    return scene_.launch == welcome_scene().launch ||
+           scene_.words.caption == guess_words(scene_.launch);
   }
 
   void apply_to_launch() {
     choose([&](const LogEntry& each) { return suits_stated_kernel(each); });
+    const bool is_open = is_launch_open() && !has_data(scene_);
+    if (scene_.words.caption.starts_with(guess_opening)) scene_.words.caption.clear();
     if (is_profile()) {
-      if (scene_.words.caption == guess_caption) scene_.words.caption.clear();
       take_gpu();
       take_shape();
       set("regs", std::to_string(entry().regs.value_or(0)));
@@ -114,10 +120,10 @@ class LogApplier {
       throw std::invalid_argument(describe(entry()) +
                                   ". That names no thread. Open the log with the kernel's file, or "
                                   "run racecheck with --racecheck-report hazard.");
-    } else if (!has_data(scene_) && is_launch_open()) {
+    } else if (is_open) {
       guess_launch({.grid = is_stated("grid") ? scene_.launch.grid : Dim3(1),
                     .block = is_stated("block") ? scene_.launch.block : Dim3(warp_size, 1, 1)});
-      if (scene_.words.caption.empty()) scene_.words.caption = guess_caption;
+      if (scene_.words.caption.empty()) scene_.words.caption = guess_words(scene_.launch);
     } else {
       // Only a grid that covers the data needs anything to be loaded.
       require_threads(scene_.auto_grid ? examine_with(scene_, stock_, {}, progress_).requested
@@ -257,9 +263,7 @@ class LogApplier {
     set("grid", join(launch.grid, 3, ","));
     set("block", join(launch.block, 3, ","));
     require_threads(scene_.launch);
-    remarks_ +=
-        fmt::format(" The log does not give the launch, so grid {} and block {} are a guess.",
-                    shape(scene_.launch.grid), shape(scene_.launch.block));
+    remarks_ += " " + guess_words(scene_.launch);
   }
 
   void require_threads(const Launch& launch) const {

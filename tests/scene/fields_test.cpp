@@ -42,11 +42,14 @@ TEST_CASE("a refused value leaves the scene as it was") {
     const auto* typed = std::get_if<Typed>(&field.kind);
     if (typed != nullptr && (typed->notation == "TEXT" || typed->notation == "FILE")) continue;
     // Only the source can tell whether it has such a name.
-    const bool in_source =
-        field.name.starts_with("example") || field.name == "kernel" || field.name == "buffer";
+    const bool in_source = field.name.starts_with("example") || field.name.ends_with("kernel") ||
+                           field.name == "buffer" || field.name == "arrays" ||
+                           field.name == "variable";
     if (in_source || (typed != nullptr && typed->is_list && field.name != "callout")) continue;
     for (const char* text : {"nonsense", "", "nan", "1e999", "-1000"}) {
-      if (*text == '\0' && (field.name == "callout" || field.name == "beside")) continue;  // None.
+      const bool can_be_none =
+          field.name == "callout" || field.name == "beside" || field.name == "off";
+      if (*text == '\0' && can_be_none) continue;
       CAPTURE(field.name);
       Scene scene = welcome_scene();
       scene.auto_grid = true;

@@ -143,7 +143,9 @@ TEST_CASE("a sanitizer's thread must be in a stated launch and else gets a guess
   CHECK(mentions(apply_log(scene, {std::string(memcheck_log)}).notice, "a guess"));
   CHECK(scene.launch == Launch{{3, 2, 1}, {64, 1, 1}});
   CHECK(scene.selected == Thread{{2, 1, 0}, {40, 0, 0}});
-  scene.launch.block.x = 32;
+  apply_log(scene, {std::string(memcheck_log), 3});
+  CHECK(scene.launch == Launch{{6, 1, 1}, {32, 1, 1}});
+  scene.launch.grid.y = 2;
   CHECK_THROWS_WITH(apply_log(scene, {std::string(memcheck_log)}),
                     doctest::Contains("another launch: threadIdx.x is 40"));
   CHECK_THROWS_WITH(
@@ -171,7 +173,18 @@ TEST_CASE("the sample logs open by name and through --select") {
   CHECK(scene_with_log(folder, {logs / "torch-assert.txt"})["select"] == "21,0,0:70,0,0");
 }
 
-TEST_CASE("a log chooses the kernel of a file and the launch of a recording") {
+TEST_CASE("a log chooses the kernel of a file") {
+  const Scratch folder;
+  const auto scene =
+      scene_with_log(folder, {"--example", "saxpy", "--select",
+                              "other() (9, 1, 1)x(9, 1, 1), Context 1, Stream 7, Device 0, CC 9.0\n"
+                              "saxpy_unguarded(float, const float *, float *) (2, 1, 1)x(48, 1, "
+                              "1), Context 1, Stream 7, Device 0, CC 9.0"});
+  CHECK(scene["kernel"] == "saxpy_unguarded");
+  CHECK(scene["block"] == "48,1,1");
+}
+
+TEST_CASE("a log chooses the launch of a recording") {
   NEEDS(can_run_programs());
   const SourceProgram source(R"(
     __global__ void clear(int* v) { v[threadIdx.x] = 0; }
@@ -197,9 +210,6 @@ TEST_CASE("a log chooses the kernel of a file and the launch of a recording") {
   CHECK(failed["launch"] == "3");
   CHECK(failed["select"] == "3,0,0:4,0,0");
   CHECK(scene_with_log(folder, {profile, folder / "a.recording"})["launch"] == "2");
-  const auto from_file = scene_with_log(folder, {folder / "program.cu", profile});
-  CHECK(from_file["kernel"] == "fill");
-  CHECK(from_file["grid"] == "2,1,1");
 }
 
 }  // namespace

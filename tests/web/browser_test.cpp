@@ -21,7 +21,7 @@ std::string web_lesson(const Scratch& folder) {
                     {"scene",
                      {{"grid", 2},
                       {"block", "10,10"},
-                      {"labels", "id"},
+                      {"labels", "global-id"},
                       {"title", hostile_words},
                       {"caption", "{{warps}} warps"},
                       {"slider", {"block.x=8..12", "block.y=9..10"}},
