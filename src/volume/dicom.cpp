@@ -161,8 +161,9 @@ void place(const std::vector<Slice>& slices, Volume& volume) {
     steps[2] = (*slices.back().position - *first.position) / gaps;
     double least = INFINITY, most = 0;
     for (std::size_t z = 1; z < slices.size(); ++z) {
-      least = std::min(least, slices[z].depth - slices[z - 1].depth);
-      most = std::max(most, slices[z].depth - slices[z - 1].depth);
+      const double gap = std::abs(slices[z].depth - slices[z - 1].depth);
+      least = std::min(least, gap);
+      most = std::max(most, gap);
     }
     if (most > 1.1 * least) {
       volume.add_note(fmt::format(
@@ -232,6 +233,10 @@ Volume read_stack(Stack& stack, const fs::path* named, Progress& progress, std::
   std::vector<Slice> slices;
   slices.reserve(levels.size());
   for (const auto level : levels) slices.push_back(level[frame]);
+  // A file whose spacing is negative runs against the normal, and keeps its own order.
+  if (const Slice &first = slices.front(), &last = slices.back();
+      first.spacing.z < 0 && first.file == last.file && first.index > last.index)
+    std::ranges::reverse(slices);
 
   // PET scales each slice on its own, which only reals can hold.
   Volume volume = plan_volume({stack.header.size.x, stack.header.size.y, slices.size()},

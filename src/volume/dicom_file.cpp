@@ -116,9 +116,18 @@ std::vector<DicomImage> read_plain_frames(DcmDataset& data, DicomImage first, st
   const glm::dvec3 normal = first.orientation
                                 ? cross((*first.orientation)[0], (*first.orientation)[1])
                                 : glm::dvec3(0, 0, 1);
-  const bool film =
-      data.tagExistsWithValue(DCM_FrameTime) || data.tagExistsWithValue(DCM_FrameTimeVector);
-  const auto offsets = reals(&data, DCM_GridFrameOffsetVector);
+  const auto has = [&](const DcmTagKey& tag) { return data.tagExistsWithValue(tag) != OFFalse; };
+  // Nuclear medicine numbers each frame's slice, time, energy and detector.
+  const auto slices = reals(&data, DCM_SliceVector);
+  const bool planar = slices.empty() && !has(DCM_AngularViewVector) &&
+                      (has(DCM_TimeSliceVector) || has(DCM_TimeSlotVector) ||
+                       has(DCM_DetectorVector) || has(DCM_EnergyWindowVector));
+  const bool film = slices.empty() && (planar || has(DCM_FrameTime) || has(DCM_FrameTimeVector));
+  auto offsets = reals(&data, DCM_GridFrameOffsetVector);
+  if (slices.size() == count) {
+    offsets = slices;
+    for (double& offset : offsets) offset *= first.spacing.z;
+  }
   if (count > 1 && !first.position) first.position = glm::dvec3(0);
   std::vector<DicomImage> images(count, first);
   for (std::uint32_t i = 1; i < count; ++i) {
@@ -135,8 +144,12 @@ std::vector<DicomImage> read_images(DcmDataset& data, std::uint32_t count) {
   data.findAndGetSequenceItem(DCM_SharedFunctionalGroupsSequence, shared);
   DcmSequenceOfItems* groups = nullptr;
   data.findAndGetSequence(DCM_PerFrameFunctionalGroupsSequence, groups);
-  if (groups == nullptr || groups->card() < count)
+  if (groups == nullptr || groups->card() < count) {
+    // A reconstructed SPECT has its position and orientation there. Its projections have none.
+    if (shared == nullptr && !data.tagExistsWithValue(DCM_AngularViewVector))
+      data.findAndGetSequenceItem(DCM_DetectorInformationSequence, shared);
     return read_plain_frames(data, read_image({nullptr, shared, &data}), count);
+  }
   std::vector<DicomImage> images;
   DcmObject* own = nullptr;
   for (std::uint32_t i = 0; i < count; ++i) {

@@ -1,7 +1,10 @@
 #pragma once
 
-// What the text headers have in common.
+// What headers have in common.
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -10,6 +13,15 @@
 namespace dim3viz {
 
 [[noreturn]] void damaged(std::string_view format, std::string_view what);
+
+/// A binary header's field.
+template <class T>
+T decoded(std::string_view bytes, std::size_t at, bool swap) {
+  std::array<char, sizeof(T)> raw{};
+  bytes.copy(raw.data(), raw.size(), at);
+  if (swap) std::ranges::reverse(raw);
+  return std::bit_cast<T>(raw);
+}
 
 /// A header's values by name. Names match whatever their case and spaces.
 class Fields {

@@ -47,16 +47,8 @@ constexpr auto datatypes = std::to_array<Datatype>({{2, VoxelType::uint8},
                                                     {1280, VoxelType::uint64},
                                                     {2304, VoxelType::uint8, 4}});
 
-template <class T>
-T decode(std::string_view bytes, std::size_t at, bool swap) {
-  std::array<char, sizeof(T)> raw{};
-  bytes.copy(raw.data(), raw.size(), at);
-  if (swap) std::ranges::reverse(raw);
-  return std::bit_cast<T>(raw);
-}
-
 bool declares(std::string_view start, const Version& version, bool swap) {
-  return decode<std::int32_t>(start, 0, swap) == version.header_bytes;
+  return decoded<std::int32_t>(start, 0, swap) == version.header_bytes;
 }
 
 class Header {
@@ -78,9 +70,7 @@ class Header {
         wide_ ? static_cast<double>(integer(at_.vox_offset, 0)) : real(at_.vox_offset, 0);
     if (!(offset >= 0 && offset < 1e15))
       damaged(nifti_format, fmt::format("vox_offset is {}", offset));
-    // In a single file, a smaller offset means "after the header and its 4 extension bytes".
-    return std::max<std::uint64_t>(static_cast<std::uint64_t>(offset),
-                                   detached() ? 0 : bytes_.size() + 4);
+    return static_cast<std::uint64_t>(offset);
   }
 
   Array array() const {
@@ -107,7 +97,7 @@ class Header {
  private:
   template <class T>
   T field(std::size_t at, int index = 0) const {
-    return decode<T>(bytes_, at + static_cast<std::size_t>(index) * sizeof(T), swap_);
+    return decoded<T>(bytes_, at + static_cast<std::size_t>(index) * sizeof(T), swap_);
   }
   char magic(int index) const { return field<char>(at_.magic, index); }
   std::int64_t integer(std::size_t at, int index) const {
@@ -177,6 +167,19 @@ Input open_image(const fs::path& image, Progress& progress) {
                                                      : std::move(input);
 }
 
+/// Voxels follow the header and its 4 bytes about extensions, which some writers leave out.
+std::uint64_t unstated_offset(Input file, std::uint64_t header, std::uint64_t voxels,
+                              std::uint64_t stated) {
+  file.skip(header);
+  const bool has_extensions = !file.starts_with(std::string_view("\0", 1));
+  const std::uint64_t rest = file.skip(voxels + 5);
+  if (rest == voxels) return header;
+  if (has_extensions && rest > voxels + 4)
+    damaged(nifti_format,
+            fmt::format("vox_offset is {}, so it does not say where its extensions end", stated));
+  return header + 4;
+}
+
 }  // namespace
 
 bool is_nifti(std::string_view start) {
@@ -194,7 +197,10 @@ Volume read_nifti(const fs::path& path, Progress& progress, std::uint64_t frame)
   Volume volume = plan_volume(array);
   header.describe(volume);
   if (header.detached()) input = open_image(image_beside(path), progress);
-  const std::uint64_t offset = header.data_offset();
+  std::uint64_t offset = header.data_offset();
+  if (!header.detached() && offset < input.position() + 4)
+    offset =
+        unstated_offset(unpacked(Input(path, progress)), input.position(), array.bytes(), offset);
   input.skip(offset - input.position());
   if (input.position() < offset) input.finish(offset + array.bytes());
   read_array(input, array, frame, volume);

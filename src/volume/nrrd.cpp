@@ -4,11 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iomanip>
+#include <sstream>
 
 #include "base/numbers.h"
 #include "base/text.h"
 #include "volume/data_files.h"
 #include "volume/filters.h"
+#include "volume/units.h"
 
 namespace dim3viz {
 namespace {
@@ -146,8 +149,18 @@ std::vector<double> read_spacings(const Fields& fields, const std::vector<Axis>&
   return spacings;
 }
 
+/// Each is in quotes, and may be empty. There are `count`, with empty ones for any that are
+/// missing.
+std::vector<std::string> read_units(const Fields& fields, std::string_view name,
+                                    std::size_t count) {
+  std::istringstream text(fields.has(name) ? fields.text(name) : "");
+  std::vector<std::string> units(count);
+  for (std::string& unit : units) text >> std::quoted(unit);
+  return units;
+}
+
 /// Marks the axes that are not spatial, and returns the steps along the others.
-glm::dmat3 read_geometry(const Fields& fields, std::vector<Axis>& axes) {
+glm::dmat3 read_geometry(const Fields& fields, std::vector<Axis>& axes, std::string& note) {
   const bool oriented = fields.has("space directions");
   const auto directions =
       oriented ? read_nrrd_directions(fields, axes.size()) : std::vector<glm::dvec3>();
@@ -155,17 +168,24 @@ glm::dmat3 read_geometry(const Fields& fields, std::vector<Axis>& axes) {
   const auto measured = std::ranges::count_if(spacings, [](double s) { return !std::isnan(s); });
   auto kinds = words(fields.has("kinds") ? folded(fields.text("kinds")) : "");
   kinds.resize(axes.size(), "none");
+  const auto units =
+      read_units(fields, oriented ? "space units" : "units", std::max<std::size_t>(axes.size(), 3));
+  std::array<std::string, 3> spatial_units;
+  if (oriented) std::copy_n(units.begin(), 3, spatial_units.begin());
   glm::dmat3 steps(0);
   int spatial = 0;
   for (std::size_t i = 0; i < axes.size(); ++i) {
     axes[i].spatial = oriented ? directions[i] != glm::dvec3(0)
                                : among(kinds[i], {"domain", "space", "none", "???"}) &&
+                                     !is_unit_of_time(units[i]) &&
                                      (measured < 3 || !std::isnan(spacings[i]));
     if (!axes[i].spatial || spatial == 3) continue;
     if (oriented) {
       steps[spatial] = directions[i];
     } else {
       steps[spatial][spatial] = std::isnormal(spacings[i]) ? spacings[i] : 1;
+      if (std::isnormal(spacings[i]))
+        spatial_units.at(static_cast<std::size_t>(spatial)) = units[i];
     }
     ++spatial;
   }
@@ -173,6 +193,9 @@ glm::dmat3 read_geometry(const Fields& fields, std::vector<Axis>& axes) {
   if (spatial == 0) {
     for (Axis& axis : axes) axis.spatial = true;
   }
+  const CommonUnit common = common_unit(spatial_units);
+  for (int axis = 0; axis < 3; ++axis) steps[axis] *= common.factors;
+  note = common.note;
   return steps;
 }
 
@@ -203,8 +226,10 @@ Volume read_nrrd(const fs::path& path, Progress& progress, std::uint64_t frame) 
     array.axes.push_back({static_cast<std::uint64_t>(length)});
   if (read_encoding(fields) != Encoding::text && size_of(array.type) > 1)
     array.big_endian = is_big_endian(fields);
-  const glm::dmat3 steps = read_geometry(fields, array.axes);
+  std::string note;
+  const glm::dmat3 steps = read_geometry(fields, array.axes, note);
   Volume volume = plan_volume(array);
+  volume.note = note;
   volume.orient(steps, fields.has("space directions") && fields.has("space"));
 
   const auto decoder = [&](const DataFiles::Opener& open, std::uint64_t elements) {

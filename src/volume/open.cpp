@@ -11,6 +11,7 @@
 #include "volume/folder.h"
 #include "volume/foreign.h"
 #include "volume/metaimage.h"
+#include "volume/mrc.h"
 #include "volume/nifti.h"
 #include "volume/npy.h"
 #include "volume/nrrd.h"
@@ -48,6 +49,8 @@ bool is_metaimage(std::string_view start) {
 const std::vector<Format>& formats() {
   using Start = std::string_view;
   static const std::vector<Format> list{
+      // A map's first word is its width, which can be the number that starts a NIfTI file.
+      {"MRC", {".mrc", ".mrcs", ".ccp4"}, is_mrc, read_mrc},
       // DICOM's preamble may hold anything, even a TIFF header.
       {"DICOM", {".dcm", ".dicom", ".ima"}, is_dicom, read_dicom, false},
       {"NIfTI", {".nii", ".hdr"}, is_nifti, read_nifti, true, nifti_data_files},

@@ -71,6 +71,13 @@ std::vector<std::string> seeds() {
       nifti(1, false),
       nifti(2, true),
       gzipped(nifti(1, true)),
+      mrc(false),
+      read_file(write_tiff(scratch / "a", pages,
+                           {.description = R"({"shape": [1, 2, 3, 4], "axes": "TZYX"})"})),
+      read_file(write_tiff(
+          scratch / "a", pages,
+          {.description =
+               R"(<OME><Image><Pixels DimensionOrder="XYCZT" SizeZ="2" PhysicalSizeZ="2" PhysicalSizeZUnit="nm"><TiffData IFD="1"/><TiffData IFD="0" FirstZ="1" PlaneCount="1"/></Pixels></Image></OME>)"})),
       nrrd + "space: LPS\nspace directions: (1,0,0) (0,2,0) none (0,0,3)\nencoding: raw\n\n" +
           voxels(),
       nrrd + "kinds: list space space space\nspacings: nan 1 2 3\nencoding: ascii\n\n" +

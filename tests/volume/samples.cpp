@@ -50,6 +50,26 @@ std::string nifti(int version, bool big) {
   return bytes;
 }
 
+std::string mrc(bool big) {
+  std::string bytes(1024 + 8, '\0');
+  for (const auto& [word, value] : std::map<std::size_t, std::int32_t>{{0, 4},
+                                                                       {1, 3},
+                                                                       {2, 4},
+                                                                       {3, 1},
+                                                                       {7, 3},
+                                                                       {8, 2},
+                                                                       {9, 2},
+                                                                       {16, 3},
+                                                                       {17, 1},
+                                                                       {18, 2},
+                                                                       {22, 401},
+                                                                       {23, 8}})
+    put(bytes, 4 * word, value, big);
+  for (std::size_t edge = 0; edge < 3; ++edge)
+    put(bytes, 40 + 4 * edge, 6.0F * static_cast<float>(edge + 1), big);
+  return bytes + voxels(0, 48, big);
+}
+
 std::string npy(const std::string& dictionary, const std::string& data, int version) {
   std::string bytes = "\x93NUMPY";
   put(bytes, 6, static_cast<std::uint16_t>(version));

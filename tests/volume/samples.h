@@ -29,6 +29,8 @@ std::string interleaved_voxels();
 
 /// The sample, scaled by 2 and offset by 1.
 std::string nifti(int version, bool big);
+/// As a stack of two volumes, whose columns, rows and sections follow z, x and y.
+std::string mrc(bool big);
 std::string npy(const std::string& dictionary, const std::string& data, int version = 1);
 
 std::string gzipped(const std::string& bytes);
