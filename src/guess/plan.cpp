@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "guess/images.h"
 #include "launch/notation.h"
+#include "trace/declared_shapes.h"
 #include "trace/values.h"
 #include "volume/open.h"
 
@@ -190,13 +191,7 @@ DeviceState load_arguments(const Plan& plan, Progress& progress) {
                                          : std::vector<std::byte>(kernel.parameter_bytes)};
   sim::Memory& memory = state.device.memory;
   require_room(arguments);
-  memory.shapes.clear();
-  for (const auto* inputs : {&plan.kernel->inputs, &plan.kernel->shared}) {
-    for (const Input& input : *inputs) {
-      if (input.kind == Input::variable && input.extents.size() > 1)
-        memory.shapes[input.name] = {input.element.size, input.extents};
-    }
-  }
+  declare_shapes(*plan.kernel, memory);
   const auto region_of = [&](const Input& variable) {
     return plan.module->region_of(plan.module->code().variables[variable.index]);
   };

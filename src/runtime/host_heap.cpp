@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "runtime/call.h"
+#include "runtime/guard.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the C library's own names for them.
 extern "C" {
@@ -87,7 +88,7 @@ std::optional<HostObject> heap_block_at(std::uint64_t address) {
 }
 
 bool host_has(std::uint64_t address, std::uint64_t bytes) {
-  const std::uint64_t slack = address % static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+  const std::uint64_t slack = address % Guard::page_size();
   return bytes < std::uint64_t{1} << 47U &&
          msync(pointer_to(address - slack), bytes + slack, MS_ASYNC) == 0;
 }

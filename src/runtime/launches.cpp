@@ -16,6 +16,7 @@
 #include "runtime/results.h"
 #include "runtime/running.h"
 #include "runtime/scratch.h"
+#include "trace/declared_shapes.h"
 #include "trace/races.h"
 #include "trace/run.h"
 
@@ -27,20 +28,13 @@ struct KernelHistory : std::map<const KernelCode*, Precautions> {};
 
 /// Gives the kernel's types to the memory that it is given, so that faults count in its elements.
 void learn_types(Context& context, const KernelWork& work) {
-  sim::Memory& memory = context.device.memory;
   for (const PointerArgument& pointer : pointer_arguments(context, work)) {
     if (pointer.allocation != nullptr && !pointer.input->image)
       context.allocations.learn_type(*pointer.allocation, pointer.input->element);
   }
   const sim::Module& module = *work.kernel->module;
   const ptx::Kernel& kernel = work.kernel->described;
-  memory.shapes.clear();
-  for (const auto* inputs : {&kernel.inputs, &kernel.shared}) {
-    for (const ptx::Input& input : *inputs) {
-      if (input.kind == ptx::Input::variable && input.extents.size() > 1)
-        memory.shapes[input.name] = {input.element.size, input.extents};
-    }
-  }
+  declare_shapes(kernel, context.device.memory);
   for (const ptx::Input& input : kernel.inputs) {
     if (input.kind != ptx::Input::variable) continue;
     Allocation* variable =
