@@ -18,6 +18,7 @@ dependencies:
   - cpptrace=1.0
   - dcmtk=3.7
   - fmt=12.2
+  - fontconfig=2.18
   - freetype=2.14
   - giflib=6.1
   - glad=0.1.36
