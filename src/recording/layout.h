@@ -110,7 +110,7 @@ void describe(auto& io, Is<Counts> auto& value) {
 /// Its packed pages are left out, since a file does not compress them again. So is `has_run`.
 void describe(auto& io, Is<Recording> auto& value) {
   auto& [files, arguments, sources, gpu, races_checked, modules, buffers, events, remarks, counts,
-         pages, output, ending, exit_status, refusal, has_run] = value;
+         pages, modelled, measured, output, ending, exit_status, refusal, has_run] = value;
   io(files, arguments, sources, gpu, races_checked, modules, buffers, events, remarks, counts,
      pages.regions, output, UpTo{ending, Ending::refused}, exit_status, refusal);
 }

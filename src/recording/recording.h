@@ -7,6 +7,7 @@
 #include "launch/finding.h"
 #include "launch/launch.h"
 #include "ptx/kernel.h"
+#include "recording/activity.h"
 #include "recording/snapshot.h"
 
 namespace dim3viz {
@@ -132,6 +133,8 @@ struct Recording {
   std::vector<recorded::Remark> remarks;
   recorded::Counts counts;
   recorded::Pages pages;  ///< Of the launches' snapshots.
+
+  std::optional<Activity> modelled, measured;  ///< A profiler's trace has nothing else but counts.
 
   std::string output;  ///< The start of what it printed.
   recorded::Ending ending = recorded::Ending::exited;
