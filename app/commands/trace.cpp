@@ -70,8 +70,9 @@ RunQuestion question_for_report(const Subject& subject, std::vector<std::string>
 
 std::shared_ptr<const Comparison> compare_if_asked(const Subject& subject, const RunQuestion& own,
                                                    Progress& progress) {
-  const auto other = other_code_question(subject.scene);
+  auto other = other_code_question(subject.scene);
   if (!other) return nullptr;
+  other->may_fail = subject.scene.kernel.reference.empty();
   const auto loaded = std::ranges::find(subject.stock, Need(*other), &Stock::value_type::first);
   return compare_runs(
       {own,

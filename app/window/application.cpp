@@ -88,7 +88,8 @@ void Application::wait_for_work() {
   const Playback& playback = session_.playback;
   const bool moving = playback.playing || (playback.spinning && picture().figure().viewport.orbits);
   const bool waiting = session_.workspace.loading() || session_.workspace.running() ||
-                       desk_.saver.progress() || (desk_.presenting() && podium_.is_awake());
+                       desk_.saver.progress() || desk_.editor.is_waiting() ||
+                       (desk_.presenting() && podium_.is_awake());
   const auto refining = picture().until_refining();
   if (visible && (frames_to_settle_ > 0 || moving || refining == Milliseconds(0))) {
     glfwPollEvents();
@@ -138,9 +139,15 @@ void Application::frame() {
 
 /// Returns the part of the window that is left for the figure.
 Box Application::draw_controls(glm::vec2 size) {
-  if (desk_.presenting()) return podium_.draw(desk_, {{0, 0}, size});
+  desk_.editor.follow(session_);
+  const bool edits = desk_.editor.is_open();
+  if (desk_.presenting()) {
+    const Box screen{{0, 0}, size};
+    return podium_.draw(desk_, edits ? desk_.editor.draw(session_, screen) : screen);
+  }
   Box room = draw_top_bar(desk_, {{0, 0}, {size.x, size.y - status_bar_height()}});
-  room = panel_.draw(desk_, room);
+  room = puzzle_bar_.draw(session_, room);
+  room = edits ? desk_.editor.draw(session_, room) : panel_.draw(desk_, room);
   if (session_.player() != nullptr) room = draw_lesson_bar(desk_, room);
   return session_.editing() ? lesson_editor_.draw(session_, room) : draw_speaker_notes(desk_, room);
 }

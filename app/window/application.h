@@ -7,6 +7,7 @@
 #include "app/window/obstacle_notice.h"
 #include "app/window/opening.h"
 #include "app/window/podium.h"
+#include "app/window/puzzle_bar.h"
 #include "app/window/side_panel.h"
 #include "display/presenter.h"
 
@@ -52,6 +53,7 @@ class Application {
   Gui gui_{desk_.window};
   SidePanel panel_;
   LessonEditor lesson_editor_;
+  PuzzleBar puzzle_bar_;
   Podium podium_;
   FigureMenu figure_menu_;
   ObstacleNotice obstacle_notice_;

@@ -5,6 +5,7 @@
 #include "app/window/file_row.h"
 #include "app/window/gui.h"
 #include "app/window/link_input.h"
+#include "app/window/puzzle_bar.h"
 #include "app/window/saving.h"
 #include "app/window/view_tabs.h"
 #include "app/window/widgets.h"
@@ -164,6 +165,12 @@ Menu edit_menu(Desk& desk) {
             {ImGuiKey_F4},
             [&desk, target] { desk.words.add_callout(*target); },
             target.has_value()},
+           {"Source",
+            {with_ctrl(ImGuiKey_D)},
+            [&] { desk.editor.set_open(!desk.editor.is_open()); },
+            desk.editor.can_open(),
+            starts_group,
+            desk.editor.is_open()},
            {"Paste an Error or a Log", {with_ctrl(ImGuiKey_V)}, paste, true, starts_group},
            {"Stop or Deselect", {ImGuiKey_Escape}, [&] { back_out(desk); }, true, discreet}}};
 }
@@ -258,6 +265,7 @@ Menu lesson_menu(Desk& desk) {
   return {
       "Lesson",
       {{"Choose a Lesson…", {ImGuiKey_L}, [&] { desk.picker.show(); }, true, off_stage(desk)},
+       {"Puzzles", {}, [&] { puzzle_items(session); }, true, submenu | off_stage(desk)},
        {"New Lesson from This Figure", {}, [&] { session.new_lesson(); }},
        {"Edit the Lesson",
         {ImGuiKey_E},

@@ -13,7 +13,8 @@ Desk::Desk(Subject subject, const WindowOptions& options, RenderPath renderer)
       session(std::move(subject), options, glfwPostEmptyEvent),
       saver(options.pictures, canvas, session.status, glfwPostEmptyEvent),
       open_dialog(options.stay_in),
-      files(options.stay_in) {
+      files(options.stay_in),
+      editor(options.pictures) {
   if (!options.size) window.fit_on_screen();
 }
 

@@ -7,6 +7,7 @@
 #include "app/window/program_panel.h"
 #include "app/window/saver.h"
 #include "app/window/session.h"
+#include "app/window/source_editor.h"
 #include "app/window/view_strip.h"
 #include "app/window/words_editor.h"
 #include "display/live_picture.h"
@@ -35,6 +36,7 @@ struct Desk {
   FileChooser files;
   LessonPicker picker;
   WordsEditor words;
+  SourceEditor editor;
   std::optional<NotesWindow> notes_window;
 
   LaunchPanel launch_panel;

@@ -1,10 +1,11 @@
 #include "app/window/obstacle_notice.h"
 
 #include <fmt/format.h>
-#include <fstream>
 #include "app/window/gui.h"
 #include "app/window/widgets.h"
 #include "base/text.h"
+#include "compile/user_files.h"
+#include "scene/another_file.h"
 #include "scene/permission.h"
 #include "subject/code.h"
 
@@ -13,17 +14,36 @@ namespace {
 
 constexpr std::size_t most_errors = 4;
 
-std::vector<std::string> lines_up_to(const std::filesystem::path& file, unsigned last) {
-  std::vector<std::string> lines;
-  std::error_code unreadable;
-  if (!is_regular_file(file, unreadable)) return lines;
-  std::ifstream stream(file);
-  std::string text;
-  for (unsigned number = 1; number <= last && std::getline(stream, text); ++number) {
-    std::erase(text, '\r');
-    if (number + 1 >= last) lines.push_back(fmt::format("{:>4}  {:.160}", number, text));
+/// As it was compiled, which may be a scratch copy or a scene's own.
+std::string compiled_text(const Scene& scene, const std::filesystem::path& file) try {
+  for (const CompileOptions& source : {scene.kernel.source, scene.kernel.reference.source}) {
+    if (source.edits.empty() && source.carried.empty()) continue;
+    const cu::UserFiles files(source);
+    const auto found = std::ranges::find(files.files(), file.string(), &cu::UserFiles::File::name);
+    if (found != files.files().end()) return found->edited;
   }
+  std::error_code unreadable;
+  return is_regular_file(file, unreadable) ? cu::read_text(file) : "";
+} catch (const std::runtime_error&) {
+  return "";
+}
+
+std::vector<std::string> lines_up_to(const std::string& text, unsigned last) {
+  const std::vector<std::string_view> all = lines_of(text);
+  std::vector<std::string> lines;
+  for (unsigned number = std::max(last, 2U) - 1; number <= last && last <= all.size(); ++number)
+    lines.push_back(fmt::format("{:>4}  {:.160}", number, all[number - 1]));
   return lines;
+}
+
+const char* what_is_stopped(const Workspace& workspace) {
+  const Workspace::Obstacle& obstacle = *workspace.obstacle();
+  if (obstacle.of_run) return "The program cannot run. It is tried again when its file is saved.";
+  const CompileOptions &tried = obstacle.scene.kernel.source,
+                       &shown = workspace.subject().scene.kernel.source;
+  if (is_same_source(tried, shown) && (tried.edits != shown.edits || tried.off != shown.off))
+    return "The kernel cannot run with that change. The picture shows it as it was.";
+  return "The kernel cannot run. It is tried again when its file is saved.";
 }
 
 }  // namespace
@@ -39,7 +59,7 @@ void ObstacleNotice::read(const Workspace::Obstacle& obstacle) {
     for (const auto& [file, line, message] : error.diagnostics) {
       if (excerpts_.size() < most_errors)
         excerpts_.push_back({fmt::format("{}:{}", file.filename().string(), line), message,
-                             lines_up_to(file, line)});
+                             lines_up_to(compiled_text(obstacle.scene, file), line)});
     }
   } catch (const Untrusted& request) {
     asks_ = true;
@@ -79,10 +99,7 @@ void ObstacleNotice::draw(Workspace& workspace, const Box& figure) {
   ImGui::Begin("obstacle", nullptr,
                ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove |
                    ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoFocusOnAppearing);
-  heading(asks_ ? "Do you trust this scene's author?"
-                : fmt::format("The {} cannot run. It is tried again when its file is saved.",
-                              workspace.obstacle()->of_run ? "program" : "kernel")
-                      .c_str());
+  heading(asks_ ? "Do you trust this scene's author?" : what_is_stopped(workspace));
   asks_ ? ImGui::TextWrapped("%s", message_.c_str()) : draw_errors(style);
   if (asks_ && ImGui::Button("Trust it and go on", {em(10), 0})) {
     Scene scene = workspace.obstacle()->scene;

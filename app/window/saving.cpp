@@ -148,6 +148,7 @@ class ExportForm {
 
 void save_work(Desk& desk) {
   Session& session = desk.session;
+  if (desk.editor.is_open()) return desk.editor.save(session);
   if (session.editing()) return session.save_lesson();
   const Slide slide = session.slide();
   desk.saver.save(slide, Format::json,

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "compile/source_kind.h"
 #include "export/format.h"
+#include "export/html_file.h"
 #include "export/png_file.h"
 #include "export/svg_file.h"
 #include "recording/file.h"
@@ -19,13 +20,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string scene_text_in(const fs::path& path, std::optional<Format> format) {
+  if (format == Format::png) return read_png_scene(open_input(path).get());
+  if (format == Format::svg) return read_svg_scene(read_text(path, 256, "scene"));
+  if (format == Format::html) return read_enclosed(path, Enclosed::scene);
+  return read_text(path, 1, "scene");
+}
+
 /// Empty for a picture that carries none.
 std::optional<Scene> scene_in(const fs::path& path) try {
   const auto format = format_of(path);
-  std::string text = format == Format::png
-                         ? read_png_scene(open_input(path).get())
-                         : read_text(path, format == Format::svg ? 256 : 1, "scene");
-  if (format == Format::svg) text = read_svg_scene(text);
+  const std::string text = scene_text_in(path, format);
   if (text.empty() && format != Format::json) return std::nullopt;
   // A link's paths are relative to where it leads, since that is where it was written.
   const fs::path folder = canonical(path).parent_path();

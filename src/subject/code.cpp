@@ -102,7 +102,12 @@ std::shared_ptr<const LoadedCode> load_code(const CodeQuestion& question, Progre
         "This scene would compile {}, and a compiler can read any of your files.", what));
   }
   if (options.carried.empty()) require_permitted_ptx(options.file, question.scene_folder);
-  return std::make_shared<const LoadedCode>(compile(options, progress));
+  try {
+    return std::make_shared<const LoadedCode>(compile(options, progress));
+  } catch (const CompileError& error) {
+    if (!question.may_fail) throw;
+    return std::make_shared<const LoadedCode>(Compiled{.read = error.read});
+  }
 }
 
 KernelStart find_start(const StartQuestion& question, Progress& progress) {

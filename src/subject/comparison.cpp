@@ -85,9 +85,9 @@ void require_sound_reference(const KernelRun& other) {
       shape(Size3(launch.grid)), shape(Size3(launch.block)), findings.front().message()));
 }
 
-Comparison compare_outputs(const ComparisonQuestion& question, const std::set<std::string>& primed,
+Comparison compare_outputs(const ComparisonQuestion& question, const OtherGuesses& guesses,
                            Progress& progress) {
-  const auto [own, other] = run_pair(question, primed, progress);
+  const auto [own, other] = run_pair(question, guesses, progress);
   Comparison result{.with_original = question.reference.empty(), .own = own, .other = other};
   if (!result.with_original && own->passes.front().ran()) require_sound_reference(*other);
   result.compared = ran_whole(*own) && ran_whole(*other);
@@ -103,18 +103,46 @@ Comparison compare_outputs(const ComparisonQuestion& question, const std::set<st
   return result;
 }
 
-/// Outputs that seem right only because they started as zeros, which on a GPU they need not.
-std::set<std::string> lucky_outputs(const Comparison& result) {
-  std::set<std::string> names;
-  if (!result.compared || result.with_original) return names;
+bool differs_anywhere(const Comparison& result) {
+  return std::ranges::any_of(result.outputs, [](const auto& output) { return output.count > 0; });
+}
+
+/// The usual guesses can hide a mistake: two inputs are alike, a factor is 1, and an output that is
+/// never written is 0, as the reference's may be. These do not.
+OtherGuesses telling_guesses(const Comparison& result) {
+  constexpr std::array primes{11, 13, 17, 19, 23, 29};
+  constexpr std::array small_primes{7, 5, 3, 2};
   auto own = written_counts(*result.own), other = written_counts(*result.other);
+  OtherGuesses guesses;
+  std::size_t floats = 0, integers = 0, factors = 0;
   for (const Argument& argument : result.own->passes.front().arguments) {
     const std::string& name = argument.input.name;
-    const Comparison::Output* output = result.output(name);
-    if (output != nullptr && output->count == 0 && argument.lacks_fill && own[name] < other[name])
-      names.insert(name);
+    const std::string fill = argument.lacks_fill ? PointerValue(argument.value).fill() : "";
+    const auto& parts = argument.input.element.components;
+    if (fill == "iota") {
+      guesses[name] = fmt::format("mod{}", primes.at(floats++ % primes.size()));
+    } else if (fill == "mod7") {
+      // These may be indices, so they grow no larger.
+      guesses[name] = fmt::format("mod{}", small_primes.at(integers++ % small_primes.size()));
+    } else if (argument.lacks_fill && own[name] < other[name]) {
+      guesses[name] = "ones";
+    } else if (argument.input.kind == ptx::Input::value && argument.origin == Origin::guessed &&
+               argument.value == "1" && parts.at(0).type.is_float()) {
+      guesses[name] = std::to_string(2 + factors++);
+    }
   }
-  return names;
+  return guesses;
+}
+
+/// A match counts only if it holds for those guesses too, unless the reference cannot take them.
+void confirm_match(const ComparisonQuestion& question, Comparison& result, Progress& progress) try {
+  if (!result.compared || result.with_original || differs_anywhere(result)) return;
+  const OtherGuesses guesses = telling_guesses(result);
+  if (guesses.empty()) return;
+  if (Comparison second = compare_outputs(question, guesses, progress); differs_anywhere(second))
+    result = std::move(second);
+} catch (const std::invalid_argument&) {
+  progress.check();
 }
 
 void add_differences(Comparison& result) {
@@ -189,8 +217,7 @@ std::shared_ptr<const Comparison> compare_runs(const ComparisonQuestion& questio
         "The kernel took other inputs before the edit, so the outputs were not compared.";
     return std::make_shared<const Comparison>(std::move(result));
   }
-  if (const auto lucky = lucky_outputs(result); !lucky.empty())
-    result = compare_outputs(question, lucky, progress);
+  confirm_match(question, result, progress);
   add_differences(result);
   result.summary = outcome_of(result);
   if (result.compared) {

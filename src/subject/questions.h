@@ -20,6 +20,7 @@ struct CodeQuestion {
   CompileOptions options;
   bool trusted = false;
   std::filesystem::path scene_folder;  ///< Of the scene that names the file, unless it is trusted.
+  bool may_fail = false;  ///< If it does not compile, the answer is code with no kernels.
 
   bool operator==(const CodeQuestion&) const = default;
 };

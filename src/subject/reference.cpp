@@ -45,13 +45,15 @@ std::vector<std::string> settled_arguments(const std::vector<Argument>& argument
   return stated;
 }
 
-/// Large enough for both, and filled if either reads it.
-std::string agreed_value(const Argument& own, const Argument& other, bool primed) {
-  if (!own.grows && !own.lacks_fill) return own.value;
+/// A buffer is large enough for both, and is filled if either reads it.
+std::string agreed_value(const Argument& own, const Argument& other, const OtherGuesses& guesses) {
+  const auto guess = guesses.find(own.input.name);
+  if (!own.grows && !own.lacks_fill) return guess != guesses.end() ? guess->second : own.value;
   PointerValue value(own.value);
   const PointerValue theirs(other.value);
   const bool larger = product(parse_size(theirs.size())) > product(parse_size(value.size()));
-  const std::string fill = primed ? "ones" : theirs.fill().empty() ? value.fill() : theirs.fill();
+  std::string fill = theirs.fill().empty() ? value.fill() : theirs.fill();
+  if (guess != guesses.end()) fill = guess->second;
   value.buffer = (larger ? theirs : value).size() + (fill.empty() ? "" : ":" + fill);
   return value.text();
 }
@@ -76,10 +78,15 @@ std::shared_ptr<const KernelRun> with_values(std::shared_ptr<const KernelRun> ru
     return run;
   RunQuestion question = run->question;
   for (const Argument& each : before) {
-    if (!values.contains(each.input.name) || (!each.grows && !each.lacks_fill)) continue;
-    PointerValue value(values.at(each.input.name));
-    if (value.fill().empty()) value.buffer += ":zeros";
-    question.call.arguments.push_back(each.input.name + "=" + value.text());
+    const auto agreed = values.find(each.input.name);
+    if (agreed == values.end() || agreed->second.empty()) continue;
+    std::string text = agreed->second;
+    // A size alone would leave the fill to be guessed again.
+    if (PointerValue value(text); each.lacks_fill && value.fill().empty()) {
+      value.buffer += ":zeros";
+      text = value.text();
+    }
+    question.call.arguments.push_back(each.input.name + "=" + text);
   }
   const auto again = std::const_pointer_cast<KernelRun>(run_kernels(question, progress));
   for (Argument& argument : again->passes.front().arguments) {
@@ -157,7 +164,7 @@ std::optional<KernelStart> borrowed_start(const ptx::Kernel& own, const LoadedCo
   return start;
 }
 
-PairedRuns run_pair(const ComparisonQuestion& question, const std::set<std::string>& primed,
+PairedRuns run_pair(const ComparisonQuestion& question, const OtherGuesses& guesses,
                     Progress& progress) {
   const ptx::Kernel& own_kernel = question.own.code->kernel(question.own.call.name);
   const ptx::Kernel& theirs = counterpart(own_kernel, *question.other, question.reference.kernel);
@@ -183,9 +190,8 @@ PairedRuns run_pair(const ComparisonQuestion& question, const std::set<std::stri
   std::map<std::string, std::string> values;
   for (const Argument& other : runs.other->passes.front().arguments) {
     const std::string& name = other.input.name;
-    if (other.input.kind == ptx::Input::buffer)
-      values[name] =
-          agreed_value(argument_named(own.arguments, name), other, primed.contains(name));
+    if (other.input.kind != ptx::Input::variable)
+      values[name] = agreed_value(argument_named(own.arguments, name), other, guesses);
   }
   runs = {with_values(runs.own, values, progress), with_values(runs.other, values, progress)};
   if (question.reference.empty()) return runs;

@@ -21,9 +21,12 @@ struct PairedRuns {
   std::shared_ptr<const KernelRun> own, other;  ///< The other's buffers have the own's names.
 };
 
-/// Whatever either kernel needs to be guessed is guessed for both. The buffers named in `primed`
-/// start as ones. Throws std::invalid_argument if the two take different parameters.
-PairedRuns run_pair(const ComparisonQuestion& question, const std::set<std::string>& primed,
+/// By an argument's name, a fill or a number to use in place of the one that is guessed.
+using OtherGuesses = std::map<std::string, std::string>;
+
+/// Whatever either kernel needs to be guessed is guessed for both. Throws std::invalid_argument if
+/// the two take different parameters.
+PairedRuns run_pair(const ComparisonQuestion& question, const OtherGuesses& guesses,
                     Progress& progress);
 
 }  // namespace dim3viz

@@ -116,9 +116,14 @@ class Examiner {
   }
 
   bool take_other_code() {
-    const auto question = other_code_question(subject_.scene);
+    auto question = other_code_question(subject_.scene);
     if (!question) return true;
-    if (!take(*question, other_code_)) return false;
+    if (!take(*question, other_code_)) {
+      // An edit may be what mends the file.
+      question->may_fail = subject_.scene.kernel.reference.empty();
+      if (!take(*question, other_code_)) return false;
+      if (question->may_fail && other_code_->compiled.kernels.empty()) other_code_.reset();
+    }
     if (CompileOptions& source = subject_.scene.kernel.reference.source; !source.file.empty())
       source.kept.texts = other_code_->compiled.unedited;
     return true;

@@ -7,6 +7,7 @@
 #include "base/output_file.h"
 #include "base/text.h"
 #include "compile/lines_off.h"
+#include "compile/source_kind.h"
 #include "compile/user_files.h"
 #include "subject/code.h"
 
@@ -24,14 +25,7 @@ std::string in_the_style_of(const std::string& bytes, const std::string& text) {
                      fmt::join(lines_of(text), line_end));
 }
 
-}  // namespace
-
-std::vector<ScratchFile> scratch_files(const Subject& subject) {
-  if (!subject.code || subject.code->compiled.source_name.empty()) return {};
-  const Compiled& compiled = subject.code->compiled;
-  const CompileOptions& source = subject.scene.kernel.source;
-  Texts::ByName originals = compiled.unedited.all();
-  if (originals.empty()) originals[Texts::own] = compiled.sources.at(compiled.source_name);
+std::vector<ScratchFile> with_edits(const Texts::ByName& originals, const CompileOptions& source) {
   std::vector<ScratchFile> files;
   for (const auto& [key, original] : originals) {
     const std::string* edited = source.edits.find(key);
@@ -39,6 +33,21 @@ std::vector<ScratchFile> scratch_files(const Subject& subject) {
                      edited != nullptr ? *edited : original});
   }
   return files;
+}
+
+}  // namespace
+
+std::vector<ScratchFile> scratch_files(const Subject& subject) {
+  if (!subject.code || subject.code->compiled.source_name.empty()) return {};
+  const Compiled& compiled = subject.code->compiled;
+  Texts::ByName originals = compiled.unedited.all();
+  if (originals.empty()) originals[Texts::own] = compiled.sources.at(compiled.source_name);
+  return with_edits(originals, subject.scene.kernel.source);
+}
+
+std::vector<ScratchFile> scratch_files(const CompileOptions& source) {
+  if (source_kind(source.file) == SourceKind::ptx) return {};
+  return with_edits(cu::UserFiles(source).unedited().all(), source);
 }
 
 void edit_source(Scene& scene, const ScratchFile& file, const std::string& text) {

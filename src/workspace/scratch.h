@@ -18,6 +18,9 @@ struct ScratchFile {
 /// The source, and then its own headers. There are none for PTX or for a recorded launch.
 std::vector<ScratchFile> scratch_files(const Subject& subject);
 
+/// The same for a source that has not compiled. Throws std::runtime_error if it cannot be read.
+std::vector<ScratchFile> scratch_files(const CompileOptions& source);
+
 /// Lines that are switched off move with their text. Throws std::invalid_argument if all the edits
 /// would be too large for a scene.
 void edit_source(Scene& scene, const ScratchFile& file, const std::string& text);
