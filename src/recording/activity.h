@@ -52,6 +52,7 @@ struct Track {
   Kind kind = thread;
   std::uint64_t number = 0;  ///< As the recording or the profiler has it.
   unsigned device = 0;
+  unsigned branch = 0;  ///< From 1 on for the further tracks that a stream's graphs need.
 
   bool operator==(const Track&) const = default;
 };
@@ -61,6 +62,9 @@ struct Shape {
   Launch launch;  ///< Its shared memory is the static and the dynamic together.
   /// For a modelled launch: "Bound by memory traffic, most of it on line 12."
   std::string bound;
+  std::string bound_name;  ///< The same in a word or two, for scripts.
+  std::string file;        ///< With `line`, where most of that is. They may be empty and 0.
+  unsigned line = 0;
 
   bool operator==(const Shape&) const = default;
 };
@@ -93,7 +97,8 @@ struct Race {
   bool operator==(const Race&) const = default;
 };
 
-/// One launch of a CUDA graph. Its nodes are the spans whose parent is `call`.
+/// One launch of a CUDA graph. Its nodes are the spans whose parent is `call`. A `graph_edge` may
+/// also join a node to the work before or after the launch, if that is on another track.
 struct GraphLaunch {
   std::uint32_t call = 0;
   bool edges_known = true;  ///< They are the waits whose reason is `graph_edge`.
