@@ -23,6 +23,14 @@ struct ProgramSource {
   bool operator==(const ProgramSource&) const = default;
 };
 
+/// In microseconds from the start of a run.
+struct TimeRange {
+  double from = 0, to = 0;
+
+  double length() const { return to - from; }
+  bool operator==(const TimeRange&) const = default;
+};
+
 struct ProgramSettings {
   /// What the scene has yet to take from the recording, since nothing else has stated it.
   struct Open {
@@ -37,6 +45,9 @@ struct ProgramSettings {
   /// The one that the views of a kernel replay, counted from 1. With 0, they take the first.
   unsigned launch = 0;
   Open open;
+  /// What the timeline view has in sight. If empty, the view chooses.
+  std::optional<TimeRange> range;
+  std::string span;  ///< The one that is selected there, by its number or its name.
 
   bool operator==(const ProgramSettings&) const = default;
 };

@@ -32,7 +32,8 @@ struct Needs {
   bool photo = false;
   bool volume = false;  ///< From `Scene::source` or, with `run`, from one of the kernel's buffers.
 
-  bool recording = false;  ///< If the scene names no program, it has no files and has not run.
+  bool recording = false;   ///< If the scene names no program, it has no files and has not run.
+  bool chronicles = false;  ///< What ran when in the scene's program, which it must name.
 
   bool code = false;       ///< The kernel's file, compiled. The next six need this too.
   bool resources = false;  ///< The launch takes the kernel's registers and shared memory.
@@ -53,6 +54,7 @@ struct Traits {
     threads,  ///< It moves the camera and picks threads or elements.
     blocks,   ///< The same, and a double click goes to a block.
     slices,   ///< It moves through a volume's slices.
+    time,     ///< It follows the figure's links, and zooms and pans along the time.
     arrays    ///< It follows the figure's links, and zooms a kernel's arrays.
   };
   enum class Callouts : std::uint8_t { on_thread, on_element, on_typed_thread };

@@ -15,6 +15,7 @@ struct KernelRun;
 struct KernelTiming;
 struct Recording;
 struct Comparison;
+struct Chronicles;
 
 struct CodeQuestion {
   CompileOptions options;
@@ -31,6 +32,13 @@ struct ReplayQuestion {
   unsigned launch = 1;
 
   bool operator==(const ReplayQuestion&) const = default;
+};
+
+/// What ran when in a recording, arranged for drawing.
+struct ChronicleQuestion {
+  std::shared_ptr<const Recording> recording;
+
+  bool operator==(const ChronicleQuestion&) const = default;
 };
 
 /// The launch and the arguments that a kernel starts with.

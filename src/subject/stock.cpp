@@ -2,6 +2,7 @@
 
 #include "launch/pitch.h"
 #include "subject/buffer_volume.h"
+#include "subject/chronicles.h"
 #include "subject/comparison.h"
 #include "subject/frame_times.h"
 #include "subject/kernel_run.h"
@@ -82,6 +83,10 @@ struct Fetcher {
   }
 
   Supply operator()(const ProgramSource& source) const { return load_program(source); }
+
+  Supply operator()(const ChronicleQuestion& question) const {
+    return std::make_shared<const Chronicles>(question.recording);
+  }
 
   Supply operator()(const ReplayQuestion& question) const {
     return load_replay(question, *progress);

@@ -29,15 +29,16 @@ struct FrameQuestion {
 struct FrameTimes;
 
 /// The first four are a volume, a picture, a census, and a launch to measure.
-using Need =
-    std::variant<Source, std::filesystem::path, Census::Question, Launch, PitchQuestion,
-                 FrameQuestion, CodeQuestion, StartQuestion, ResourcesQuestion, RunQuestion,
-                 TimingQuestion, BufferQuestion, ProgramSource, ReplayQuestion, ComparisonQuestion>;
+using Need = std::variant<Source, std::filesystem::path, Census::Question, Launch, PitchQuestion,
+                          FrameQuestion, CodeQuestion, StartQuestion, ResourcesQuestion,
+                          RunQuestion, TimingQuestion, BufferQuestion, ProgramSource,
+                          ReplayQuestion, ComparisonQuestion, ChronicleQuestion>;
 
 template <class... Kinds>
 using OneOf = std::variant<std::shared_ptr<const Kinds>...>;
-using Supply = OneOf<LoadedVolume, Photo, Census, Timeline, AllocatedPitch, FrameTimes, LoadedCode,
-                     KernelStart, Resources, KernelRun, KernelTiming, Recording, Comparison>;
+using Supply =
+    OneOf<LoadedVolume, Photo, Census, Timeline, AllocatedPitch, FrameTimes, LoadedCode,
+          KernelStart, Resources, KernelRun, KernelTiming, Recording, Comparison, Chronicles>;
 
 using Stock = std::vector<std::pair<Need, Supply>>;
 

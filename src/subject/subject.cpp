@@ -48,7 +48,8 @@ class Examiner {
   /// What the launch and the data depend on.
   bool take_inputs() {
     const Scene& scene = subject_.scene;
-    const bool of_program = needs_.recording || (needs_.code && has_program(scene));
+    const bool of_program =
+        needs_.recording || needs_.chronicles || (needs_.code && has_program(scene));
     return (!of_program || take_recording()) && (!needs_.code || take_code()) &&
            (!needs_.volume || needs_.run || take(scene.source, subject_.volume)) &&
            (!needs_.photo || take(scene.picture, subject_.photo)) &&
@@ -58,7 +59,7 @@ class Examiner {
   bool take_recording() {
     if (!take(subject_.scene.program.source, subject_.recording)) return false;
     take_recorded_gpu(subject_.scene, *subject_.recording);
-    return true;
+    return !needs_.chronicles || take(ChronicleQuestion{subject_.recording}, subject_.chronicles);
   }
 
   bool take_code() {

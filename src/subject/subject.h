@@ -20,6 +20,7 @@ struct Subject {
   std::shared_ptr<const AllocatedPitch> pitch;
   std::shared_ptr<const FrameTimes> frame_times;
   std::shared_ptr<const Recording> recording;  ///< Also if the code is a program's.
+  std::shared_ptr<const Chronicles> chronicles;
   std::shared_ptr<const LoadedCode> code;
   std::shared_ptr<const KernelRun> run;
   std::shared_ptr<const KernelTiming> timing;
