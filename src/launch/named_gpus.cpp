@@ -89,6 +89,12 @@ std::optional<Roof> roof_named(const std::string& name) {
   return roof;
 }
 
+std::size_t row_like(const GpuModel& gpu) {
+  const NamedGpu* model = model_in(gpu.name);
+  if (model == nullptr) model = model_in(typical_gpu(gpu.arch).name);
+  return model == nullptr ? 0 : model - gpu_table.data();
+}
+
 }  // namespace
 
 std::span<const GpuModel> named_gpus() {
@@ -115,11 +121,9 @@ Roof roof_for(const GpuModel& gpu) {
   return roof;
 }
 
-MemorySystem memory_system_of(const GpuModel& gpu) {
-  const NamedGpu* model = model_in(gpu.name);
-  if (model == nullptr) model = model_in(typical_gpu(gpu.arch).name);
-  return (model == nullptr ? gpu_table.front() : *model).memory;
-}
+MemorySystem memory_system_of(const GpuModel& gpu) { return gpu_table[row_like(gpu)].memory; }
+
+const GpuModel& named_gpu_like(const GpuModel& gpu) { return named_gpus()[row_like(gpu)]; }
 
 std::uint64_t memory_of(const GpuModel& gpu) {
   return std::uint64_t{memory_system_of(gpu).gibibytes} << 30U;

@@ -37,6 +37,9 @@ Roof roof_for(const GpuModel& gpu);
 /// It is borrowed in the same way.
 MemorySystem memory_system_of(const GpuModel& gpu);
 
+/// The named GPU from which that is taken.
+const GpuModel& named_gpu_like(const GpuModel& gpu);
+
 /// In bytes.
 std::uint64_t memory_of(const GpuModel& gpu);
 

@@ -167,6 +167,7 @@ void leave(Warp& warp, const Path& path) {
       warp.line = stretch.line = line;
     }
     ++stretch.instructions;
+    warp.block.reached(path.next);
     if (warp.undefined.possible()) warp.undefined.step(warp, path);
     ++path.next;
     const Mask lanes = step.guarded ? guarded_lanes(warp, step, path.lanes) : path.lanes;
@@ -250,10 +251,15 @@ void run_until_waiting(Warp& warp) {
 
 bool run_warps(std::vector<Warp>& warps) {
   bool busy = false;
+  Block& block = warps.front().block;
+  std::uint64_t longest = 0;
   for (Warp& warp : warps) {
+    const std::uint64_t before = block.instructions;
     run_until_waiting(warp);
+    longest = std::max(longest, block.instructions - before);
     busy |= !warp.paths.ready.empty();
   }
+  block.path_length += longest;
   return busy;
 }
 

@@ -29,6 +29,7 @@ Block::Block(const Program& program, const Launch& launch, Memory& memory, std::
       host_launch_(launch),
       line_work_(program.lines.size()),
       segment_work_(program.segments.size()),
+      steps_reached_(program.steps.size()),
       budget_(budget) {}
 
 Block::~Block() = default;
@@ -45,7 +46,7 @@ bool Block::run(Dim3 block) {
 void Block::start(Dim3 block) {
   index = block;
   serial = ++started_;
-  instructions = 0;
+  instructions = path_length = 0;
   patience_ = first_patience;
   if (warps_.empty()) forget_windows();
   shared.assign(program.dynamic_shared_offset + launch.shared, {});
@@ -95,6 +96,7 @@ void Block::take_turn() {
   }
   spent_stalled_ = 0;
   if (grid == 0) ++blocks_ended;
+  balance.add({1, path_length, path_length, instructions});
 }
 
 [[gnu::noinline]] void Block::signal_globally(Warp& warp, const Access& access) {
@@ -239,6 +241,15 @@ std::vector<Work> Block::work() const {
     }
   }
   return lines;
+}
+
+std::vector<std::uint64_t> Block::segment_runs() const {
+  std::vector<std::uint64_t> runs(segment_work_.size());
+  for (unsigned first = 0; first < runs.size(); ++first) {
+    if (program.segments[first].end != 0)
+      runs[first] = segment_work_[first].instructions + steps_reached_[first];
+  }
+  return runs;
 }
 
 void Block::synchronised(const Synchronisation& event) {

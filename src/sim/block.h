@@ -35,6 +35,21 @@ struct Work {
   }
 };
 
+/// How evenly work is shared out, in warp instructions. A block's path is what its busiest warp
+/// runs from each barrier to the next.
+struct Balance {
+  std::uint64_t blocks = 0;  ///< That have ended.
+  std::uint64_t paths = 0;   ///< Summed over those.
+  std::uint64_t longest_path = 0, longest_block = 0;
+
+  void add(const Balance& other) {
+    blocks += other.blocks;
+    paths += other.paths;
+    longest_path = std::max(longest_path, other.longest_path);
+    longest_block = std::max(longest_block, other.longest_block);
+  }
+};
+
 /// Runs blocks of one launch, one after another. Each warp runs until it has to wait.
 class alignas(64) Block {
  public:
@@ -53,6 +68,9 @@ class alignas(64) Block {
 
   /// For each of `Program::lines`.
   std::vector<Work> work() const;
+
+  /// How often a warp has started each of `Program::segments`.
+  std::vector<std::uint64_t> segment_runs() const;
 
   const Program& program;
   Launch launch;  ///< Of the grid that is running.
@@ -73,6 +91,7 @@ class alignas(64) Block {
   Children children;
   std::uint64_t blocks_ended = 0;  ///< Of the host's launch.
   bool synchronised_grid = false;
+  Balance balance;
 
   // The rest is for the warps.
 
@@ -88,9 +107,12 @@ class alignas(64) Block {
   std::vector<std::byte> shared;
   std::vector<std::uint32_t> undefined_shared;  ///< Empty, or the `Origin` of each word.
   std::uint64_t instructions = 0;               ///< That this block's warps have run.
+  std::uint64_t path_length = 0;                ///< As in `Balance`.
   Barriers barriers;
   std::vector<Habit> habits;
 
+  /// For a warp that takes one step at a time.
+  void reached(unsigned step) { ++steps_reached_[step]; }
   void executed(const Stretch& stretch);
 
   /// For the whole segment that starts at this step.
@@ -143,7 +165,7 @@ class alignas(64) Block {
     std::uint32_t serial;
     std::vector<std::byte> shared;
     std::vector<std::uint32_t> undefined_shared;
-    std::uint64_t instructions;
+    std::uint64_t instructions, path_length;
     std::vector<Warp> warps;
     Barriers barriers;
     bool leaves_grid_sync;
@@ -177,6 +199,7 @@ class alignas(64) Block {
   Launch host_launch_;
   std::vector<Warp> warps_;
   std::vector<Work> line_work_, segment_work_;
+  std::vector<std::uint64_t> steps_reached_;
   std::uint32_t started_ = 0;
   std::uint64_t budget_,
       alarm_ = 0;                ///< At the alarm it is time to check in, or the budget is spent.

@@ -48,7 +48,7 @@ void Block::check_residency(const Site& site) {
 void Block::pause(std::deque<Paused>& queue) {
   signalled({Signal::pause});
   queue.push_back({index, serial, std::move(shared), std::move(undefined_shared), instructions,
-                   std::move(warps_), std::move(barriers),
+                   path_length, std::move(warps_), std::move(barriers),
                    std::exchange(leaves_grid_sync_, false)});
   warps_.clear();
 }
@@ -59,6 +59,7 @@ void Block::resume(Paused turn, int patience) {
   shared = std::move(turn.shared);
   undefined_shared = std::move(turn.undefined_shared);
   instructions = turn.instructions;
+  path_length = turn.path_length;
   warps_ = std::move(turn.warps);
   barriers = std::move(turn.barriers);
   leaves_grid_sync_ = turn.leaves_grid_sync;

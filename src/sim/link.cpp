@@ -73,10 +73,9 @@ Routine decode_function(Context context, bool optimised) {
   find_fates(body);
   const std::vector<unsigned> segments = find_segments(body);
   find_unset_registers(body, segments);
-  if (function.named) {
-    routine.function = &function;
-    routine.step_of = std::move(step_of);
-  }
+  routine.code = &function;
+  routine.step_of = std::move(step_of);
+  if (function.named) routine.function = &function;
   streamline(body, segments, function.is_kernel);
   return routine;
 }

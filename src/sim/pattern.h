@@ -36,6 +36,7 @@ struct Pattern {
     eights = mixed;
     if (joins_lanes) find_runs(size);
     costs = {};
+    tally = nullptr;
   }
 
   alignas(32) Words offsets{};  ///< From the lowest address; 0 in lanes that take no part.
@@ -54,6 +55,7 @@ struct Pattern {
 
   /// For whoever counts traffic to keep, by the lowest address modulo 32. They start at 0.
   mutable std::array<std::uint8_t, 32> costs{};
+  mutable void* tally = nullptr;  ///< Likewise: where it counts these requests.
 
  private:
   void find_runs(unsigned size) {

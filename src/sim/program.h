@@ -152,10 +152,12 @@ struct Routine {
   std::vector<unsigned> invariant_branches;  ///< The steps that only those decide.
   unsigned invariant_addresses = 0;          ///< How many accesses take their address from those.
 
+  const ptx::Function* code = nullptr;  ///< Null if it was not decoded.
+  std::vector<unsigned> step_of;  ///< The first step of each instruction, and then the last step.
+
   // Only if its function has named variables.
   const ptx::Function* function = nullptr;
-  std::vector<unsigned> step_of;  ///< The first step of each instruction, and then the last step.
-  std::vector<Slot> slot_of;      ///< For each register; negative if it has kept its number.
+  std::vector<Slot> slot_of;  ///< For each register; negative if it has kept its number.
 };
 
 /// A routine that can be launched.

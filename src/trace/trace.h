@@ -9,6 +9,8 @@
 
 namespace dim3viz {
 
+struct Demand;
+
 struct TraceOptions {
   Launch launch;
   Arch arch = arch_for(90);
@@ -42,8 +44,9 @@ struct Trace {
   bool cancelled = false;        ///< Only `trace_in_place` gives such a trace.
   bool cooperative = false;      ///< It synchronised its whole grid.
 
-  std::vector<Traffic> lines;   ///< For each of `Program::lines`.
-  std::vector<BufferUse> uses;  ///< For each of `state.buffers`, when complete.
+  std::vector<Traffic> lines;            ///< For each of `Program::lines`.
+  std::vector<BufferUse> uses;           ///< For each of `state.buffers`, when complete.
+  std::shared_ptr<const Demand> demand;  ///< Null if no block ran.
   BlockTimeline timeline;
   sim::Printed printed;
   std::vector<ChildGrid> children;                        ///< The first is grid 1.

@@ -1,0 +1,1 @@
+layer(timing cold 16 USES base launch ptx recording sim trace)
