@@ -84,6 +84,8 @@ struct Compiled {
   ptx::Module module;
   std::vector<ptx::Kernel> kernels;
   std::map<std::string, Resources> resources;  ///< By kernel symbol, where they can be had.
+  /// For `-G` code, the same source as it is built for speed, where that can be had.
+  std::shared_ptr<const Compiled> optimised;
 
   /// The text of the user's files, without BOM or CR, by their names in `module.files`.
   std::map<std::string, std::string> sources;

@@ -42,7 +42,7 @@ struct Reference {
   bool operator==(const Reference&) const = default;
 };
 
-enum class KernelFigure : std::uint8_t { buffers, flow, depends, lanes, roofline, grids, sweep };
+enum class KernelFigure : std::uint8_t { buffers, flow, depends, lanes, roofline, grids, sweep, time };
 
 /// What an element's colour tells.
 enum class Tone : std::uint8_t { automatic, value, writer, reader, count };

@@ -52,12 +52,15 @@ struct ArrayRef {
   unsigned pass = 0, array = 0;
 };
 
+struct ModelledTimes;
+
 struct KernelRun {
   RunQuestion question;
   std::vector<KernelPass> passes;
   std::vector<PassRecord> records;  ///< For each pass that ran.
   std::vector<KernelPass> rivals;
   std::unique_ptr<KernelPass> start;  ///< Holds the buffers that they start from.
+  std::shared_ptr<const ModelledTimes> modelled;
 
   // If values were followed.
   std::optional<Ancestry> ancestry;

@@ -78,6 +78,8 @@ struct RunQuestion {
   bool counts_arithmetic = false;
   std::vector<std::string> rivals;
 
+  std::optional<GpuModel> modelled_on;  ///< Makes `KernelRun::modelled`.
+
   bool operator==(const RunQuestion&) const = default;
 };
 
