@@ -60,7 +60,8 @@ void erase_unstated(Json& object, const Scene& scene) {
       if (unstated) object.erase(key);
     }
   };
-  const auto& [source, step, launch, open] = scene.program;
+  const ProgramSource& source = scene.program.source;
+  const ProgramSettings::Open& open = scene.program.open;
   erase_if(has_program(scene) || scene.kernel.source.file.empty(), {"source"});
   erase_if(has_program(scene) || !scene.kernel.source.file.empty(), {"example"});
   erase_if(source.files.empty(), {"program"});
