@@ -35,14 +35,15 @@ struct Needs {
   bool recording = false;   ///< If the scene names no program, it has no files and has not run.
   bool chronicles = false;  ///< What ran when in the scene's program, which it must name.
 
-  bool code = false;       ///< The kernel's file, compiled. The next seven need this too.
+  bool code = false;       ///< The kernel's file, compiled. The next eight need this too.
   bool resources = false;  ///< The launch takes the kernel's registers and shared memory.
   bool run = false;
-  bool element = false;     ///< All that touches `Scene::element`, which is in a kernel's array.
-  bool values = false;      ///< Where each value came from.
-  bool arithmetic = false;  ///< Counts of operations, for the rivals too.
-  bool sweep = false;       ///< The GPU's times for other block sizes.
-  bool modelled = false;    ///< The launches' modelled times, for the rivals too.
+  bool element = false;       ///< All that touches `Scene::element`, which is in a kernel's array.
+  bool values = false;        ///< Where each value came from.
+  bool arithmetic = false;    ///< Counts of operations, for the rivals too.
+  bool instructions = false;  ///< What each warp of the followed block issues.
+  bool sweep = false;         ///< The GPU's times for other block sizes.
+  bool modelled = false;      ///< The launches' modelled times, for the rivals too.
 
   bool timeline = false;         ///< Where and when the GPU ran each block.
   bool frame_times = false;      ///< What this program's own frame takes.

@@ -76,6 +76,7 @@ struct RunQuestion {
   std::optional<Size3> element;  ///< Of `buffer`. All that touches it is listed.
   bool follows_values = false;   ///< For the figures of data flow.
   bool counts_arithmetic = false;
+  bool follows_instructions = false;  ///< Those of the selected block's warps.
   std::vector<std::string> rivals;
 
   std::optional<GpuModel> modelled_on;  ///< Makes `KernelRun::modelled`.

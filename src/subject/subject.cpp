@@ -185,6 +185,7 @@ class Examiner {
     }
     question.follows_values = needs_.values;
     question.counts_arithmetic = needs_.arithmetic;
+    question.follows_instructions = needs_.instructions;
     if (needs_.arithmetic) question.rivals = scene.kernel.rivals;
     return question;
   }
