@@ -53,6 +53,9 @@ class Bricks {
   /// The last few are kept. Any thread may call this.
   std::shared_ptr<const Clearance> clearance(const Sight& sight) const;
 
+  const BrickGrid& grid() const { return grid_; }
+  const std::vector<std::uint16_t>& peaks() const { return peaks_; }
+
  private:
   BrickGrid grid_;
   std::vector<std::uint16_t> peaks_;  ///< Fractions of 65535, rounded up.

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+#include <span>
+
 #include "launch/dim3.h"
 #include "ptx/kernel.h"
 
@@ -12,6 +16,12 @@ struct Held {
   /// them.
   bool copied = false;
   std::uint64_t start = 0;  ///< The byte of it that a recorded pointer points to.
+};
+
+/// A buffer's contents that are already at hand, as those of a volume that is open.
+struct Supplied {
+  Size3 size{1};
+  std::function<void(std::span<std::byte>)> write;
 };
 
 /// Where a value comes from.
@@ -34,6 +44,7 @@ struct Argument {
   bool grows = false;       ///< It is a buffer whose size is a guess.
   bool lacks_fill = false;  ///< It is a buffer whose values are a guess.
   std::optional<Held> held;
+  std::shared_ptr<const Supplied> supplied;  ///< In place of the file that `value` names.
 
   Origin size_origin() const { return grows ? Origin::guessed : origin; }
   Origin fill_origin() const { return lacks_fill ? Origin::guessed : origin; }

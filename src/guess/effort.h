@@ -15,6 +15,7 @@ struct Effort {
   bool all_blocks = false;   ///< However long they take. Otherwise, if they take under a minute.
   bool hurry = false;        ///< Only if they take under half a second.
   bool for_figures = false;  ///< Who touches each element is recorded, which takes time and room.
+  bool glance = false;       ///< With `hurry`, only if they take no longer than a frame or two.
 };
 
 /// Why only a sample runs.

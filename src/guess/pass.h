@@ -19,6 +19,8 @@ struct LaunchRequest : TraceOptions {
   const RealLaunch* real = nullptr;      ///< It has all that `arguments` do not state.
   std::map<std::string, Held> held;      ///< By the names of the kernel's inputs.
   std::set<std::string> inherited;       ///< The inputs whose numbers are an earlier launch's.
+  /// These replace the defaults of the same inputs, and not what `arguments` state.
+  std::vector<Argument> suggested;
 
   Size3 data_size() const { return data ? data->size : max(launch.reach(), Size3(1)); }
 };

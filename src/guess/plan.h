@@ -16,6 +16,8 @@ struct Plan {
   std::vector<Argument> arguments;
   Origin launch_origin = Origin::given;
   const RealLaunch* real = nullptr;  ///< If it replays one, whose device is then `earlier`.
+  /// For a later step of a repeated launch, the state that it starts from in place of `arguments`.
+  std::shared_ptr<const DeviceState> resumed;
 };
 
 /// The state just before the launch. Throws std::invalid_argument, naming the argument at fault.

@@ -40,6 +40,20 @@ struct Census::Tally {
   std::uint64_t first_undefined = nobody;
 };
 
+Census::Census(const Launch& launch, Size3 size, std::vector<std::uint32_t> takers)
+    : question_{"", launch, size},
+      taken_(ceil_div<std::size_t>(takers.size(), 64)),
+      repeated_(taken_.size()),
+      takers_(std::move(takers)) {
+  for (std::size_t i = 0; i < takers_.size(); ++i) {
+    if (takers_[i] != nobody) {
+      taken_[i / 64] |= std::uint64_t{1} << i % 64;
+    } else if (coverage_.uncovered_elements++ == 0) {
+      first_uncovered_ = i;
+    }
+  }
+}
+
 Census::Census(Question question, const std::function<void(double)>& report)
     : question_(std::move(question)), program_(parse_index_program(question_.text)) {
   const Launch& launch = question_.launch;

@@ -29,6 +29,10 @@ class Census {
   /// std::invalid_argument past the limits, and if a thread's index is undefined.
   Census(Question question, const std::function<void(double)>& report);
 
+  /// Of a kernel that has run, with the global id of each element's writer. It has no program, and
+  /// of its coverage only the elements that are left out are known.
+  Census(const Launch& launch, Size3 size, std::vector<std::uint32_t> takers);
+
   const Question& question() const { return question_; }
   const IndexProgram& program() const { return program_; }
   const Coverage& coverage() const { return coverage_; }

@@ -24,12 +24,20 @@ struct KernelCall {
   std::string name;                    ///< Empty for the file's first kernel.
   std::vector<std::string> arguments;  ///< `NAME=VALUE`
   std::vector<std::string> then;       ///< Later launches, as `add<<<4, 64>>>(out, sums)`.
+  unsigned repeat = 0;                 ///< How many steps there are; 0 if nobody has said.
+  std::vector<std::string> swaps;      ///< `A,B,C`: buffers that rotate between two steps.
   bool all_blocks = false;
   std::uint64_t budget = 50'000'000;
   Foreign foreign;
 
+  unsigned steps() const { return repeat > 0 ? repeat : 1; }
   bool operator==(const KernelCall&) const = default;
 };
+
+inline constexpr unsigned most_repeats = 1'000'000;
+
+/// What a kernel is run on, if its arguments name no file: `Scene::source` or `Scene::picture`.
+enum class Feed : std::uint8_t { none, volume, photo };
 
 /// A kernel whose outputs the scene's should match: that of a file, or a puzzle's answer.
 struct Reference {
@@ -42,7 +50,16 @@ struct Reference {
   bool operator==(const Reference&) const = default;
 };
 
-enum class KernelFigure : std::uint8_t { buffers, flow, depends, lanes, roofline, grids, sweep, time };
+enum class KernelFigure : std::uint8_t {
+  buffers,
+  flow,
+  depends,
+  lanes,
+  roofline,
+  grids,
+  sweep,
+  time
+};
 
 /// What an element's colour tells.
 enum class Tone : std::uint8_t { automatic, value, writer, reader, count };
@@ -59,6 +76,8 @@ struct KernelSettings {
   KernelCall call;
   bool own_launch = false;  ///< The launch is yet to be taken from the source.
   bool on_gpu = false;
+  Feed feed = Feed::none;
+  bool live = true;  ///< A window that a GPU draws also runs a volume's steps on that GPU.
 
   KernelFigure figure = KernelFigure::buffers;
   Tone tone = Tone::automatic;

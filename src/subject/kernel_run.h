@@ -62,6 +62,11 @@ struct KernelRun {
   std::unique_ptr<KernelPass> start;  ///< Holds the buffers that they start from.
   std::shared_ptr<const ModelledTimes> modelled;
 
+  // If the call is repeated, `passes` are those of one step.
+  unsigned turn = 1;                         ///< That step, from 1.
+  std::shared_ptr<const Iterated> iterated;  ///< It holds the first.
+  std::vector<Finding> earlier_findings;     ///< What only the steps before showed.
+
   // If values were followed.
   std::optional<Ancestry> ancestry;
   FlowChart flow;

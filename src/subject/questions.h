@@ -15,6 +15,13 @@ struct KernelRun;
 struct KernelTiming;
 struct Recording;
 struct Comparison;
+struct FeedData;
+struct Binding;
+struct Iterated;
+struct KernelResult;
+struct Explanation;
+struct ShapeCheck;
+struct LiveReadings;
 struct Chronicles;
 
 struct CodeQuestion {
@@ -57,6 +64,29 @@ struct ResourcesQuestion {
   bool operator==(const ResourcesQuestion&) const = default;
 };
 
+/// A volume or a photo that a kernel is run on.
+struct FeedQuestion {
+  Feed kind = Feed::none;
+  Source source;
+  std::filesystem::path picture;  ///< Empty for the built-in one.
+  /// With `Feed::none`, its `arguments` name files, of which the largest is the data.
+  KernelCall call;
+
+  bool operator==(const FeedQuestion&) const = default;
+};
+
+/// Which of a kernel's parameters take that data and its sizes, and the grid that covers it.
+struct BindingQuestion {
+  std::shared_ptr<const LoadedCode> code;
+  std::string kernel;
+  std::shared_ptr<const FeedData> data;
+  std::vector<std::string> arguments;
+  std::optional<Dim3> block;  ///< If empty, one that suits the kernel is chosen.
+  unsigned shared = 0;
+
+  bool operator==(const BindingQuestion&) const = default;
+};
+
 struct RunQuestion {
   std::shared_ptr<const LoadedCode> code;
   KernelCall call;
@@ -68,6 +98,13 @@ struct RunQuestion {
   bool launch_is_guess = false;
   std::vector<std::string> typed;  ///< Arguments that are the user's even if the file has them too.
   bool hurry = false;              ///< As in `Effort`.
+
+  bool glance = false;  ///< Likewise.
+
+  std::shared_ptr<const Binding> binding;
+  std::optional<unsigned> colour;  ///< The one of a photo's three that a grey buffer gets.
+  unsigned turn = 0;               ///< The step of a repeated call that is traced; 0 for the last.
+  std::shared_ptr<const Iterated> iterated;  ///< If there is one, the steps before come from it.
 
   bool follows_variables = false;  ///< Those of the selected block's threads.
 
@@ -107,6 +144,42 @@ struct BufferQuestion {
   std::string name;
 
   bool operator==(const BufferQuestion&) const = default;
+};
+
+/// A run's launches, made ready to be repeated.
+struct IterationQuestion {
+  std::shared_ptr<const KernelRun> first;
+  std::vector<std::string> swaps;
+  bool remembers = false;  ///< Some states are kept, so that going back is quick.
+
+  bool operator==(const IterationQuestion&) const = default;
+};
+
+/// A buffer after so many steps, as a volume or a photo.
+struct ResultQuestion {
+  std::shared_ptr<const Iterated> iterated;
+  unsigned step = 0;
+  std::string buffer;  ///< Empty for the output.
+
+  bool operator==(const ResultQuestion&) const = default;
+};
+
+/// Who wrote an element of that result, and from what. With no element, it is the thread's first.
+struct ExplanationQuestion {
+  std::shared_ptr<const KernelResult> result;
+  std::optional<Size3> element;
+  std::optional<Thread> thread;
+
+  bool operator==(const ExplanationQuestion&) const = default;
+};
+
+/// Whether a sample of the blocks of this launch runs without a fault, so that a GPU may run all.
+struct ShapeQuestion {
+  std::shared_ptr<const Iterated> iterated;
+  Launch launch;
+  std::string buffer;
+
+  bool operator==(const ShapeQuestion&) const = default;
 };
 
 }  // namespace dim3viz

@@ -91,6 +91,11 @@ struct Fetcher {
   Supply operator()(const ReplayQuestion& question) const {
     return load_replay(question, *progress);
   }
+
+  template <class Question>
+  Supply operator()(const Question& /*question*/) const {
+    throw std::logic_error("No scene asks for this.");
+  }
 };
 
 }  // namespace

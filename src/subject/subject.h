@@ -26,6 +26,15 @@ struct Subject {
   std::shared_ptr<const KernelTiming> timing;
   std::shared_ptr<const Comparison> comparison;  ///< With the reference, or the unedited source.
 
+  // For a kernel that is repeated, or is run on a volume or a photo.
+  std::shared_ptr<const Binding> binding;
+  std::shared_ptr<const Iterated> iterated;
+  std::shared_ptr<const KernelResult> result;  ///< What the volume view shows.
+  std::shared_ptr<const Explanation> explanation;
+  std::shared_ptr<const ShapeCheck> checked;  ///< If the steps are left to a GPU.
+  std::shared_ptr<const LiveReadings> live;   ///< What that GPU has measured.
+  bool has_just_started = false;              ///< The scene has just taken its launch.
+
   std::vector<std::string> from_file;  ///< Arguments that the scene has just taken from the source.
   bool launch_is_guess = false;        ///< Neither the user nor the source has stated it.
 
@@ -44,8 +53,9 @@ struct Subject {
   std::shared_ptr<const Subject> beside;
 };
 
-/// Whether a large launch is first run as a sample, which leaves the subject `unfinished`.
-enum class Pace : std::uint8_t { thorough, first_look };
+/// Whether a large launch is first run as a sample, which leaves the subject `unfinished`. With
+/// `live`, a kernel's steps on a volume are also left to the caller, who runs them on a GPU.
+enum class Pace : std::uint8_t { thorough, first_look, live };
 
 /// It does nothing slow. It gives the subject, or the next thing that it needs and `stock` lacks.
 /// In place of an illegal launch, takes `last_legal` if that is still legal, else the corrected
