@@ -11,7 +11,7 @@
 namespace dim3viz {
 
 enum class ColourMap : std::uint8_t { viridis, inferno, grey, magma, plasma, bone };
-enum class Builtin : std::uint8_t { orbital, phantom };
+enum class Builtin : std::uint8_t { orbital, phantom, seeds };
 enum class Rendering : std::uint8_t { lit, mip, isosurface, slices, steps };
 enum class Preset : std::uint8_t { solid, glass, shells, fog, ct_skin, ct_soft, ct_bone };
 

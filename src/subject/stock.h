@@ -29,16 +29,19 @@ struct FrameQuestion {
 struct FrameTimes;
 
 /// The first four are a volume, a picture, a census, and a launch to measure.
-using Need = std::variant<Source, std::filesystem::path, Census::Question, Launch, PitchQuestion,
-                          FrameQuestion, CodeQuestion, StartQuestion, ResourcesQuestion,
-                          RunQuestion, TimingQuestion, BufferQuestion, ProgramSource,
-                          ReplayQuestion, ComparisonQuestion, ChronicleQuestion>;
+using Need =
+    std::variant<Source, std::filesystem::path, Census::Question, Launch, PitchQuestion,
+                 FrameQuestion, CodeQuestion, StartQuestion, ResourcesQuestion, RunQuestion,
+                 TimingQuestion, BufferQuestion, ProgramSource, ReplayQuestion, ComparisonQuestion,
+                 ChronicleQuestion, FeedQuestion, BindingQuestion, IterationQuestion,
+                 ResultQuestion, ExplanationQuestion, ShapeQuestion>;
 
 template <class... Kinds>
 using OneOf = std::variant<std::shared_ptr<const Kinds>...>;
 using Supply =
     OneOf<LoadedVolume, Photo, Census, Timeline, AllocatedPitch, FrameTimes, LoadedCode,
-          KernelStart, Resources, KernelRun, KernelTiming, Recording, Comparison, Chronicles>;
+          KernelStart, Resources, KernelRun, KernelTiming, Recording, Comparison, Chronicles,
+          FeedData, Binding, Iterated, KernelResult, Explanation, ShapeCheck>;
 
 using Stock = std::vector<std::pair<Need, Supply>>;
 
