@@ -1,5 +1,7 @@
 #include "recording/encoding.h"
 
+#include <cstring>
+
 namespace dim3viz::recorded {
 
 std::uint64_t Reader::get_number(std::uint64_t most) {
@@ -20,6 +22,12 @@ std::size_t Reader::get_count(std::size_t item_size) {
   if (count > rest_.size()) throw Damaged("its contents end too early");
   room_ -= count * item_size;
   return count;
+}
+
+void Reader::get(double& number) {
+  if (rest_.size() < sizeof number) throw Damaged("its contents end too early");
+  std::memcpy(&number, rest_.data(), sizeof number);
+  rest_.remove_prefix(sizeof number);
 }
 
 void Reader::get(Code& code) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// Values as bytes. A number takes seven bits to a byte, lowest first. A list is its length and then
-// its items, and a struct is the fields that its `describe` names, in that order.
+// Values as bytes. A number takes seven bits to a byte, lowest first, but a double has its own
+// eight bytes. A list is its length and then its items, and a struct is the fields that its `describe` names, in that order.
 
 #include <array>
 #include <bit>
@@ -60,6 +60,9 @@ class Writer {
     } else {
       describe(*this, value);
     }
+  }
+  void put(double number) {
+    bytes.append(std::bit_cast<std::array<char, sizeof number>>(number).data(), sizeof number);
   }
   void put(int number) { put_number(static_cast<unsigned>(number)); }
   /// By its name, since codes are added in the middle of their list.
@@ -128,6 +131,7 @@ class Reader {
     }
   }
   void get(int& number) { number = static_cast<int>(get_number(~0U)); }
+  void get(double& number);
   void get(Code& code);
   template <class Enum>
   void get(UpTo<Enum>& choice) {

@@ -32,7 +32,12 @@ unsigned checksum_of(std::string_view bytes) {
       "the recording is cut short. Copy or download it again, or record the program again.");
 }
 
-std::string_view checked_body(std::string_view bytes) {
+struct VersionedBody {
+  unsigned version = 0;
+  std::string_view bytes;
+};
+
+VersionedBody checked_body(std::string_view bytes) {
   if (!bytes.starts_with(recording_signature)) {
     if (recording_signature.starts_with(bytes)) refuse_cut_short();
     if (bytes.substr(0, 32).find("dim3viz recording") != std::string_view::npos)
@@ -59,7 +64,18 @@ std::string_view checked_body(std::string_view bytes) {
   if (body.size() < size) refuse_cut_short();
   if (version == 0 || body.size() > size || checksum_of(body) != checksum)
     throw recorded::Damaged("its checksum is wrong");
-  return body;
+  return {version, body};
+}
+
+/// Version 1 ended where the activities now begin. It knew neither events, nor how streams waited
+/// for each other, nor what a launch would cost, so no timeline can be worked out for it.
+void migrate_from_first_version(std::string& description) {
+  const std::optional<Activity> modelled = Activity{
+      .notes = {"This recording was made by an earlier dim3viz, which kept no times, events or "
+                "waits between streams. Record the program again to see its timeline."}};
+  recorded::Writer rest;
+  rest(modelled, std::optional<Activity>());
+  description += rest.bytes;
 }
 
 }  // namespace
@@ -90,10 +106,12 @@ Recording decode_recording(std::string_view bytes) try {
   Recording recording;
   std::uint64_t size = 0;
   std::string_view packed;
-  recorded::Reader body(checked_body(bytes));
+  const auto [version, contents] = checked_body(bytes);
+  recorded::Reader body(contents);
   body(size, packed, recording.pages.packed);
   if (size > largest_description) throw recorded::Damaged("its events are too large");
-  const std::string description = recorded::unpack(packed, size);
+  std::string description = recorded::unpack(packed, size);
+  if (version == 1) migrate_from_first_version(description);
   recorded::Reader reader(description);
   reader(recording);
   if (!body.rest().empty() || !reader.rest().empty())

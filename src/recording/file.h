@@ -8,7 +8,7 @@
 namespace dim3viz {
 
 /// Raise this when the format changes, and keep reading the older ones.
-inline constexpr unsigned recording_version = 1;
+inline constexpr unsigned recording_version = 2;
 
 /// No recording's file is larger.
 inline constexpr std::size_t largest_recording = 256U << 20U;

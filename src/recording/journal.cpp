@@ -10,11 +10,27 @@
 #include "recording/snapshot_maker.h"
 
 namespace dim3viz {
+namespace recorded {
+
+void describe(auto& io, Is<timed::Work> auto& value) {
+  auto& [kind, name, duration, fill, bytes, direction, pageable, shape, recorded] = value;
+  io(UpTo{kind, timed::Span::event}, name, duration, fill, bytes,
+     UpTo{direction, timed::Direction::within_host}, pageable, shape, recorded);
+}
+
+void describe(auto& io, Is<timed::Command> auto& value) {
+  auto& [kind, thread, stream, work, event, tickets, held] = value;
+  io(UpTo{kind, timed::Command::note}, thread, stream.number,
+     UpTo{stream.kind, timed::Stream::non_blocking}, work, event, tickets, held);
+}
+
+}  // namespace recorded
+
 namespace {
 
 // In the file, an entry is its length as a `Length`, its kind, and its values.
 using Length = std::uint32_t;
-enum class Entry : std::uint8_t { module, event, buffer, remark, counts, refusal, pages };
+enum class Entry : std::uint8_t { module, event, buffer, remark, counts, refusal, command, pages };
 
 template <class T>
 void read_numbered(recorded::Reader& reader, std::vector<T>& list) {
@@ -25,7 +41,8 @@ void read_numbered(recorded::Reader& reader, std::vector<T>& list) {
   (number == list.size() ? list.emplace_back() : list[number]) = std::move(item);
 }
 
-void read_entry(recorded::Reader reader, Recording& recording) {
+void read_entry(recorded::Reader reader, Recording& recording,
+ const std::function<void(const timed::Command&)>& take) {
   Entry kind{};
   reader(recorded::UpTo{kind, Entry::pages});
   switch (kind) {
@@ -42,6 +59,12 @@ void read_entry(recorded::Reader reader, Recording& recording) {
     case Entry::refusal:
       recording.ending = recorded::Ending::refused;
       return reader(recording.refusal);
+    case Entry::command: {
+      timed::Command command;
+      reader(command);
+      if (take) take(command);
+      return;
+    }
     case Entry::pages:
       recorded::Pages fresh;
       reader(fresh.packed, fresh.regions);
@@ -68,13 +91,26 @@ void tie_up(Recording& recording) {
 
 struct Journal::State {
   template <class... Values>
-  void write(Entry kind, const Values&... values) {
+  void append(Entry kind, const Values&... values) {
     std::string& bytes = writer.bytes;
-    bytes.assign(sizeof(Length), '\0');
+    const std::size_t start = bytes.size();
+    bytes.append(sizeof(Length), '\0');
     writer(recorded::UpTo{kind, Entry::pages}, values...);
-    const auto length = static_cast<Length>(bytes.size() - sizeof(Length));
-    std::memcpy(bytes.data(), &length, sizeof length);
-    if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) fail();
+    const auto length = static_cast<Length>(bytes.size() - start - sizeof(Length));
+    std::memcpy(&bytes[start], &length, sizeof length);
+  }
+
+  void flush() {
+    std::string& bytes = writer.bytes;
+    const bool is_whole = std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size();
+    bytes.clear();
+    if (!is_whole) fail();
+  }
+
+  template <class... Values>
+  void write(Entry kind, const Values&... values) {
+    append(kind, values...);
+    flush();
   }
 
   [[noreturn]] void fail() const {
@@ -110,7 +146,11 @@ void Journal::set(unsigned number, const recorded::Remark& remark) {
   state_->write(Entry::remark, number, remark);
 }
 
-void Journal::set(const recorded::Counts& counts) { state_->write(Entry::counts, counts); }
+void Journal::set(const recorded::Counts& counts) { state_->append(Entry::counts, counts); }
+
+void Journal::add(const timed::Command& command) { state_->append(Entry::command, command); }
+
+void Journal::flush() { state_->flush(); }
 
 void Journal::refuse(const std::string& reason) { state_->write(Entry::refusal, reason); }
 
@@ -125,12 +165,13 @@ std::optional<recorded::Snapshot> Journal::snapshot(const sim::Memory& memory,
   return snapshot;
 }
 
-void read_journal(const std::filesystem::path& file, Recording& recording) try {
+void read_journal(const std::filesystem::path& file, Recording& recording,
+ const std::function<void(const timed::Command&)>& take) try {
   std::ifstream stream(file, std::ios::binary);
   std::string bytes;
   for (Length length = 0; stream.read(reinterpret_cast<char*>(&length), sizeof length);) {
     bytes.resize(length);
-    if (stream.read(bytes.data(), length)) read_entry(recorded::Reader(bytes), recording);
+    if (stream.read(bytes.data(), length)) read_entry(recorded::Reader(bytes), recording, take);
   }
   tie_up(recording);
 } catch (const recorded::Damaged& error) {

@@ -1,10 +1,12 @@
 #pragma once
 
-// A running program's account of itself. Each entry reaches the file at once, so a crash loses
-// nothing that came before it.
+// A running program's account of itself. Each entry reaches the file before its call returns, so a
+// crash loses nothing that came before it.
 
 #include <filesystem>
+#include <functional>
 
+#include "recording/command.h"
 #include "recording/recording.h"
 
 namespace dim3viz {
@@ -25,7 +27,10 @@ class Journal {
   void set(unsigned number, const recorded::Buffer& buffer);
   void set(unsigned number, const recorded::Remark& remark);
 
+  /// These two reach the file with the next entry of another kind, or with `flush`.
   void set(const recorded::Counts& counts);
+  void add(const timed::Command& command);
+  void flush();
 
   /// The program needs something that dim3viz lacks, and is about to be ended.
   void refuse(const std::string& reason);
@@ -41,7 +46,8 @@ class Journal {
 };
 
 /// Adds a journal's entries to `recording`. An unfinished last entry is left out, and a file that
-/// does not exist has none.
-void read_journal(const std::filesystem::path& file, Recording& recording);
+/// does not exist has none. Its commands go to `take`, in their order.
+void read_journal(const std::filesystem::path& file, Recording& recording,
+                  const std::function<void(const timed::Command&)>& take = {});
 
 }  // namespace dim3viz

@@ -107,12 +107,49 @@ void describe(auto& io, Is<Counts> auto& value) {
   io(launches, copies, memsets);
 }
 
+void describe(auto& io, Is<timed::Span> auto& value) {
+  auto& [start, end, bytes, name, track, parent, shape, recorded, kind, direction, pageable] = value;
+  io(start, end, bytes, name, track, parent, shape, recorded, UpTo{kind, timed::Span::event},
+     UpTo{direction, timed::Direction::within_host}, pageable);
+}
+
+void describe(auto& io, Is<timed::Track> auto& value) {
+  auto& [kind, number, device, branch] = value;
+  io(UpTo{kind, timed::Track::stream}, number, device, branch);
+}
+
+void describe(auto& io, Is<timed::Shape> auto& value) {
+  auto& [launch, bound, bound_name, file, line] = value;
+  io(launch, bound, bound_name, file, line);
+}
+
+void describe(auto& io, Is<timed::Wait> auto& value) {
+  auto& [earlier, later, reason] = value;
+  io(earlier, later, UpTo{reason, timed::Wait::full_gpu});
+}
+
+void describe(auto& io, Is<timed::Race> auto& value) {
+  auto& [first, second, buffer] = value;
+  io(first, second, buffer);
+}
+
+void describe(auto& io, Is<timed::GraphLaunch> auto& value) {
+  auto& [call, edges_known] = value;
+  io(call, edges_known);
+}
+
+void describe(auto& io, Is<Activity> auto& value) {
+  auto& [origin, gpu, names, tracks, shapes, spans, waits, races, graphs, notes] = value;
+  io(UpTo{origin, Activity::Origin::pytorch}, gpu, names, tracks, shapes, spans, waits, races, graphs,
+     notes);
+}
+
 /// Its packed pages are left out, since a file does not compress them again. So is `has_run`.
 void describe(auto& io, Is<Recording> auto& value) {
   auto& [files, arguments, sources, gpu, races_checked, modules, buffers, events, remarks, counts,
          pages, modelled, measured, output, ending, exit_status, refusal, has_run] = value;
   io(files, arguments, sources, gpu, races_checked, modules, buffers, events, remarks, counts,
-     pages.regions, output, UpTo{ending, Ending::refused}, exit_status, refusal);
+     pages.regions, output, UpTo{ending, Ending::refused}, exit_status, refusal, modelled, measured);
 }
 
 }  // namespace dim3viz::recorded

@@ -7,9 +7,9 @@
 namespace dim3viz::recorded {
 namespace {
 
-std::string deflated(std::string_view bytes, int strategy) {
+std::string deflated(std::string_view bytes, int strategy, int level = Z_DEFAULT_COMPRESSION) {
   z_stream stream{};
-  if (deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS, 8, strategy) != Z_OK)
+  if (deflateInit2(&stream, level, Z_DEFLATED, MAX_WBITS, 8, strategy) != Z_OK)
     throw std::bad_alloc();
   std::string packed(deflateBound(&stream, bytes.size()), '\0');
   stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
@@ -28,7 +28,12 @@ constexpr std::size_t plane_stride = 8;
 
 }  // namespace
 
-std::string pack(std::string_view bytes) { return deflated(bytes, Z_DEFAULT_STRATEGY); }
+std::string pack(std::string_view bytes) {
+  // The times of a million spans would take many seconds at the usual level, and gain little.
+  constexpr std::size_t large = 4U << 20U;
+  return deflated(bytes, Z_DEFAULT_STRATEGY,
+                  bytes.size() < large ? Z_DEFAULT_COMPRESSION : Z_BEST_SPEED);
+}
 
 std::string unpack(std::string_view packed, std::size_t size) {
   constexpr std::size_t best_ratio = 1032;

@@ -87,6 +87,54 @@ void check(const Event& event, const Recording& recording) {
   check(*event.launched->before, recording.pages);
 }
 
+void check_gpu(const std::string& gpu) try {
+  parse_gpu(gpu, arch_for(90));
+} catch (const std::invalid_argument&) {
+  throw Damaged("its GPU is unknown");
+}
+
+/// A chain of parents must end, although a parent may come later than its child.
+void check_parents(const std::vector<timed::Span>& spans) {
+  std::vector<std::uint32_t> reached_from(spans.size(), timed::none);
+  for (std::uint32_t first = 0; first < spans.size(); ++first) {
+    std::uint32_t at = first;
+    for (; at != timed::none && reached_from[at] == timed::none; at = spans[at].parent)
+      reached_from[at] = first;
+    expect(at == timed::none || reached_from[at] != first, "a call lies inside itself");
+  }
+}
+
+void check(const Activity& activity, const Recording& recording) {
+  // Over thirty years.
+  constexpr double latest_time = 1e15;
+  if (!activity.gpu.empty()) check_gpu(activity.gpu);
+  const std::size_t count = activity.spans.size();
+  const auto is_none_or_below = [](std::uint32_t index, std::size_t size) {
+    return index == timed::none || index < size;
+  };
+  double last_start = 0;
+  for (const timed::Span& span : activity.spans) {
+    expect(span.start >= last_start && span.end >= span.start && span.end <= latest_time,
+           "its timeline has an impossible time");
+    last_start = span.start;
+    expect(span.name < activity.names.size() && span.track < activity.tracks.size() &&
+               is_none_or_below(span.parent, count) &&
+               is_none_or_below(span.shape, activity.shapes.size()) &&
+               is_none_or_below(span.recorded, recording.events.size()),
+           "its timeline names something that it lacks");
+    expect(span.bytes <= largest_size, "a copy has an impossible size");
+  }
+  check_parents(activity.spans);
+  for (const timed::Shape& shape : activity.shapes)
+    expect(product(shape.launch.block) <= UINT32_MAX, "a launch has an impossible block");
+  for (const auto& [earlier, later, reason] : activity.waits)
+    expect(earlier < count && later < count && earlier != later, "a wait lacks one of its ends");
+  for (const timed::Race& race : activity.races)
+    expect(race.first < count && race.second < count, "a race lacks one of its sides");
+  for (const timed::GraphLaunch& graph : activity.graphs)
+    expect(graph.call < count, "a graph has no launch");
+}
+
 }  // namespace
 
 bool is_possible(const sim::Image& image, std::uint64_t bytes) {
@@ -105,11 +153,14 @@ bool is_possible(const sim::Image& image, std::uint64_t bytes) {
 
 void require_valid(const Recording& recording) {
   using namespace recorded;
-  try {
-    parse_gpu(recording.gpu, arch_for(90));
-  } catch (const std::invalid_argument&) {
-    throw Damaged("its GPU is unknown");
-  }
+  // What was only measured may come from a GPU that has no model.
+  if (!recording.gpu.empty() || !recording.events.empty() || !recording.measured)
+    check_gpu(recording.gpu);
+  if (recording.modelled) check(*recording.modelled, recording);
+  if (recording.measured) check(*recording.measured, recording);
+  expect(!(recording.modelled && recording.modelled->measured()) &&
+             !(recording.measured && !recording.measured->measured()),
+         "its modelled and measured times are mixed up");
   for (const Module& module : recording.modules)
     expect(!module.ptx.empty(), "a module has no code");
   for (const recorded::Buffer& buffer : recording.buffers) check(buffer);
