@@ -56,6 +56,9 @@ void use_own_names(const std::vector<std::string>& names, Recording& recording) 
     for (std::string& text : module.described) own.apply_in_ptx(text);
   }
   for (recorded::Event& event : recording.events) own.apply(event.place.file);
+  if (recording.modelled) {
+    for (timed::Shape& shape : recording.modelled->shapes) own.apply(shape.file);
+  }
   for (recorded::Remark& remark : recording.remarks) {
     own.apply(remark.finding.file);
     for (Finding::Related& related : remark.finding.related) own.apply(related.file);

@@ -15,7 +15,9 @@
 #include "program/file_names.h"
 #include "program/linking.h"
 #include "program/process.h"
+#include "program/program_times.h"
 #include "recording/journal.h"
+#include "timing/scheduler.h"
 
 namespace dim3viz {
 namespace {
@@ -99,11 +101,15 @@ void build_and_run(const ProgramRequest& request, ProgramRun& run, Progress& pro
                                as_environment_entry(settings), progress);
 
   Recording& recording = run.recording;
-  read_journal(settings.journal, recording);
+  Scheduler scheduler({.gpu = recording.gpu});
+  read_journal(settings.journal, recording, [&](const timed::Command& command) { scheduler.take(command); });
+  recording.modelled = std::move(scheduler).finish();
+  name_transfers(*recording.modelled, recording);
   recording.output = std::move(end.output);
   recording.exit_status = end.status;
   recording.ending = recording.refusal.empty() ? end.ending : recorded::Ending::refused;
   add_source_findings(findings, flags.target, recording);
+  if (const auto note = host_clock_note(recording)) recording.remarks.push_back({*note});
   use_own_names(names, recording);
 }
 

@@ -7,7 +7,7 @@ find_package(cpptrace REQUIRED)
 find_library(DWARF_LIBRARY dwarf REQUIRED)
 find_path(DWARF_INCLUDE_DIR libdwarf.h PATH_SUFFIXES libdwarf libdwarf-2 REQUIRED)
 
-set(uses base launch ptx recording sim trace)
+set(uses base launch ptx recording sim timing trace)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(runtime SHARED ${sources})
 target_link_libraries(runtime PRIVATE options ${uses} CUDA::toolkit cpptrace::cpptrace TBB::tbb

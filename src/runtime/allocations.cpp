@@ -110,7 +110,9 @@ std::optional<unsigned> Allocations::record(recorded::Event::Kind kind,
                                             const Allocation& allocation) {
   recorded::Event event = event_at(kind, context_.site);
   event.writes.push_back(part(allocation, 0, allocation.buffer.bytes, allocation.buffer.bytes));
-  return context_.log.add(event);
+  const auto number = context_.log.add(event);
+  context_.time.spend_on(allocation.buffer, kind == recorded::Event::free, number);
+  return number;
 }
 
 Allocation& Allocations::add(Buffer buffer) {

@@ -127,6 +127,8 @@ void act(Context& context, Position& position, Action action) {
   });
 }
 
+bool on_backlog_thread() { return is_backlog_thread; }
+
 bool in_host_function() { return is_in_host_function; }
 
 }  // namespace dim3viz::runtime

@@ -26,6 +26,8 @@ void give_backlog_time(Context& context, const Clock& work);
 /// Does `action` in the next turn: now if it can, and otherwise on that thread.
 void act(Context& context, Position& position, Action action);
 
+bool on_backlog_thread();
+
 /// Whether the caller is a host function, which may make no calls.
 bool in_host_function();
 

@@ -8,6 +8,7 @@
 #include "runtime/ending.h"
 #include "runtime/errors.h"
 #include "runtime/host_heap.h"
+#include "runtime/host_threads.h"
 #include "runtime/sites.h"
 
 namespace dim3viz::runtime {
@@ -26,7 +27,7 @@ void record_failure(Context& context, Failure failure) {
       site.call);
   recorded::Event event = failure.event.value_or(event_at(recorded::Event::other_call, site));
   event.error = error_name(failure.error);
-  context.log.add(event);
+  context.time.identify_call(context.log.add(event));
 }
 
 cudaError_t carry_out(Context& context, const std::function<void(Context&)>& body,
@@ -51,11 +52,14 @@ cudaError_t carry_out(Context& context, const std::function<void(Context&)>& bod
 cudaError_t answer_at(Site site, const std::function<void(Context&)>& body,
                       AfterFault after_fault) {
   const OwnAllocations ours;
+  const HostClock::Pause pause;
   Context& context = Context::get();
   const std::scoped_lock lock(context.mutex);
   context.site = std::move(site);
   try {
+    context.time.begin_call();
     const cudaError_t result = carry_out(context, body, after_fault);
+    context.time.end_call();
     if (result != cudaSuccess && result != cudaErrorNotReady) last_error = result;
     return result;
   } catch (const Lacking& lacking) {
@@ -76,6 +80,7 @@ cudaError_t answer_at(Site site, const std::function<void(Context&)>& body,
 cudaError_t answer(const char* name, const std::function<void(Context&)>& body,
                    AfterFault after_fault) {
   const OwnAllocations ours;
+  const HostClock::Pause pause;
   return answer_at(current_site(name), body, after_fault);
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/allocations.h"
 #include "runtime/hazards.h"
 #include "runtime/log.h"
+#include "runtime/modelled_time.h"
 #include "sim/device.h"
 
 namespace dim3viz::runtime {
@@ -26,6 +27,7 @@ class Context {
   Log log;
   Allocations allocations{*this};
   Hazards hazards{*this};
+  ModelledTime time{*this, gpu};
 
   Site site;                        ///< Of the call that is being answered.
   cudaError_t fault = cudaSuccess;  ///< What a kernel's fault makes every later call return,

@@ -7,25 +7,25 @@
 #include "runtime/capture.h"
 #include "runtime/context.h"
 #include "runtime/handles.h"
+#include "runtime/host_threads.h"
 
 namespace dim3viz::runtime {
 namespace {
-
-using Moment = std::chrono::steady_clock::time_point;
 
 struct StreamEvent {
   unsigned flags = 0;
 
   // Of the last time that it was recorded.
   Position position;
-  std::shared_ptr<Moment> time;
+  std::optional<std::chrono::steady_clock::duration> host_time;
+  unsigned thread = 0;
+  std::uint64_t work_before = 0;
   Site site;
   Frontier frontier;  ///< If that was in a capture.
 };
 
 struct StreamEvents {
   std::map<cudaEvent_t, StreamEvent> all;
-  bool explained_times = false;
 };
 
 StreamEvent& event_of(Context& context, cudaEvent_t handle) {
@@ -80,7 +80,7 @@ void check_timed(const StreamEvent& event) {
                   "one of its events was created with cudaEventDisableTiming.",
                   "Create both events with cudaEventCreate."};
   }
-  if (!event.time) {
+  if (!event.host_time) {
     throw Failure{cudaErrorInvalidResourceHandle, "one of its events has never been recorded.",
                   "Call cudaEventRecord for both events first."};
   }
@@ -94,6 +94,22 @@ void report_here(Context& context, Finding finding) {
   context.log.report_late(std::move(finding), std::nullopt);
 }
 
+void explain_times(Context& context) {
+  if (std::exchange(context.time.is_explained, true)) return;
+  report_here(context,
+              {.severity = Severity::note,
+               .code = Code::clock,
+               .cause = fmt::format("cudaEventElapsedTime gives times that are modelled for the {}, "
+                                    "not measured. Host code counts only between two events that "
+                                    "have no work for the GPU between them.", context.gpu.name),
+               .fix = "Use them to compare one version with another, and measure on a real GPU "
+                      "before you quote them."});
+}
+
+Awaited work_of_event(cudaEvent_t handle, const StreamEvent& event) {
+  return {event.position.after, {.kind = timed::Command::wait_for_event, .event = address_of(handle)}};
+}
+
 }  // namespace
 
 void check_event(Context& context, cudaEvent_t event) { event_of(context, event); }
@@ -102,17 +118,16 @@ void record_event(Context& context, cudaEvent_t handle, Position& position) {
   auto& all = context.part<StreamEvents>().all;
   const auto found = all.find(handle);
   if (found == all.end()) return;
-  const auto time = std::make_shared<Moment>(std::chrono::steady_clock::now());
-  if (is_backlogged(position.after))
-    act(context, position,
-        [time](Context&, const Turn&) { *time = std::chrono::steady_clock::now(); });
-  found->second = {found->second.flags, position, time, context.site};
+  context.time.record(position, handle);
+  found->second = {found->second.flags, position, HostClock::now(), thread_number(), context.time.work_submitted(), context.site};
 }
 
 void await_event(Context& context, cudaEvent_t handle, Position& position) {
   const auto& all = context.part<StreamEvents>().all;
-  if (const auto found = all.find(handle); found != all.end())
-    position.after.add(found->second.position.after);
+  const auto found = all.find(handle);
+  if (found == all.end()) return;
+  position.after.add(found->second.position.after);
+  context.time.await(position, handle);
 }
 
 extern "C" {
@@ -150,21 +165,22 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t handle, cudaEvent_t awaited, unsign
     if (flags == 0 && event.frontier.capture) return join_capture(stream, event.frontier);
     if (!capture || flags != 0)
       return enqueue(context, handle, {task::AwaitEvent{awaited}, context.site});
-    if (event.time) refuse_uncaptured_event(*capture);
+    if (event.host_time) refuse_uncaptured_event(*capture);
   });
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return answer(__func__, [&](Context& context) {
-    const Position position = uncaptured_event(context, event).position;
-    wait_for(context, position.after);
-    record_wait(context, position.stream);
+    const StreamEvent& awaited = uncaptured_event(context, event);
+    const unsigned stream = awaited.position.stream;
+    wait_for(context, work_of_event(event, awaited));
+    record_wait(context, stream);
   });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   return answer(__func__, [&](Context& context) {
-    poll(context, uncaptured_event(context, event).position.after);
+    poll(context, work_of_event(event, uncaptured_event(context, event)));
   });
 }
 
@@ -185,15 +201,16 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
                             "the event is under way.",
                    .fix = "Call cudaEventSynchronize for that event first.",
                    .related = {related(event->site.place, "where the event was recorded")}});
-      poll(context, event->position.after);
+      poll(context, work_of_event(event == &last ? end : start, *event));
     }
-    elapsed = std::chrono::duration<float, std::milli>(*last.time - *first.time).count();
-    if (std::exchange(context.part<StreamEvents>().explained_times, true)) return;
-    report_here(context, {.severity = Severity::note,
-                          .code = Code::clock,
-                          .cause = "cudaEventElapsedTime gives the time that the simulation took, "
-                                   "which is not a GPU's time.",
-                          .fix = "Measure speed on a real GPU."});
+    std::chrono::duration<double, std::micro> between(context.time.time_of(end) -
+                                                      context.time.time_of(start));
+    // Programs also use events to time code that runs on the host alone.
+    const auto on_host = *last.host_time - *first.host_time;
+    if (first.work_before == last.work_before && first.thread == last.thread && abs(on_host) > abs(between))
+      between = on_host;
+    elapsed = std::chrono::duration<float, std::milli>(between).count();
+    explain_times(context);
   });
 }
 

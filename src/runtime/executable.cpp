@@ -60,6 +60,7 @@ void instantiate(Context& context, cudaGraphExec_t& made, cudaGraph_t handle,
   if (std::ranges::any_of(all,
                           [&](const auto& each) { return each.second->graph.handle == handle; }))
     check_copyable(graph, "instantiated twice at one time");
+  context.time.spend(timed::instantiation_per_node * static_cast<double>(graph.nodes.size()));
   made = fresh_handle<cudaGraphExec_t>();
   all[made] = std::make_shared<Executable>(Executable{graph, how.flags});
   how.result_out = cudaGraphInstantiateSuccess;
@@ -184,7 +185,11 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t handle, cudaStream_t stream) {
     check_memory_is_free(*executable);
     continue_stream(context, stream, [&](Position& position) {
       position.after.add(executable->last_launch);
+      context.time.give({.kind = timed::Command::begin_graph,
+                         .stream = {position.stream, position.stream_kind},
+                         .event = address_of(handle)});
       run_graph(context, executable->graph, position);
+      context.time.give({timed::Command::end_graph});
       executable->last_launch = position.after;
     });
   });

@@ -92,6 +92,7 @@ void Hazards::compare(const Turn& turn, const Pending& later, const Allocation& 
                        "cudaStreamWaitEvent.",
            place.file, place.line, std::move(places)},
           short_name(earlier.site.place));
+      context_.time.race(earlier.ticket, later.ticket, allocation.buffer.name);
       return;
     }
   }
@@ -105,7 +106,7 @@ void Hazards::add(const Turn& turn, const Site& site, const std::string& what,
     if (allocation != nullptr && allocation->resting)
       report_resting(context_.log, site, what, *allocation);
     if (allocation == nullptr || allocation->resting || !context_.settings.checks_races) continue;
-    Pending work{turn.number, turn.stream, turn.in_graph, site, what, touched};
+    Pending work{turn.number, turn.stream, turn.in_graph, site, what, touched, false, turn.ticket};
     compare(turn, work, *allocation, false);
     // So that a loop which never waits leaves only its last round.
     std::vector<Pending>& queue = pending_[region][turn.lane];
@@ -195,6 +196,7 @@ void Hazards::report_host(const Allocation& allocation, std::uint64_t offset, co
                    work.stream == 0 ? "cudaDeviceSynchronize()" : "cudaStreamSynchronize"),
        place.file, place.line, std::move(places)});
   if (!is_new) return;
+  context_.time.race_with_host(work.ticket, allocation.buffer.name);
   recorded::Event event = event_at(recorded::Event::host_access, {.place = place});
   (device_writes ? event.reads : event.writes)
       .push_back(context_.allocations.part(allocation, offset, offset + 1, 1));

@@ -48,6 +48,7 @@ class Hazards {
     std::string what;
     Touched touched;
     bool allocates = false;
+    timed::Ticket ticket = 0;
   };
 
   void compare(const Turn& turn, const Pending& later, const Allocation& allocation, bool frees);

@@ -76,7 +76,8 @@ Trace trace_work(Context& context, const KernelWork& work) {
 
 LaunchResult run_work(Context& context, const Site& site, const KernelWork& work) {
   Trace trace = trace_work(context, work);
-  LaunchResult result{.instructions = trace.total().instructions};
+  LaunchResult result{.instructions = trace.total().instructions,
+.workload = context.time.gpu.workload(trace, work.kernel->program(), work.launch)};
   sim::FaultLog misuses;
   for (FootprintRecorder* recorder : trace.recorded<FootprintRecorder>()) {
     recorder->hand_over(result.footprint);
@@ -199,6 +200,7 @@ void perform_launch(Context& context, const Site& site, const KernelWork& work, 
         context.device.memory, regions_to_keep(context, work, result->footprint), essential);
   }
   const auto number = context.log.add(event, essential);
+  context.time.complete_launch(turn, number, work, *result->workload);
   if (site.direct && !event.launched->repeated && context.fault == cudaSuccess &&
       !was_interrupted())
     context.part<Probes>().follow_up(context, site, work, result->footprint, number);

@@ -49,6 +49,7 @@ void Log::flush() {
   write_waiting(std::nullopt);
   for (const unsigned number : std::exchange(recounted_, {})) journal.set(number, remarks_[number]);
   journal.set(counts_);
+  journal.flush();
 }
 
 recorded::Event event_at(recorded::Event::Kind kind, const Site& site, unsigned stream) {

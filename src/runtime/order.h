@@ -13,6 +13,8 @@ struct Position {
   Clock after;
   unsigned stream = 0;
   bool in_graph = false;
+  timed::Stream::Kind stream_kind = timed::Stream::legacy;
+  std::vector<timed::Ticket> nodes;  ///< In a graph, those that come straight before it.
 };
 
 bool includes(const Clock& whole, const Clock& part);

@@ -3,6 +3,7 @@
 // A launch that repeats an earlier one on the same bytes has the same result.
 
 #include "runtime/work.h"
+#include "timing/estimate.h"
 #include "trace/footprint.h"
 
 namespace dim3viz::runtime {
@@ -10,6 +11,7 @@ namespace dim3viz::runtime {
 struct LaunchResult {
   Footprint footprint;
   std::uint64_t instructions = 0;
+  std::shared_ptr<const Workload> workload;
 };
 
 class Repeats {

@@ -18,8 +18,8 @@ cudaError_t create_stream(const char* call, cudaStream_t* made, unsigned flags, 
 }
 
 /// For a call that waits for a stream, or asks whether it is idle.
-Clock asked_about(Context& context, cudaStream_t stream) {
-  Clock work = work_of_stream(context, stream);
+Awaited asked_about(Context& context, cudaStream_t stream) {
+  Awaited work = work_of_stream(context, stream);
   check_capture_mode(context);
   return work;
 }

@@ -30,7 +30,7 @@ Stream* StreamTable::find_again(cudaStream_t handle) {
 }
 
 Position StreamTable::position_of(const Stream& stream) const {
-  Position position{stream.given, stream.number};
+  Position position{stream.given, stream.number, false, stream.kind()};
   if (stream.is_legacy()) {
     position.after.add(blocking_work_);
   } else if (stream.is_blocking()) {

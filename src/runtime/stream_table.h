@@ -25,6 +25,9 @@ struct Stream {
 
   bool is_legacy() const { return handle == cudaStreamLegacy; }
   bool is_blocking() const { return (flags & cudaStreamNonBlocking) == 0; }
+  timed::Stream::Kind kind() const {
+    return is_legacy() ? timed::Stream::legacy : is_blocking() ? timed::Stream::blocking : timed::Stream::non_blocking;
+  }
 };
 
 inline constexpr int least_priority = 0, greatest_priority = -5;
@@ -67,14 +70,20 @@ void continue_stream(Context& context, cudaStream_t handle,
 /// As `submit`, for any kind of node.
 void enqueue(Context& context, cudaStream_t handle, Node node);
 
+/// Work that the host waits for, and how the model of time is told so.
+struct Awaited {
+  Clock work;
+  timed::Command command;
+};
+
 /// All that the host must wait for to know that the stream is idle.
-Clock work_of_stream(Context& context, cudaStream_t handle);
+Awaited work_of_stream(Context& context, cudaStream_t handle);
 
 /// The host waits for this work. Throws a Failure if it has had a fault.
-void wait_for(Context& context, const Clock& work);
+void wait_for(Context& context, const Awaited& awaited);
 
 /// The same for a call that only asks. Throws `cudaErrorNotReady` if the work is still under way.
-void poll(Context& context, const Clock& work);
+void poll(Context& context, const Awaited& awaited);
 
 /// Lists the call that is being answered as one that waits.
 void record_wait(Context& context, unsigned stream);

@@ -33,34 +33,37 @@ void submit(Context& context, cudaStream_t stream, Work work) {
   enqueue(context, stream, {std::move(work), context.site});
 }
 
-Clock work_of_stream(Context& context, cudaStream_t handle) {
+Awaited work_of_stream(Context& context, cudaStream_t handle) {
   const Stream& stream = stream_of(context, handle);
   refuse_if_capturing(stream);
   check_apart_from_captures(context, stream);
   // Only new work ties a blocking stream to the legacy one, so an idle one has nothing to wait for.
-  return stream.is_legacy() ? context.part<StreamTable>().position_of(stream).after : stream.given;
+  return {stream.is_legacy() ? context.part<StreamTable>().position_of(stream).after : stream.given,
+{.kind = timed::Command::wait_for_stream, .stream = {stream.number, stream.kind()}}};
 }
 
-void wait_for(Context& context, const Clock& work) {
+void wait_for(Context& context, const Awaited& awaited) {
+  const Clock& work = awaited.work;
   await_backlog(context, work);
+  context.time.give(awaited.command);
   context.part<Order>().note_waited(work);
   context.part<PoolTable>().release_spare();
   context.host_waited(work);
 }
 
-void poll(Context& context, const Clock& work) {
-  if (is_backlogged(work)) throw Failure{.error = cudaErrorNotReady, .expected = true};
-  wait_for(context, work);
+void poll(Context& context, const Awaited& awaited) {
+  if (is_backlogged(awaited.work)) throw Failure{.error = cudaErrorNotReady, .expected = true};
+  wait_for(context, awaited);
 }
 
 void wait_for_stream(Context& context, cudaStream_t stream) {
   wait_for(context, work_of_stream(context, stream));
 }
 
-void wait_for_device(Context& context) { wait_for(context, context.part<Order>().everything()); }
+void wait_for_device(Context& context) { wait_for(context, {context.part<Order>().everything(), {timed::Command::wait_for_device}}); }
 
 void record_wait(Context& context, unsigned stream) {
-  context.log.add(event_at(recorded::Event::wait, context.site, stream));
+  context.time.identify_call(context.log.add(event_at(recorded::Event::wait, context.site, stream)));
 }
 
 }  // namespace dim3viz::runtime

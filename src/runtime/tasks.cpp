@@ -27,7 +27,11 @@ struct TaskRunner {
     // The program may reuse pageable memory as soon as the call returns.
     if (!position.in_graph && uses_pageable_memory(context, work))
       await_backlog(context, position.after);
-    in_turn([work](Context& now, const Turn& turn) { perform(now, work, turn); });
+    if (context.fault != cudaSuccess) return;
+    in_turn([work, ticket = context.time.submit(position, work)](Context& now, Turn turn) {
+      turn.ticket = ticket;
+      perform(now, work, turn);
+    });
   }
 
   void operator()(const task::CallHost& host) const {
@@ -98,19 +102,30 @@ void run_graph(Context& context, const Graph& graph, Position& position) {
   }
   context.part<Order>().prune(position.after);
   const Clock start = position.after;
-  std::map<cudaGraphNode_t, Clock> ends;
+  std::map<cudaGraphNode_t, Position> ends;
+  std::set<timed::Ticket> last_nodes;
   for (cudaGraphNode_t handle : in_order(graph)) {
     const Node& node = graph.nodes.at(handle);
     Position own{node.after.empty() ? start : Clock{}, position.stream, true};
-    for (cudaGraphNode_t earlier : node.after) own.after.add(ends[earlier]);
+    std::set<timed::Ticket> before;
+    if (node.after.empty()) before.insert(position.nodes.begin(), position.nodes.end());
+    for (cudaGraphNode_t earlier : node.after) {
+      own.after.add(ends[earlier].after);
+      before.insert(ends[earlier].nodes.begin(), ends[earlier].nodes.end());
+    }
+    own.nodes.assign(before.begin(), before.end());
     run_node(context, node, own);
     position.after.add(own.after);
-    ends[handle] = std::move(own.after);
+    for (const timed::Ticket ticket : before) last_nodes.erase(ticket);
+    last_nodes.insert(own.nodes.begin(), own.nodes.end());
+    ends[handle] = std::move(own);
   }
+  if (!ends.empty()) position.nodes.assign(last_nodes.begin(), last_nodes.end());
 }
 
 void call_host(Context& context, const Site& site, Position& position, HostFunction function) {
-  context.log.add(event_at(recorded::Event::host_function, site, position.stream));
+  context.time.submit_host_function(
+ position, context.log.add(event_at(recorded::Event::host_function, site, position.stream)));
   start_host_function(context.part<Order>().take_turn(position), std::move(function));
 }
 

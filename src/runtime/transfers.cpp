@@ -226,6 +226,11 @@ void perform_copy(Context& context, const Site& site, CopyWork copy, const Turn&
     event.writes = {part_of(context, site, to, from, copy.extent, true)};
   }
   const auto number = context.log.add(event);
+  context.time.complete(turn, number);
+  for (const Allocation* side : {from.allocation, to.allocation}) {
+    if (side != nullptr && side->buffer.kind != recorded::Buffer::pinned)
+      context.time.gpu.touched(side->region, static_cast<std::uint64_t>(product(extent)));
+  }
   if (to.allocation != nullptr)
     context.part<Results>().copied_to(*to.allocation, written, site, number);
 }
@@ -252,7 +257,8 @@ void perform_fill(Context& context, const Site& site, const FillWork& fill, cons
   context.hazards.add(turn, site, site.call, footprint);
   recorded::Event event = event_at(recorded::Event::memset, site, turn.stream);
   event.writes = {part_of(context, site, to, {}, fill.extent, true)};
-  context.log.add(event);
+  context.time.complete(turn, context.log.add(event));
+  context.time.gpu.touched(to.allocation->region, written.size());
 }
 
 }  // namespace dim3viz::runtime

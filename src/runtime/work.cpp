@@ -8,7 +8,7 @@ namespace dim3viz::runtime {
 
 void perform(Context& context, const Work& work, const Turn& turn) {
   // A GPU does nothing more after a kernel's fault.
-  if (context.fault != cudaSuccess) return;
+  if (context.fault != cudaSuccess) return context.time.complete(turn, std::nullopt);
   context.hazards.expose();
   try {
     if (const auto* kernel = std::get_if<KernelWork>(&work.job)) {
@@ -19,6 +19,7 @@ void perform(Context& context, const Work& work, const Turn& turn) {
       perform_fill(context, work.site, std::get<FillWork>(work.job), turn);
     }
   } catch (const Failure&) {
+    context.time.complete(turn, std::nullopt);
     context.hazards.protect();
     throw;
   }

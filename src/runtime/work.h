@@ -4,6 +4,7 @@
 
 #include <variant>
 
+#include "recording/command.h"
 #include "runtime/call.h"
 
 namespace dim3viz::runtime {
@@ -64,6 +65,7 @@ struct Turn {
   Clock after;          ///< It may leave out what the host has waited for.
   unsigned stream = 0;  ///< As `recorded::Event::stream`.
   bool in_graph = false;
+  timed::Ticket ticket = 0;  ///< If it takes time.
 };
 
 // These check a call's arguments as the real runtime does, and throw Failure.
