@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "app/commands/run_times.h"
 #include "base/text.h"
 #include "compile/nvcc.h"
 #include "launch/gpu_model.h"
@@ -87,7 +88,8 @@ std::string run_verdict(const Recording& recording) {
       recording.races_checked ? "" : " Races were not checked.", how_it_ended(recording));
 }
 
-Json json_run_launch(const recorded::Event& event, const recorded::KernelLaunch& launched) {
+Json json_run_launch(const recorded::Event& event, const recorded::KernelLaunch& launched,
+                     Json modelled) {
   return {{"kernel", launched.kernel},
           {"file", event.place.file},
           {"line", event.place.line},
@@ -98,7 +100,8 @@ Json json_run_launch(const recorded::Event& event, const recorded::KernelLaunch&
           {"arguments", launched.arguments},
           {"instructions", launched.instructions},
           {"repeated", launched.repeated},
-          {"error", event.error.empty() ? Json() : Json(event.error)}};
+          {"error", event.error.empty() ? Json() : Json(event.error)},
+          {"modelled", std::move(modelled)}};
 }
 
 }  // namespace
@@ -123,6 +126,8 @@ void print_run_report(const Recording& recording, const std::string& real_gpu) {
   for (const recorded::Remark& remark : remarks_by_severity(recording))
     print_remark(recording, remark);
   if (!recording.remarks.empty()) fmt::print(stderr, "\n");
+  if (const std::string times = modelled_times_text(recording); !times.empty())
+    fmt::print(stderr, "dim3viz: {}", times);
   if (!recording.refusal.empty()) fmt::print(stderr, "dim3viz: {}\n", recording.refusal);
   if (!real_gpu.empty()) fmt::print(stderr, "dim3viz: {}\n", real_gpu);
   fmt::print(stderr, "dim3viz: {}\n", run_verdict(recording));
@@ -133,8 +138,13 @@ Json json_run_report(const Recording& recording) {
   Json findings = Json::array(), launches = Json::array();
   for (const recorded::Remark& remark : remarks_by_severity(recording))
     findings.emplace_back(json_findings({remark.finding})[0])["count"] = remark.count;
-  for (const recorded::Event& event : recording.events) {
-    if (event.launched) launches.push_back(json_run_launch(event, *event.launched));
+  const std::vector<const timed::Span*> spans = modelled_launches(recording);
+  for (std::size_t i = 0; i < spans.size(); ++i) {
+    const recorded::Event& event = recording.events[i];
+    if (!event.launched) continue;
+    launches.push_back(json_run_launch(
+        event, *event.launched,
+        spans[i] != nullptr ? json_modelled_launch(*recording.modelled, *spans[i]) : Json()));
   }
   const bool is_refused = recording.ending == Ending::refused;
   return {{"files", recording.files},
@@ -148,8 +158,9 @@ Json json_run_report(const Recording& recording) {
            {{"launches", recording.counts.launches},
             {"copies", recording.counts.copies},
             {"memsets", recording.counts.memsets}}},
+          {"modelled", json_modelled_run(recording)},
           {"findings", findings},
-          {"launches", launches}};
+          {"launches", std::move(launches)}};
 }
 
 }  // namespace dim3viz

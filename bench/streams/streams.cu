@@ -48,7 +48,8 @@ void report(const std::string& what, const std::function<double()>& measure) {
 double time_of(const Action& action) {
   const auto start = std::chrono::steady_clock::now();
   action();
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start)
+      .count();
 }
 
 /// How long the calls take, each of `count`.
@@ -194,7 +195,8 @@ void overlaps() {
   total("a diamond as a graph", [&] { cudaGraphLaunch(graph, a); });
 
   constexpr std::size_t chunk = most_bytes / 4;
-  total("two copies in", [&] { copy(device, pinned, chunk, a), copy(device + chunk, pinned, chunk, b); });
+  total("two copies in",
+        [&] { copy(device, pinned, chunk, a), copy(device + chunk, pinned, chunk, b); });
   total("a copy in and a copy out",
         [&] { copy(device, pinned, chunk, a), copy(pinned + chunk, device + chunk, chunk, b); });
   for (char* const host : {pinned, pageable}) {

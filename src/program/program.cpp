@@ -102,7 +102,8 @@ void build_and_run(const ProgramRequest& request, ProgramRun& run, Progress& pro
 
   Recording& recording = run.recording;
   Scheduler scheduler({.gpu = recording.gpu});
-  read_journal(settings.journal, recording, [&](const timed::Command& command) { scheduler.take(command); });
+  read_journal(settings.journal, recording,
+               [&](const timed::Command& command) { scheduler.take(command); });
   recording.modelled = std::move(scheduler).finish();
   name_transfers(*recording.modelled, recording);
   recording.output = std::move(end.output);

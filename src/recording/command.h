@@ -42,7 +42,8 @@ struct Command {
   enum Kind : std::uint8_t {
     call,         ///< It has `work`'s name, and keeps its thread busy for that one's duration.
     linger,       ///< The call keeps its thread busy for `work.duration` more.
-    submit,       ///< Gives `work` to `stream`, or to the graph that is being launched. A node also waits for `event`.
+    submit,       ///< Gives `work` to `stream`, or to the graph that is being launched. A node also
+                  ///< waits for `event`.
     record,       ///< Likewise for the place of `event`.
     await_event,  ///< Later work in `stream` waits for `event`.
     begin_graph,  ///< In `stream`. It waits for the last launch that had the same `event`.

@@ -1,7 +1,8 @@
 #pragma once
 
 // Values as bytes. A number takes seven bits to a byte, lowest first, but a double has its own
-// eight bytes. A list is its length and then its items, and a struct is the fields that its `describe` names, in that order.
+// eight bytes. A list is its length and then its items, and a struct is the fields that its
+// `describe` names, in that order.
 
 #include <array>
 #include <bit>

@@ -42,7 +42,7 @@ void read_numbered(recorded::Reader& reader, std::vector<T>& list) {
 }
 
 void read_entry(recorded::Reader reader, Recording& recording,
- const std::function<void(const timed::Command&)>& take) {
+                const std::function<void(const timed::Command&)>& take) {
   Entry kind{};
   reader(recorded::UpTo{kind, Entry::pages});
   switch (kind) {
@@ -166,7 +166,7 @@ std::optional<recorded::Snapshot> Journal::snapshot(const sim::Memory& memory,
 }
 
 void read_journal(const std::filesystem::path& file, Recording& recording,
- const std::function<void(const timed::Command&)>& take) try {
+                  const std::function<void(const timed::Command&)>& take) try {
   std::ifstream stream(file, std::ios::binary);
   std::string bytes;
   for (Length length = 0; stream.read(reinterpret_cast<char*>(&length), sizeof length);) {

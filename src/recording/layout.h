@@ -108,7 +108,8 @@ void describe(auto& io, Is<Counts> auto& value) {
 }
 
 void describe(auto& io, Is<timed::Span> auto& value) {
-  auto& [start, end, bytes, name, track, parent, shape, recorded, kind, direction, pageable] = value;
+  auto& [start, end, bytes, name, track, parent, shape, recorded, kind, direction, pageable] =
+      value;
   io(start, end, bytes, name, track, parent, shape, recorded, UpTo{kind, timed::Span::event},
      UpTo{direction, timed::Direction::within_host}, pageable);
 }
@@ -140,8 +141,8 @@ void describe(auto& io, Is<timed::GraphLaunch> auto& value) {
 
 void describe(auto& io, Is<Activity> auto& value) {
   auto& [origin, gpu, names, tracks, shapes, spans, waits, races, graphs, notes] = value;
-  io(UpTo{origin, Activity::Origin::pytorch}, gpu, names, tracks, shapes, spans, waits, races, graphs,
-     notes);
+  io(UpTo{origin, Activity::Origin::pytorch}, gpu, names, tracks, shapes, spans, waits, races,
+     graphs, notes);
 }
 
 /// Its packed pages are left out, since a file does not compress them again. So is `has_run`.
@@ -149,7 +150,8 @@ void describe(auto& io, Is<Recording> auto& value) {
   auto& [files, arguments, sources, gpu, races_checked, modules, buffers, events, remarks, counts,
          pages, modelled, measured, output, ending, exit_status, refusal, has_run] = value;
   io(files, arguments, sources, gpu, races_checked, modules, buffers, events, remarks, counts,
-     pages.regions, output, UpTo{ending, Ending::refused}, exit_status, refusal, modelled, measured);
+     pages.regions, output, UpTo{ending, Ending::refused}, exit_status, refusal, modelled,
+     measured);
 }
 
 }  // namespace dim3viz::recorded

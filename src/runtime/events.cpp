@@ -96,18 +96,21 @@ void report_here(Context& context, Finding finding) {
 
 void explain_times(Context& context) {
   if (std::exchange(context.time.is_explained, true)) return;
-  report_here(context,
-              {.severity = Severity::note,
-               .code = Code::clock,
-               .cause = fmt::format("cudaEventElapsedTime gives times that are modelled for the {}, "
-                                    "not measured. Host code counts only between two events that "
-                                    "have no work for the GPU between them.", context.gpu.name),
-               .fix = "Use them to compare one version with another, and measure on a real GPU "
-                      "before you quote them."});
+  report_here(
+      context,
+      {.severity = Severity::note,
+       .code = Code::clock,
+       .cause = fmt::format("cudaEventElapsedTime gives times that are modelled for the {}, "
+                            "not measured. Host code counts only between two events that "
+                            "have no work for the GPU between them.",
+                            context.gpu.name),
+       .fix = "Use them to compare one version with another, and measure on a real GPU "
+              "before you quote them."});
 }
 
 Awaited work_of_event(cudaEvent_t handle, const StreamEvent& event) {
-  return {event.position.after, {.kind = timed::Command::wait_for_event, .event = address_of(handle)}};
+  return {event.position.after,
+          {.kind = timed::Command::wait_for_event, .event = address_of(handle)}};
 }
 
 }  // namespace
@@ -119,7 +122,8 @@ void record_event(Context& context, cudaEvent_t handle, Position& position) {
   const auto found = all.find(handle);
   if (found == all.end()) return;
   context.time.record(position, handle);
-  found->second = {found->second.flags, position, HostClock::now(), thread_number(), context.time.work_submitted(), context.site};
+  found->second = {found->second.flags,           position,    HostClock::now(), thread_number(),
+                   context.time.work_submitted(), context.site};
 }
 
 void await_event(Context& context, cudaEvent_t handle, Position& position) {
@@ -207,7 +211,8 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
                                                       context.time.time_of(start));
     // Programs also use events to time code that runs on the host alone.
     const auto on_host = *last.host_time - *first.host_time;
-    if (first.work_before == last.work_before && first.thread == last.thread && abs(on_host) > abs(between))
+    if (first.work_before == last.work_before && first.thread == last.thread &&
+        abs(on_host) > abs(between))
       between = on_host;
     elapsed = std::chrono::duration<float, std::milli>(between).count();
     explain_times(context);

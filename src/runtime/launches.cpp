@@ -76,8 +76,9 @@ Trace trace_work(Context& context, const KernelWork& work) {
 
 LaunchResult run_work(Context& context, const Site& site, const KernelWork& work) {
   Trace trace = trace_work(context, work);
-  LaunchResult result{.instructions = trace.total().instructions,
-.workload = context.time.gpu.workload(trace, work.kernel->program(), work.launch)};
+  LaunchResult result{
+      .instructions = trace.total().instructions,
+      .workload = context.time.gpu.workload(trace, work.kernel->program(), work.launch)};
   sim::FaultLog misuses;
   for (FootprintRecorder* recorder : trace.recorded<FootprintRecorder>()) {
     recorder->hand_over(result.footprint);

@@ -106,7 +106,8 @@ void ModelledTime::spend_on(const recorded::Buffer& buffer, bool frees,
   const std::string& call = context_.site.call;
   if (call.starts_with("cudaGraph")) return;
   if (buffer.kind == recorded::Buffer::managed)
-    note_once("Managed memory is modelled as if it were on the GPU. Moving its pages takes longer.");
+    note_once(
+        "Managed memory is modelled as if it were on the GPU. Moving its pages takes longer.");
   if (!call.ends_with("Async"))
     spend(timed::memory_cost(buffer.bytes, buffer.kind == recorded::Buffer::pinned, frees));
   identify_call(event);
@@ -149,9 +150,12 @@ void ModelledTime::complete_launch(const Turn& turn, std::optional<unsigned> eve
   timed::Shape shape{work.launch, bound_sentence(estimate), std::string(name_of(estimate.bound)),
                      worst.file, worst.line};
   shape.launch.shared += work.kernel->static_shared;
-  const double saved = turn.in_graph ? std::min(timed::saved_in_graph, estimate.microseconds / 2) : 0;
+  const double saved =
+      turn.in_graph ? std::min(timed::saved_in_graph, estimate.microseconds / 2) : 0;
   complete(turn, event,
-           {.duration = estimate.microseconds - saved, .fill = estimate.fill, .shape = std::move(shape)});
+           {.duration = estimate.microseconds - saved,
+            .fill = estimate.fill,
+            .shape = std::move(shape)});
 }
 
 void ModelledTime::record(Position& position, cudaEvent_t event) {
@@ -181,7 +185,10 @@ void ModelledTime::race(timed::Ticket earlier, timed::Ticket later, const std::s
 void ModelledTime::race_with_host(timed::Ticket work, const std::string& buffer) {
   if (work == 0) return;
   list_call("the host uses " + buffer, 0);
-  send({.kind = Command::race, .thread = thread_number(), .work = {.name = buffer}, .tickets = {work}});
+  send({.kind = Command::race,
+        .thread = thread_number(),
+        .work = {.name = buffer},
+        .tickets = {work}});
 }
 
 }  // namespace dim3viz::runtime

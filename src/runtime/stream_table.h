@@ -26,7 +26,9 @@ struct Stream {
   bool is_legacy() const { return handle == cudaStreamLegacy; }
   bool is_blocking() const { return (flags & cudaStreamNonBlocking) == 0; }
   timed::Stream::Kind kind() const {
-    return is_legacy() ? timed::Stream::legacy : is_blocking() ? timed::Stream::blocking : timed::Stream::non_blocking;
+    return is_legacy()     ? timed::Stream::legacy
+           : is_blocking() ? timed::Stream::blocking
+                           : timed::Stream::non_blocking;
   }
 };
 

@@ -39,7 +39,7 @@ Awaited work_of_stream(Context& context, cudaStream_t handle) {
   check_apart_from_captures(context, stream);
   // Only new work ties a blocking stream to the legacy one, so an idle one has nothing to wait for.
   return {stream.is_legacy() ? context.part<StreamTable>().position_of(stream).after : stream.given,
-{.kind = timed::Command::wait_for_stream, .stream = {stream.number, stream.kind()}}};
+          {.kind = timed::Command::wait_for_stream, .stream = {stream.number, stream.kind()}}};
 }
 
 void wait_for(Context& context, const Awaited& awaited) {
@@ -60,10 +60,13 @@ void wait_for_stream(Context& context, cudaStream_t stream) {
   wait_for(context, work_of_stream(context, stream));
 }
 
-void wait_for_device(Context& context) { wait_for(context, {context.part<Order>().everything(), {timed::Command::wait_for_device}}); }
+void wait_for_device(Context& context) {
+  wait_for(context, {context.part<Order>().everything(), {timed::Command::wait_for_device}});
+}
 
 void record_wait(Context& context, unsigned stream) {
-  context.time.identify_call(context.log.add(event_at(recorded::Event::wait, context.site, stream)));
+  context.time.identify_call(
+      context.log.add(event_at(recorded::Event::wait, context.site, stream)));
 }
 
 }  // namespace dim3viz::runtime

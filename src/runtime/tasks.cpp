@@ -125,7 +125,7 @@ void run_graph(Context& context, const Graph& graph, Position& position) {
 
 void call_host(Context& context, const Site& site, Position& position, HostFunction function) {
   context.time.submit_host_function(
- position, context.log.add(event_at(recorded::Event::host_function, site, position.stream)));
+      position, context.log.add(event_at(recorded::Event::host_function, site, position.stream)));
   start_host_function(context.part<Order>().take_turn(position), std::move(function));
 }
 

@@ -41,8 +41,9 @@ void ActivityMaker::describe(std::uint32_t span, const std::optional<Shape>& sha
   made_.spans[span].recorded = recorded;
   if (!shape) return;
   const auto& [grid, block, shared, regs, opt_in] = shape->launch;
-  const std::string key = fmt::format("{} {} {} {} {} {} {} {} {} {} {}", grid.x, grid.y, grid.z,
-                                      block.x, block.y, block.z, shared, regs, opt_in, shape->file, shape->bound);
+  const std::string key =
+      fmt::format("{} {} {} {} {} {} {} {} {} {} {}", grid.x, grid.y, grid.z, block.x, block.y,
+                  block.z, shared, regs, opt_in, shape->file, shape->bound);
   made_.spans[span].shape = interned(shapes_, key, made_.shapes, *shape);
 }
 

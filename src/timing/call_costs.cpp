@@ -6,13 +6,24 @@ namespace dim3viz::timed {
 
 double call_cost(std::string_view call) {
   // The first entry that a name starts with counts.
-  static constexpr std::pair<std::string_view, double> costs[] = {
-      {"cudaLaunchHostFunc", 2.5}, {"cudaStreamAddCallback", 2.5}, {"cudaLaunch", 3.7},
-      {"cudaMemcpy", 1.8}, {"cudaMemset", 1.1}, {"cudaEventRecord", 1.2},
-      {"cudaStreamWaitEvent", 0.2}, {"cudaEventSynchronize", 0.3}, {"cudaStreamSynchronize", 0.3},
-      {"cudaDeviceSynchronize", 0.5}, {"cudaGraphLaunch", 1.8}, {"cudaGraphInstantiate", 4},
-      {"cudaStreamCreate", 4}, {"cudaMalloc", 2}, {"cudaHostAlloc", 2}, {"cudaHostRegister", 2},
-      {"cudaHostUnregister", 2}, {"cudaFree", 2}};
+  static constexpr std::pair<std::string_view, double> costs[] = {{"cudaLaunchHostFunc", 2.5},
+                                                                  {"cudaStreamAddCallback", 2.5},
+                                                                  {"cudaLaunch", 3.7},
+                                                                  {"cudaMemcpy", 1.8},
+                                                                  {"cudaMemset", 1.1},
+                                                                  {"cudaEventRecord", 1.2},
+                                                                  {"cudaStreamWaitEvent", 0.2},
+                                                                  {"cudaEventSynchronize", 0.3},
+                                                                  {"cudaStreamSynchronize", 0.3},
+                                                                  {"cudaDeviceSynchronize", 0.5},
+                                                                  {"cudaGraphLaunch", 1.8},
+                                                                  {"cudaGraphInstantiate", 4},
+                                                                  {"cudaStreamCreate", 4},
+                                                                  {"cudaMalloc", 2},
+                                                                  {"cudaHostAlloc", 2},
+                                                                  {"cudaHostRegister", 2},
+                                                                  {"cudaHostUnregister", 2},
+                                                                  {"cudaFree", 2}};
   for (const auto& [start, cost] : costs) {
     if (call.starts_with(start)) return cost;
   }

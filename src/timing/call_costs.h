@@ -24,9 +24,9 @@ inline constexpr double saved_in_graph = 0.6;
 inline constexpr double host_function_time = 25;
 
 struct Delays {
-  double to_start = 3;   ///< From the end of a call until an idle GPU starts its work.
+  double to_start = 3;     ///< From the end of a call until an idle GPU starts its work.
   double in_stream = 0.6;  ///< From the end of some work to the start of work that waited for it.
-  double in_graph = 0.1;  ///< The same along a graph's edge.
+  double in_graph = 0.1;   ///< The same along a graph's edge.
   double to_return = 1.5;  ///< From the end of some work until a call that waited for it returns.
 };
 

@@ -31,7 +31,7 @@ void Dispatcher::remove_obstacle(Unplaced& work) {
   const Entry& entry = work.entry;
   double ready = entry.arrival;
   for (const Link& link : entry.links) {
-    const double gap = entry.is_join         ? 0
+    const double gap = entry.is_join                     ? 0
                        : link.reason == Wait::graph_edge ? delays_.in_graph
                                                          : delays_.in_stream;
     ready = std::max(ready, *link.earlier->end + gap);

@@ -70,7 +70,8 @@ std::vector<Link> StreamOrder::work_of(Stream stream) {
 
 std::vector<Link> StreamOrder::all_work() {
   std::vector<Link> links;
-  for (const auto& [key, queue] : queues_) std::ranges::copy(queue.front, std::back_inserter(links));
+  for (const auto& [key, queue] : queues_)
+    std::ranges::copy(queue.front, std::back_inserter(links));
   drop_repeats(links);
   return links;
 }

@@ -31,6 +31,11 @@ TEST_CASE("recording: a file of version 1 opens whole") {
   CHECK(std::ranges::count(recording.remarks, Code::out_of_bounds,
                            [](const recorded::Remark& remark) { return remark.finding.code; }) > 0);
 
+  REQUIRE(recording.modelled);
+  CHECK(recording.modelled->spans.empty());
+  CHECK(recording.modelled->notes.at(0).c_str() == doctest::Contains("kept no times"));
+  CHECK(!recording.measured);
+
   const std::string written = encode_recording(recording);
   CHECK(encode_recording(decode_recording(written)) == written);
 }
