@@ -1,6 +1,6 @@
 # Defines `lessons` of lessons.h. This is the order of the picker.
 set(lessons first-program dim3 warps saxpy unified-memory assert coalescing pitch memory-spaces atomics
-  occupancy transpose matmul stencil reduction scan histogram sparse rays interop)
+  occupancy latency transpose matmul stencil reduction scan histogram sparse rays interop)
 
 if(NOT has_runtime)
   list(REMOVE_ITEM lessons first-program unified-memory)

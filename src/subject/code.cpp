@@ -76,6 +76,8 @@ CodeQuestion code_question(const Scene& scene) {
   CodeQuestion question{kernel.source, kernel.trusted};
   if (!kernel.trusted) question.scene_folder = kernel.call.foreign.scene_folder;
   question.options.capability = scene.arch.capability;
+  // The instructions of a `-G` build say nothing about how a kernel really runs.
+  if (needs_of(scene).instructions) question.options.mode = Mode::optimised;
   auto& instances = question.options.instances;
   const auto add = [&](const std::string& name) {
     if (name.find('<') != std::string::npos && std::ranges::count(instances, name) == 0)

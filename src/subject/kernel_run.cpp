@@ -10,6 +10,7 @@
 #include "subject/permitted_files.h"
 #include "subject/replay.h"
 #include "subject/written_variables.h"
+#include "timing/instruction_recorder.h"
 #include "trace/variable_log.h"
 
 namespace dim3viz {
@@ -43,6 +44,11 @@ Equip equipment(const RunQuestion& question, bool& followed_all) {
       return std::make_shared<UsageRecorder>(TracedArrays(kernel, state), element);
     });
     if (question.counts_arithmetic) count_arithmetic(kernel, options);
+    if (question.follows_instructions) {
+      recorders.emplace_back([block = options.selected->block](const DeviceState&) {
+        return std::make_shared<InstructionRecorder>(block);
+      });
+    }
     if (!question.follows_values) return;
     std::optional<Dim3> only;
     if (options.launch.threads() > most_followed) only = options.selected->block;

@@ -1,1 +1,1 @@
-layer(timing cold 16 USES base launch ptx recording sim trace)
+layer(timing cold 16 HOT sm_model.cpp USES base launch ptx recording sim trace)

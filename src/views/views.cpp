@@ -3,6 +3,7 @@
 #include "views/facts/facts.h"
 #include "views/interop/interop_view.h"
 #include "views/kernel/kernel_view.h"
+#include "views/latency/latency_view.h"
 #include "views/layout/layout_view.h"
 #include "views/mapping/mapping_view.h"
 #include "views/mapping/territory.h"
@@ -16,8 +17,9 @@
 namespace dim3viz {
 
 std::span<const View* const> views() {
-  static constexpr std::array all{&layout_view,  &volume_view, &kernel_view,   &program_view,
-                                  &mapping_view, &memory_view, &schedule_view, &interop_view};
+  static constexpr std::array all{&layout_view,   &volume_view,  &kernel_view,
+                                  &program_view,  &mapping_view, &memory_view,
+                                  &schedule_view, &latency_view, &interop_view};
   return all;
 }
 
