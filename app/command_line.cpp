@@ -107,7 +107,7 @@ int run_command_line(int argc, char** argv) {
       "export", "Write the figure, an animation of it, or its scene. This needs no display");
   CLI::App& check_command = *app.add_subcommand(
       "check", "Say whether a launch is legal, what it covers and how it occupies the GPU");
-  CLI::App& info_command = *app.add_subcommand("info", "Describe a volume or a recording");
+  CLI::App& info_command = *app.add_subcommand("info", "Describe a volume, a recording or a PyTorch trace");
   CLI::App& trace_command = *app.add_subcommand(
       "trace", "Run a kernel on the CPU, and report its memory traffic and its faults");
   CLI::App& gpu_child = *app.add_subcommand(gpu_child_command)->group("");

@@ -64,7 +64,7 @@ void add_scene_options(CLI::App& command, SceneOptions& options) {
   command
       .add_option(
           "FILE", options.files,
-          "A .cu or .ptx file, a recording, a volume, a JPEG, a scene, a lesson, an exported PNG "
+          "A .cu or .ptx file, a recording, a PyTorch trace, a volume, a JPEG, a scene, a lesson, an exported PNG "
           "or SVG, or a log of Compute Sanitizer or Nsight Compute. The window can open several")
       ->type_name("")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
@@ -187,7 +187,7 @@ void add_run_options(CLI::App& command, RunOptions& options) {
 }
 
 void add_info_options(CLI::App& command, InfoOptions& options) {
-  command.add_option("FILE", options.file, "A volume, a folder of slices, or a recording")
+  command.add_option("FILE", options.file, "A volume, a folder of slices, a recording or a PyTorch trace")
       ->required()
       ->type_name("");
   add_parsed(command, "--raw", options.raw, parse_raw_format, std::string(field_named("raw").help))

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "profile/open.h"
 #include "scene/fields.h"
 #include "subject/apply_log.h"
 
@@ -29,7 +30,7 @@ void LogOptions::take(std::vector<std::string>& files, FieldValues& values) {
   };
   std::erase_if(files, [&](const std::string& file) {
     // A raw volume may have any name.
-    if (values.contains("raw") || !is_log_file(file)) return false;
+    if (values.contains("raw") || !is_log_file(file) || holds_recording(file)) return false;
     std::string contents = read_log_file(file);
     // So may a kernel's source.
     const bool is_code = contents.find("__global__") != std::string::npos ||

@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
 #include "app/commands/commands.h"
+#include "app/commands/progress_line.h"
 #include "app/commands/recording_info.h"
 #include "app/commands/report.h"
 #include "base/numbers.h"
 #include "launch/notation.h"
-#include "recording/file.h"
+#include "profile/open.h"
 #include "volume/open.h"
 
 namespace dim3viz {
@@ -24,13 +25,19 @@ std::string axes_in_words(const glm::dmat3& directions) {
                      side(directions[1]), side(directions[2]));
 }
 
+Recording open_with_progress(const std::string& file) {
+  Progress progress;
+  const ProgressLine line(progress);
+  return open_recording(file, progress);
+}
+
 }  // namespace
 
 int run_info(const InfoOptions& options, bool json) {
-  if (!options.raw && is_recording_file(options.file)) {
+  if (!options.raw && holds_recording(options.file)) {
     if (options.probe || options.frame != 0)
       throw std::invalid_argument("--probe and --frame are for a volume. Leave them out.");
-    print_recording_info(load_recording(options.file), json);
+    print_recording_info(open_with_progress(options.file), json);
     return 0;
   }
   Progress progress;

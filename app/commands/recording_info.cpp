@@ -5,7 +5,9 @@
 
 #include <ranges>
 
-#include "app/commands/report.h"
+#include "app/commands/time_report.h"
+#include "launch/gpu_model.h"
+#include "profile/open.h"
 #include "subject/program.h"
 
 namespace dim3viz {
@@ -52,55 +54,84 @@ std::string ending_text(const Recording& recording) {
   }
 }
 
-/// A recording may be anyone's, and a terminal obeys control characters.
-std::string without_controls(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-  return text;
+bool is_from_pytorch(const Recording& recording) {
+  return recording.measured && recording.measured->origin == Activity::Origin::pytorch;
+}
+
+Json json_recording_info(const Recording& recording, const std::vector<Finding>& findings) {
+  Json report{{"files", recording.files},
+              {"arguments", recording.arguments},
+              {"gpu", recording.gpu.empty() ? Json() : Json(recording.gpu)},
+              {"launches", recording.counts.launches},
+              {"copies", recording.counts.copies},
+              {"memsets", recording.counts.memsets},
+              {"events", recording.events.size()},
+              {"kernels", Json::array()},
+              {"ending", ending_name(recording.ending)},
+              {"exit_status", recording.exit_status},
+              {"races_checked", recording.races_checked},
+              {"findings", json_findings(findings)},
+              {"modelled", json_times(recording.modelled)},
+              {"measured", json_times(recording.measured)}};
+  if (is_from_pytorch(recording)) report["ending"] = report["exit_status"] = nullptr;
+  for (const auto& [name, listed, replayable] : launches_by_kernel(recording)) {
+    report["kernels"].push_back(
+        {{"name", name}, {"launches", listed.size()}, {"replayable", replayable}});
+  }
+  if (!has_only_times(recording)) return report;
+  for (const Json& kernel : Json(report["measured"]["kernels"])) {
+    report["kernels"].push_back(
+        {{"name", kernel["name"]}, {"launches", kernel["launches"]}, {"replayable", Json::array()}});
+  }
+  return report;
+}
+
+void print_info_row(std::string_view label, const std::string& text) {
+  print_row(label, without_controls(text));
+}
+
+void print_origin(const Recording& recording) {
+  const std::string arguments = fmt::to_string(fmt::join(recording.arguments, " "));
+  if (has_only_times(recording)) {
+    if (!arguments.empty()) print_info_row("Command", arguments);
+    if (!recording.gpu.empty()) print_info_row("GPU", parse_gpu(recording.gpu, arch_for(90)).name);
+    return;
+  }
+  print_info_row("Program", fmt::to_string(fmt::join(recording.files, " ")));
+  if (!arguments.empty()) print_info_row("Arguments", arguments);
+  print_info_row("GPU", recording.gpu + (recording.races_checked ? ", modelled"
+                                                                 : ", modelled with no race checks"));
 }
 
 }  // namespace
 
+std::string_view ending_name(recorded::Ending ending) {
+  constexpr std::array endings{"exited", "killed", "interrupted", "refused"};
+  return endings.at(static_cast<std::size_t>(ending));
+}
+
 void print_recording_info(const Recording& recording, bool json) {
-  const auto [launches, copies, memsets] = recording.counts;
-  const std::vector<KernelLaunches> kernels = launches_by_kernel(recording);
   std::vector<Finding> findings(recording.remarks.size());
   std::ranges::transform(recording.remarks, findings.begin(), &recorded::Remark::finding);
   std::ranges::stable_sort(findings, {}, &Finding::severity);
-  if (json) {
-    constexpr std::array endings{"exited", "killed", "interrupted", "refused"};
-    Json report{{"files", recording.files},
-                {"arguments", recording.arguments},
-                {"gpu", recording.gpu},
-                {"launches", launches},
-                {"copies", copies},
-                {"memsets", memsets},
-                {"events", recording.events.size()},
-                {"kernels", Json::array()},
-                {"ending", endings.at(static_cast<std::size_t>(recording.ending))},
-                {"exit_status", recording.exit_status},
-                {"races_checked", recording.races_checked},
-                {"findings", json_findings(findings)}};
-    for (const auto& [name, listed, replayable] : kernels) {
-      report["kernels"].push_back(
-          {{"name", name}, {"launches", listed.size()}, {"replayable", replayable}});
-    }
-    return print_json(report);
+  if (json) return print_json(json_recording_info(recording, findings));
+
+  print_origin(recording);
+  print_row("Launches", grouped(recording.counts.launches));
+  for (const auto& [name, listed, replayable] : launches_by_kernel(recording)) {
+    print_info_row(
+        "", fmt::format("{} of {}: {}", grouped(listed.size()), name, replayable_text(replayable)));
   }
-  const auto row = [](std::string_view label, const std::string& text) {
-    print_row(label, without_controls(text));
-  };
-  row("Program", fmt::to_string(fmt::join(recording.files, " ")));
-  if (!recording.arguments.empty())
-    row("Arguments", fmt::to_string(fmt::join(recording.arguments, " ")));
-  row("GPU",
-      recording.gpu + (recording.races_checked ? ", modelled" : ", modelled with no race checks"));
-  row("Launches", grouped(launches));
-  for (const auto& [name, listed, replayable] : kernels)
-    row("", fmt::format("{} of {}: {}", grouped(listed.size()), name, replayable_text(replayable)));
-  row("Copies", grouped(copies));
-  row("Memsets", grouped(memsets));
-  row("Ending", ending_text(recording));
-  row("Findings", findings.empty() ? "None" : grouped(findings.size()));
+  print_row("Copies", grouped(recording.counts.copies));
+  print_row("Memsets", grouped(recording.counts.memsets));
+  for (const auto* activity : {&recording.modelled, &recording.measured}) {
+    if (!*activity) continue;
+    std::string_view label = "Time";
+    for (const std::string& line : time_lines(**activity)) print_row(std::exchange(label, ""), line);
+  }
+  if (!is_from_pytorch(recording)) print_info_row("Ending", ending_text(recording));
+  if (has_only_times(recording)) return;
+  print_row("Findings", findings.empty() ? "None" : grouped(findings.size()));
   for (Finding& finding : findings) {
     finding.cause = without_controls(finding.cause);
     finding.fix = without_controls(finding.fix);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace dim3viz {
 
 Json json_findings(const std::vector<Finding>& findings) {
@@ -27,6 +29,11 @@ void print_json(const Json& object) {
 
 void print_row(std::string_view label, std::string_view value) {
   fmt::print("{:<12}{}\n", label, value);
+}
+
+std::string without_controls(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
+  return text;
 }
 
 void print_finding(std::FILE* to, const Finding& finding) {

@@ -21,6 +21,9 @@ void print_json(const Json& object);
 /// "Label       value"
 void print_row(std::string_view label, std::string_view value);
 
+/// A recording may be anyone's, and a terminal obeys control characters.
+std::string without_controls(std::string text);
+
 void print_finding(std::FILE* to, const Finding& finding);
 
 }  // namespace dim3viz

@@ -10,7 +10,7 @@
 #include "export/saved_scene.h"
 #include "gpu/devices.h"
 #include "raster/painter.h"
-#include "recording/file.h"
+#include "profile/open.h"
 #include "subject/reference.h"
 
 namespace dim3viz {
@@ -34,7 +34,7 @@ void name_the_source(SceneOptions& options) {
       return;
     throw std::invalid_argument("trace needs a FILE. Name a .cu or .ptx file, or give --example.");
   }
-  if (is_scene_file(options.files.front()) || is_recording_file(options.files.front()) ||
+  if (is_scene_file(options.files.front()) || holds_recording(options.files.front()) ||
       options.has("source") || options.has("example"))
     return;
   options.values["source"] = options.files.front();

@@ -5,9 +5,8 @@
 #include "display/window_memory.h"
 #include "export/saved_scene.h"
 #include "lesson/library.h"
-
+#include "profile/open.h"
 #include "scene/another_file.h"
-
 #include "workspace/present_gpu.h"
 
 namespace dim3viz {
@@ -48,7 +47,7 @@ void Session::open_files(std::vector<std::filesystem::path> files) {
   std::filesystem::path log_file;
   std::erase_if(files, [&](const std::filesystem::path& file) {
     const bool is_log =
-        !is_scene_file(file) && !is_lesson_file(file) && !is_kernel_file(file) && is_log_file(file);
+        !is_scene_file(file) && !is_lesson_file(file) && !is_kernel_file(file) && is_log_file(file) && !holds_recording(file);
     if (is_log) log_file = file;
     return is_log;
   });

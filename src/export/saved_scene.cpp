@@ -10,7 +10,8 @@
 #include "export/html_file.h"
 #include "export/png_file.h"
 #include "export/svg_file.h"
-#include "recording/file.h"
+#include "profile/open.h"
+#include "profile/pytorch.h"
 #include "scene/another_file.h"
 #include "scene/permission.h"
 #include "scene/scene_json.h"
@@ -43,7 +44,10 @@ std::optional<Scene> scene_in(const fs::path& path) try {
 
 }  // namespace
 
-bool is_scene_file(const fs::path& path) { return format_of(path).has_value(); }
+bool is_scene_file(const fs::path& path) {
+  const auto format = format_of(path);
+  return format && (format != Format::json || !is_pytorch_trace(path));
+}
 
 bool is_kernel_file(const fs::path& path) { return source_kind(path) != SourceKind::none; }
 
@@ -66,7 +70,7 @@ Scene scene_for_file(Scene current, const fs::path& path) {
   const std::string extension = folded(path.extension().string());
   if (extension == ".jpg" || extension == ".jpeg" || (extension == ".png" && !scene_in(path))) {
     show_picture(current, path);
-  } else if (is_recording_file(path)) {
+  } else if (holds_recording(path)) {
     show_program(current, {.recording = path});
     current.kernel.trusted = true;
   } else if (is_kernel_file(path)) {

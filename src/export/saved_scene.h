@@ -5,7 +5,7 @@
 
 namespace dim3viz {
 
-/// By its name: one of the formats that dim3viz exports.
+/// By its name: one of the formats that dim3viz exports, unless it holds a PyTorch trace.
 bool is_scene_file(const std::filesystem::path& path);
 bool is_kernel_file(const std::filesystem::path& path);
 

@@ -96,7 +96,7 @@ std::vector<Field> program_fields() {
        "A source file of a whole program, which the window offers to run; give it again for more",
        Typed{"FILE", parse_program, [](const Scene& s) { return as_lines(s.program.source.files); },
              true}},
-      {"recording", "Recording", Section::custom, "A file that `run --record` has written",
+      {"recording", "Recording", Section::custom, "A file that `run` or `capture` has recorded, or a PyTorch trace",
        Typed{"FILE", [](Scene& s, Text t) { show_program(s, {.recording = t}); },
              [](const Scene& s) { return s.program.source.recording.string(); }}},
       {"example-program", "Example program", Section::custom,

@@ -8,6 +8,7 @@
 #include "assets/programs.h"
 #include "base/text.h"
 #include "compile/user_files.h"
+#include "profile/open.h"
 #include "recording/file.h"
 #include "subject/permitted_files.h"
 
@@ -37,11 +38,19 @@ Recording sources_alone(const ProgramSource& source) {
 
 }  // namespace
 
-std::shared_ptr<const Recording> load_program(const ProgramSource& source) {
+std::shared_ptr<const Recording> load_program(const ProgramSource& source, Progress& progress) {
   if (!source.recording.empty())
-    return std::make_shared<const Recording>(load_recording(source.recording));
+    return std::make_shared<const Recording>(open_recording(source.recording, progress));
   return std::make_shared<const Recording>(
       source.example.empty() ? sources_alone(source) : example_recording(source.example));
+}
+
+bool choose_view_of(const Recording& recording, Scene& scene) {
+  if (!has_only_times(recording) || scene.view->name != "program") return false;
+  const auto timeline = std::ranges::find(views(), "timeline", &View::name);
+  if (timeline == views().end()) return false;
+  switch_view(scene, *timeline);
+  return true;
 }
 
 ProgramSource sample_program() { return {.example = embedded::programs().empty() ? "" : "add"}; }

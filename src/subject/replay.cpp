@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "profile/open.h"
 #include "recording/encoding.h"
 #include "recording/restore.h"
 #include "recording/run_settings.h"
@@ -16,7 +17,15 @@ bool is_launch_of(const recorded::KernelLaunch& launch, const std::string& name)
   return name.empty() || launch.kernel == name || launch.kernel.starts_with(name + "<");
 }
 
+void require_code(const Recording& recording) {
+  if (!has_only_times(recording)) return;
+  throw std::invalid_argument(
+      "A capture or a PyTorch trace has its kernels' times but not their code, so none can be "
+      "replayed. Use the timeline view, or `dim3viz info`.");
+}
+
 unsigned place_of_launch(const Recording& recording, unsigned number) {
+  require_code(recording);
   const std::vector<unsigned> places = launch_events(recording);
   if (number > places.size()) {
     throw std::invalid_argument(fmt::format(
@@ -109,6 +118,7 @@ std::shared_ptr<const LoadedCode> load_replay(const ReplayQuestion& question,
 }
 
 unsigned first_replayable(const Recording& recording, const std::string& kernel) {
+  require_code(recording);
   unsigned number = 0, first = 0;
   for (const unsigned place : launch_events(recording)) {
     const recorded::KernelLaunch& launch = *recording.events[place].launched;
@@ -126,7 +136,7 @@ unsigned first_replayable(const Recording& recording, const std::string& kernel)
 }
 
 void take_recorded_gpu(Scene& scene, const Recording& recording) {
-  if (!recording.has_run || !std::exchange(scene.program.open.gpu, false)) return;
+  if (!recording.has_run || !std::exchange(scene.program.open.gpu, false) || recording.gpu.empty()) return;
   scene.gpu = parse_gpu(recording.gpu, arch_for(90));
   scene.arch = scene.gpu->arch;
 }

@@ -82,7 +82,7 @@ struct Fetcher {
     return load_buffer_volume(question, *progress);
   }
 
-  Supply operator()(const ProgramSource& source) const { return load_program(source); }
+  Supply operator()(const ProgramSource& source) const { return load_program(source, *progress); }
 
   Supply operator()(const ChronicleQuestion& question) const {
     return std::make_shared<const Chronicles>(question.recording);

@@ -9,6 +9,7 @@
 #include "scene/beside.h"
 #include "subject/comparison.h"
 #include "subject/reference.h"
+#include "subject/program.h"
 #include "subject/replay.h"
 #include "subject/verdict.h"
 
@@ -59,6 +60,7 @@ class Examiner {
   bool take_recording() {
     if (!take(subject_.scene.program.source, subject_.recording)) return false;
     take_recorded_gpu(subject_.scene, *subject_.recording);
+    if (choose_view_of(*subject_.recording, subject_.scene)) needs_ = needs_of(subject_.scene);
     return !needs_.chronicles || take(ChronicleQuestion{subject_.recording}, subject_.chronicles);
   }
 
