@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "app/commands/capture.h"
 #include "app/commands/commands.h"
 #include "app/commands/puzzles.h"
 #include "app/commands/trace.h"
@@ -90,6 +91,7 @@ int run_command_line(int argc, char** argv) {
   InfoOptions info;
   TraceFlags tracing;
   RunOptions running;
+  CaptureOptions capturing;
   LessonOptions lesson;
   std::string gpu_job;
   std::string frame_answer;
@@ -103,11 +105,14 @@ int run_command_line(int argc, char** argv) {
   app.require_subcommand(0, 1);
   CLI::App& run_command = *app.add_subcommand(
       "run", "Build and run a whole program with no GPU, and report its mistakes");
+  CLI::App& capture_command = *app.add_subcommand(
+      "capture", "Record the launches and copies of any CUDA program on a real GPU");
   CLI::App& export_command = *app.add_subcommand(
       "export", "Write the figure, an animation of it, or its scene. This needs no display");
   CLI::App& check_command = *app.add_subcommand(
       "check", "Say whether a launch is legal, what it covers and how it occupies the GPU");
-  CLI::App& info_command = *app.add_subcommand("info", "Describe a volume, a recording or a PyTorch trace");
+  CLI::App& info_command =
+      *app.add_subcommand("info", "Describe a volume, a recording or a PyTorch trace");
   CLI::App& trace_command = *app.add_subcommand(
       "trace", "Run a kernel on the CPU, and report its memory traffic and its faults");
   CLI::App& gpu_child = *app.add_subcommand(gpu_child_command)->group("");
@@ -129,6 +134,7 @@ int run_command_line(int argc, char** argv) {
   add_export_options(export_command, picture);
   add_info_options(info_command, info);
   add_run_options(run_command, running);
+  add_capture_options(capture_command, capturing);
   for (CLI::App* command : {&app, &export_command, &check_command, &doctor_command}) {
     add_parsed(*command, "--renderer", renderer, parse_render_path, "How pixels are made")
         ->type_name("auto|interop|copy|cpu");
@@ -147,7 +153,7 @@ int run_command_line(int argc, char** argv) {
   gpu_child.add_option("FOLDER", gpu_job)->required();
 
   try {
-    parse_arguments(app, argc, argv, running.request);
+    parse_arguments(app, argc, argv, running.request, capturing);
   } catch (const CLI::Success& done) {
     return app.exit(done);
   } catch (const CLI::ParseError& error) {
@@ -159,8 +165,9 @@ int run_command_line(int argc, char** argv) {
     return 0;
   }
   if (frame_child) return run_frame_timer(frame_answer);
-  if (export_command || trace_command || run_command) protect_inputs();
+  if (export_command || trace_command || run_command || capture_command) protect_inputs();
   if (run_command) return run_whole_program(running);
+  if (capture_command) return run_capture(capturing);
   std::optional<AtShutdown> last_action;
   if (export_command) last_action.emplace(exit_if_cancelled);
   if (lessons_command) return run_lessons(json);

@@ -58,13 +58,27 @@ std::vector<std::string> take_program_words(std::span<const std::string> words,
   return left;
 }
 
+/// The command follows `--`, or else starts at the first word that is no option of `capture`'s.
+std::vector<std::string> take_command(std::vector<std::string>& words) {
+  auto word = words.begin() + 1;
+  for (; word != words.end() && word->starts_with('-') && *word != "--"; ++word) {
+    const bool has_value = *word == "--record" || *word == "--report";
+    if (has_value && word + 1 != words.end() && word[1] != "--") ++word;
+  }
+  std::vector<std::string> command(word + (word != words.end() && *word == "--" ? 1 : 0),
+                                   words.end());
+  words.erase(word, words.end());
+  return command;
+}
+
 }  // namespace
 
 void add_scene_options(CLI::App& command, SceneOptions& options) {
   command
       .add_option(
           "FILE", options.files,
-          "A .cu or .ptx file, a recording, a PyTorch trace, a volume, a JPEG, a scene, a lesson, an exported PNG "
+          "A .cu or .ptx file, a recording, a PyTorch trace, a volume, a JPEG, a scene, a lesson, "
+          "an exported PNG "
           "or SVG, or a log of Compute Sanitizer or Nsight Compute. The window can open several")
       ->type_name("")
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
@@ -87,11 +101,13 @@ void add_scene_options(CLI::App& command, SceneOptions& options) {
       ->group("Scene");
 }
 
-void parse_arguments(CLI::App& app, int argc, char** argv, ProgramRequest& request) {
+void parse_arguments(CLI::App& app, int argc, char** argv, ProgramRequest& request,
+                     CaptureOptions& capture) {
   constexpr std::pair<std::string_view, std::string_view> spellings[] = {
       {"-std", "--std"}, {"-arch", "--compile-for"}};
   std::vector<std::string> words(argv + std::min(argc, 1), argv + argc);
   if (!words.empty() && words[0] == "run") words = take_program_words(words, request);
+  if (!words.empty() && words[0] == "capture") capture.command = take_command(words);
   for (std::string& word : words) {
     for (const auto& [nvccs, ours] : spellings) {
       if (word.substr(0, word.find('=')) == nvccs) word.replace(0, nvccs.size(), ours);
@@ -180,14 +196,25 @@ void add_run_options(CLI::App& command, RunOptions& options) {
       std::string(field_named("budget").help))
       ->type_name("N");
   command.add_flag("--on-gpu", options.on_gpu,
-                   "Also run it on the real GPU, and compare its output and exit status");
+                   "Also run it on the real GPU, and compare its output, exit status and times");
   command.footer(
       "nvcc's options are typed as for nvcc: -I, -D, -O, -std=, -arch=, -rdc=true, -l, -Xcompiler "
       "and others.\nThe program's own arguments follow --.");
 }
 
+void add_capture_options(CLI::App& command, CaptureOptions& options) {
+  command.add_option("--record", options.record, "The recording to write, which the window opens")
+      ->required()
+      ->type_name("FILE");
+  command.add_option("--report", options.report, "Also write the report as JSON")
+      ->type_name("FILE");
+  command.usage("Usage: dim3viz capture --record FILE [--report FILE] -- COMMAND...");
+}
+
 void add_info_options(CLI::App& command, InfoOptions& options) {
-  command.add_option("FILE", options.file, "A volume, a folder of slices, a recording or a PyTorch trace")
+  command
+      .add_option("FILE", options.file,
+                  "A volume, a folder of slices, a recording or a PyTorch trace")
       ->required()
       ->type_name("");
   add_parsed(command, "--raw", options.raw, parse_raw_format, std::string(field_named("raw").help))

@@ -3,6 +3,7 @@
 #
 #   bin/dim3viz
 #   lib/dim3viz/            libraries, the runtime for users' programs, and DCMTK's dictionary
+#   lib/dim3viz/cupti/      CUPTI, for `capture`
 #   lib/dim3viz/headless/   OpenGL and X11, for a host that has none
 #   share/                  the desktop entry, the icon, the manual and the licences
 
@@ -50,12 +51,19 @@ install(FILES assets/dim3viz.svg DESTINATION share/icons/hicolor/scalable/apps)
 install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/dim3viz)
 install(DIRECTORY docs assets/lessons DESTINATION share/doc/dim3viz)
 
+# CUPTI has an environment of its own.
+set(cupti_records NOTFOUND)
+if(TARGET inject AND DEFINED ENV{CUPTI_ROOT})
+  set(cupti_records $ENV{CUPTI_ROOT}/../../conda-meta)
+endif()
+
 install(CODE "
   set(program [[$<TARGET_FILE:dim3viz>]])
   set(program_rpath [[${program_rpath}]])
   set(runtime [[${runtime_file}]])
   set(desktop $<TARGET_FILE_NAME:dim3viz_desktop>)
   set(desktop_rpath [[$<TARGET_PROPERTY:dim3viz_desktop,INSTALL_RPATH>]])
+  set(cupti_records [[${cupti_records}]])
   set(imgui [[${IMGUI_LIBRARY}]])
   set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
   set(CMAKE_STRIP [[${CMAKE_STRIP}]])

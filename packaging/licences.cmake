@@ -1,7 +1,7 @@
 # Run by bundle.cmake: lists the conda packages that the `bundled` files of `environment` come from,
-# and those that are compiled into the program, and copies their licences.
+# those that are compiled into the program, and CUPTI's, and copies their licences.
 
-set(compiled_in cli11 cuda-cudart-static_linux-64 font-ttf-ibm-plex-sans font-ttf-source-code-pro
+set(compiled_in cli11 cuda-cupti cuda-cudart-static_linux-64 font-ttf-ibm-plex-sans font-ttf-source-code-pro
   glm nlohmann_json)
 # These leave their licence to a sister package, or to the environment's share/licenses.
 set(filed_under_libfreetype6 freetype)
@@ -28,7 +28,7 @@ endfunction()
 # Sets `texts` to the folder of a package's licence files, if it has one.
 function(find_licences name)
   file(GLOB texts ${environment}/share/licenses/${name})
-  file(GLOB path ${environment}/conda-meta/${name}-[0-9]*.json)
+  file(GLOB path ${environment}/conda-meta/${name}-[0-9]*.json ${cupti_records}/${name}-[0-9]*.json)
   if(path AND NOT texts)
     file(READ ${path} record)
     string(JSON unpacked GET "${record}" extracted_package_dir)
@@ -38,7 +38,7 @@ function(find_licences name)
 endfunction()
 
 file(REAL_PATH ${environment} real_environment)
-file(GLOB paths ${environment}/conda-meta/*.json)
+file(GLOB paths ${environment}/conda-meta/*.json ${cupti_records}/cuda-cupti-[0-9]*.json)
 foreach(path IN LISTS paths)
   string(REGEX REPLACE "^.*/(.*)-[^-]*-[^-]*$" "\\1" name ${path})
   # A record lists every file of its package, so only the lines about libraries are searched.

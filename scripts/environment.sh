@@ -7,6 +7,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # environment.yml gets a fresh one.
 prefix_for() { echo "${XDG_CACHE_HOME:-$HOME/.cache}/dim3viz/env-$(sha256sum <"$1" | cut -c1-12)"; }
 prefix=$(prefix_for "$root/environment.yml")
+# CUPTI, for `capture`, is of another CUDA version, so it has a small environment of its own.
+cupti_list=$root/src/inject/cupti.yml
+cupti_prefix=$(prefix_for "$cupti_list")
 
 # create_environment PREFIX LIST WHAT
 create_environment() {
@@ -29,7 +32,8 @@ create_environment() {
 in_environment() {
   local compiler=$prefix/bin/x86_64-conda-linux-gnu-g++
   PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix CXX=$compiler CUDAHOSTCXX=$compiler \
-    CUDACXX=$prefix/bin/nvcc env -u LIBRARY_PATH -u CUDA_HOME -u CUDA_PATH "$@"
+    CUDACXX=$prefix/bin/nvcc CUPTI_ROOT=$cupti_prefix/targets/x86_64-linux \
+    env -u LIBRARY_PATH -u CUDA_HOME -u CUDA_PATH "$@"
 }
 
 # build TARGET...: configures build/ if need be, and brings the targets up to date. CI makes warnings
@@ -53,3 +57,4 @@ build() {
 }
 
 [ -f "$prefix/.complete" ] || create_environment "$prefix" "$root/environment.yml" "the compiler and libraries"
+[ -f "$cupti_prefix/.complete" ] || create_environment "$cupti_prefix" "$cupti_list" "CUPTI"

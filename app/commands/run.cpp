@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "app/commands/run_outputs.h"
 #include "app/commands/run_report.h"
 #include "base/inputs.h"
-#include "base/output_file.h"
 #include "base/signal_override.h"
 #include "base/system.h"
 #include "program/real_gpu.h"
@@ -12,34 +12,6 @@
 
 namespace dim3viz {
 namespace {
-
-void write_run_report(const std::string& path, const Json& report) {
-  if (path.empty()) return;
-  OutputFile file(path);
-  file.write(report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
-  file.commit();
-}
-
-/// A long run must not end in a name that cannot be written.
-void check_run_outputs(const RunOptions& options) {
-  namespace fs = std::filesystem;
-  for (const std::string& file : options.request.files) note_input(file);
-  for (const std::string& path : {options.report, options.record}) {
-    if (path.empty()) continue;
-    const fs::path extension = fs::path(path).extension();
-    if (std::ranges::count(std::array{".cu", ".cuh", ".cpp", ".c", ".h"}, extension) > 0) {
-      throw std::invalid_argument(
-          fmt::format("{} is named as a source file, and would be written over. Give --report or "
-                      "--record a name of its own.",
-                      path));
-    }
-    const OutputFile trial(path);
-  }
-  if (!options.report.empty() && !options.record.empty() &&
-      fs::weakly_canonical(fs::absolute(options.report)) ==
-          fs::weakly_canonical(fs::absolute(options.record)))
-    throw std::invalid_argument("--report and --record name the same file. Give each its own.");
-}
 
 // Ctrl+C is passed on to the program while that runs, and cancels whatever comes before or after.
 std::atomic<bool> run_was_interrupted = false, program_is_running = false;
@@ -85,7 +57,8 @@ Recording record_run(const RunOptions& options) {
 }  // namespace
 
 int run_whole_program(RunOptions options) {
-  check_run_outputs(options);
+  for (const std::string& file : options.request.files) note_input(file);
+  check_run_outputs(options.report, options.record);
   ProgramRequest& request = options.request;
   request.on_terminal = true;
   request.settings.keeps_launches = !options.record.empty();

@@ -81,12 +81,11 @@ std::vector<char*> c_strings(std::vector<std::string>& texts) {
 class UserProcess {
  public:
   UserProcess(const std::filesystem::path& executable, const ProgramRequest& request,
-              Connection connection, const std::string& environment_entry, int output)
+              Connection connection, const std::vector<std::string>& environment, int output)
       : has_group_(connection != Connection::terminal) {
     namespace fs = std::filesystem;
-    std::vector<std::string> arguments = request.arguments, entries;
+    std::vector<std::string> arguments = request.arguments, entries = environment;
     arguments.insert(arguments.begin(), "./" + fs::path(request.files.at(0)).stem().string());
-    if (!environment_entry.empty()) entries.push_back(environment_entry);
     for (char** entry = environ; *entry != nullptr; ++entry) entries.emplace_back(*entry);
 
     posix_spawn_file_actions_t files;
@@ -158,14 +157,14 @@ class UserProcess {
 }  // namespace
 
 ProcessEnd run_process(const std::filesystem::path& executable, const ProgramRequest& request,
-                       Connection connection, const std::string& environment_entry,
+                       Connection connection, const std::vector<std::string>& environment,
                        Progress& progress) {
   const bool on_terminal = connection == Connection::terminal;
   std::optional<SignalOverride> on_broken_pipe;
   if (on_terminal) on_broken_pipe.emplace(SIGPIPE, [](int) {});
   const auto is_interrupted = [&] { return request.interrupted && request.interrupted(); };
   OutputPipe pipe;
-  UserProcess process(executable, request, connection, environment_entry, pipe.inlet());
+  UserProcess process(executable, request, connection, environment, pipe.inlet());
   pipe.close_inlet();
 
   ProcessEnd end;

@@ -22,10 +22,10 @@ struct ProcessEnd {
   int status = 0;
 };
 
-/// It gets one more entry in its environment, unless that is empty. Throws std::system_error if it
+/// It gets `environment` before our own entries. Throws std::system_error if it
 /// cannot start, and Cancelled.
 ProcessEnd run_process(const std::filesystem::path& executable, const ProgramRequest& request,
-                       Connection connection, const std::string& environment_entry,
+                       Connection connection, const std::vector<std::string>& environment,
                        Progress& progress);
 
 }  // namespace dim3viz

@@ -98,7 +98,7 @@ void build_and_run(const ProgramRequest& request, ProgramRun& run, Progress& pro
   if (request.on_built) request.on_built();
   ProcessEnd end = run_process(linked.executable, request,
                                request.on_terminal ? Connection::terminal : Connection::captured,
-                               as_environment_entry(settings), progress);
+                               {as_environment_entry(settings)}, progress);
 
   Recording& recording = run.recording;
   Scheduler scheduler({.gpu = recording.gpu});

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "capture/capture.h"
+#include "capture/matching.h"
 #include "compile/nvcc.h"
 #include "program/process.h"
 #include "program/unit.h"
@@ -68,13 +70,48 @@ Finding output_difference(const std::string& simulated, const std::string& real,
       "of floats may differ. If it is none of these, look for a race or an unset value."};
 }
 
+/// The runs are still compared if the real one cannot be measured.
+class RealTimes {
+ public:
+  RealTimes() {
+    try {
+      capture_.emplace();
+    } catch (const std::runtime_error& error) {
+      failure_ = error.what();
+    }
+  }
+
+  std::vector<std::string> environment() const {
+    return capture_ ? capture_->environment() : std::vector<std::string>();
+  }
+
+  /// Returns what the summary must add if there are no times.
+  std::string add_to(Recording& simulated, Progress& progress) {
+    try {
+      if (capture_) simulated.measured = capture_->read(progress).measured;
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const std::runtime_error& error) {
+      failure_ = error.what();
+    }
+    if (!simulated.measured) return " Its times were not measured. " + failure_;
+    match_recorded_events(simulated, *simulated.measured);
+    return "";
+  }
+
+ private:
+  std::optional<Capture> capture_;
+  std::string failure_;
+};
+
 RealRun run_for_real(const ProgramRequest& request, Recording& simulated, Progress& progress) {
   const Nvcc nvcc("the program", progress, build_time_limit);
-  const auto build_and_repeat = [&](const std::vector<std::string>& arguments) {
-    return run_process(build_for_real(nvcc, arguments), request, Connection::repeated, "",
+  const auto build_and_repeat = [&](const std::vector<std::string>& arguments,
+                                    const std::vector<std::string>& environment) {
+    return run_process(build_for_real(nvcc, arguments), request, Connection::repeated, environment,
                        progress);
   };
-  const ProcessEnd probe = build_and_repeat({nvcc.write("probe.cu", gpu_probe)});
+  const ProcessEnd probe = build_and_repeat({nvcc.write("probe.cu", gpu_probe)}, {});
   if (probe.status != 0) {
     throw std::runtime_error(
         fmt::format("There is no GPU that can be used ({}). Leave out --on-gpu, or run this where "
@@ -83,7 +120,8 @@ RealRun run_for_real(const ProgramRequest& request, Recording& simulated, Progre
   }
   const std::string gpu = probe.output.substr(probe.output.find(' ') + 1);
   const Arch& arch = arch_for(std::stoi(probe.output));
-  const ProcessEnd end = build_and_repeat(real_arguments(request, arch, nvcc));
+  RealTimes times;
+  const ProcessEnd end = build_and_repeat(real_arguments(request, arch, nvcc), times.environment());
 
   RealRun run{
       .ran = true, .exit_status = end.status, .same_output = end.output == simulated.output};
@@ -104,6 +142,7 @@ RealRun run_for_real(const ProgramRequest& request, Recording& simulated, Progre
                   same && end.output.size() == most_kept_output
                       ? ", but only the first 1 MiB of its output was compared"
                       : "");
+  run.summary += times.add_to(simulated, progress);
   return run;
 }
 

@@ -14,8 +14,9 @@ struct RealRun {
   std::string summary;  ///< A sentence on what came of it.
 };
 
-/// Adds any difference to the `simulated` run's findings. A program that did not end by itself, or
-/// that has an error, is not run, since a fault can stall the GPU for others.
+/// Adds any difference to the `simulated` run's findings, and the real run's times as its
+/// `measured`. A program that did not end by itself, or that has an error, is not run, since a
+/// fault can stall the GPU for others.
 RealRun compare_with_real_gpu(const ProgramRequest& request, Recording& simulated,
                               Progress& progress);
 
