@@ -1,10 +1,10 @@
 # Defines `programs` of programs.h, by running each of programs/*.cu on dim3viz's own runtime.
 if(has_runtime)
   add_executable(record_programs record_programs.cpp)
-  target_link_libraries(record_programs PRIVATE program)
+  target_link_libraries(record_programs PRIVATE profile program)
   compile_as(cold 1 record_programs)
 
-  file(GLOB programs CONFIGURE_DEPENDS programs/*.cu)
+  file(GLOB programs CONFIGURE_DEPENDS programs/*.cu programs/*.json.gz)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/programs.cpp)
   add_custom_command(OUTPUT ${source}
     COMMAND ${CMAKE_COMMAND} -E env XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/programs-cache

@@ -11,7 +11,8 @@ struct ExampleProgram {
   std::string_view recording;  ///< The bytes of its file.
 };
 
-/// One for each programs/NAME.cu, unless this build has no runtime to record them with.
+/// One for each programs/NAME.cu or NAME.json.gz, unless this build has no runtime to record them
+/// with.
 std::span<const ExampleProgram> programs();
 
 }  // namespace dim3viz::embedded

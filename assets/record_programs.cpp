@@ -1,11 +1,12 @@
 // Runs the example programs while dim3viz is built, and writes the C++ file that embeds their
-// recordings. Its arguments are that file and the programs' sources.
+// recordings. Its arguments are that file, the programs' sources, and PyTorch traces.
 
 #include <fmt/format.h>
 
 #include "base/files.h"
 #include "base/output_file.h"
 #include "base/pattern.h"
+#include "profile/pytorch.h"
 #include "program/program.h"
 #include "recording/file.h"
 
@@ -19,6 +20,7 @@ namespace fs = std::filesystem;
 std::string joined(const std::vector<fs::path>& files) {
   std::string includes = "#include <string.h>\n", calls;
   for (std::size_t i = 0; i < files.size(); ++i) {
+    if (is_pytorch_trace(files[i])) continue;
     includes += fmt::format("#define main main_{}\n#include \"{}\"\n#undef main\n", i,
                             files[i].filename().string());
     calls += fmt::format("  if (strcmp(argv[1], \"{}\") == 0) return main_{}();\n",
@@ -44,6 +46,7 @@ std::string without_folders(const std::string& ptx) {
 /// As if it had been built alone.
 Recording record(const fs::path& file) {
   Progress progress;
+  if (is_pytorch_trace(file)) return load_pytorch_trace(file, progress);
   Recording recording = run_program({.files = {"all.cu"},
                                      .arguments = {file.stem().string()},
                                      .settings = {.keeps_launches = true}},
@@ -70,7 +73,7 @@ void write_embedded(const fs::path& output, const std::vector<fs::path>& files) 
   write_whole_file("all.cu", std::as_bytes(std::span(all)));
   std::string entries;
   for (const fs::path& file : files) {
-    entries += fmt::format("{{\"{}\", \"", file.stem().string());
+    entries += fmt::format("{{\"{}\", \"", file.stem().stem().string());
     for (const char byte : encode_recording(record(file)))
       entries += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
     entries += "\"sv},\n";
