@@ -15,6 +15,10 @@ if(runtime)
   file(RPATH_SET FILE "$ENV{DESTDIR}${lib}/${runtime_name}" NEW_RPATH $ORIGIN)
 endif()
 
+if(EXISTS "$ENV{DESTDIR}${lib}/libdim3viz_capture.so")
+  file(RPATH_REMOVE FILE "$ENV{DESTDIR}${lib}/libdim3viz_capture.so")
+endif()
+
 # ImGui's package links an SDL2 shim, which opens SDL3 at start-up.
 file(GLOB opened ${environment_lib}/libSDL3.so.0)
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${program} LIBRARIES ${opened} ${runtime}

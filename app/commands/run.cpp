@@ -4,11 +4,13 @@
 
 #include "app/commands/run_outputs.h"
 #include "app/commands/run_report.h"
+#include "app/commands/time_report.h"
 #include "base/inputs.h"
 #include "base/signal_override.h"
 #include "base/system.h"
 #include "program/real_gpu.h"
 #include "recording/file.h"
+#include "subject/program.h"
 
 namespace dim3viz {
 namespace {
@@ -54,6 +56,29 @@ Recording record_run(const RunOptions& options) {
   }
 }
 
+std::string real_run_text(const RealRun& real, const Recording& recording) {
+  std::string text = real.summary;
+  if (!recording.modelled || !recording.measured) return text;
+  for (const std::string& line : time_comparison_lines(*recording.modelled, *recording.measured))
+    text += "\n  " + line;
+  return text;
+}
+
+void add_measured_times(const Recording& recording, Json& report) {
+  report["measured"] = json_times(recording.measured);
+  for (Json& launch : report["launches"]) launch["measured"] = nullptr;
+  if (!recording.measured) return;
+  const std::vector<unsigned> events = launch_events(recording);
+  for (const timed::Span& span : recording.measured->spans) {
+    const auto event = std::ranges::lower_bound(events, span.recorded);
+    if (span.kind != timed::Span::kernel || event == events.end() || *event != span.recorded)
+      continue;
+    report["launches"][static_cast<std::size_t>(event - events.begin())]["measured"] = {
+        {"start", json_microseconds(span.start)},
+        {"microseconds", json_microseconds(span.duration())}};
+  }
+}
+
 }  // namespace
 
 int run_whole_program(RunOptions options) {
@@ -69,9 +94,10 @@ int run_whole_program(RunOptions options) {
 
   std::optional<RealRun> real;
   if (options.on_gpu) real = compare_with_real_gpu(request, recording, run_progress);
-  print_run_report(recording, real ? real->summary : "");
+  print_run_report(recording, real ? real_run_text(*real, recording) : "");
   Json report = json_run_report(recording);
   if (real) {
+    add_measured_times(recording, report);
     report["on_gpu"] = {{"ran", real->ran}, {"summary", real->summary}};
     if (real->ran)
       report["on_gpu"].update(

@@ -77,9 +77,10 @@ Recording Capture::read(Progress& progress) const {
   const auto [launches, copies, memsets] = recording.counts;
   if (launches + copies + memsets > 0) return recording;
   const std::vector<std::string>& notes = recording.measured->notes;
-  throw std::runtime_error(
-      "The program started CUDA, but no launch, copy or memset was seen. " +
-      (notes.empty() ? "Check that it finds a GPU, and that its calls succeed." : notes.front()));
+  throw std::runtime_error("The program started CUDA, but no launch, copy or memset was seen. " +
+                           (notes.empty() ? "Check that it finds a GPU, that its calls succeed, "
+                                            "and that it runs no profiler of its own."
+                                          : notes.front()));
 }
 
 }  // namespace dim3viz

@@ -40,6 +40,8 @@ class LogReader {
     constexpr std::uint32_t longest_text = 1U << 20U;
     std::ifstream file(path, std::ios::binary);
     names_.clear();
+    capture_steps_.clear();
+    has_device_ = false;
     bool has_ended = false;
     std::string text;
     for (Entry entry; file.read(reinterpret_cast<char*>(&entry), sizeof entry);) {
@@ -68,12 +70,17 @@ class LogReader {
   void take(const Entry& entry, const std::string& text) {
     switch (entry.kind) {
       case Entry::name:
+        if (text.find("BeginCapture") != std::string::npos) capture_steps_[names_.size()] = 1;
+        if (text.ends_with("EndCapture")) capture_steps_[names_.size()] = -1;
         return names_.push_back(builder_.name(ptx::demangled(text)));
       case Entry::device:
+        has_device_ = true;
         return builder_.describe_device(entry.device_number, {text, entry.capability, entry.sms});
       case Entry::default_stream:
         return builder_.mark_default_stream(process_, entry.track);
       case Entry::call:
+        if (capture_steps_.contains(entry.name_number)) event_uses_.push_back(entry);
+        return take_span(entry);
       case Entry::kernel:
       case Entry::copy:
       case Entry::memset:
@@ -96,7 +103,8 @@ class LogReader {
         failure_ = text;
         break;
       case Entry::displaced:
-        is_displaced_ = true;
+        // With no GPU, the record that would show otherwise does not come.
+        is_displaced_ |= has_device_;
         break;
       case Entry::end:
         break;
@@ -122,14 +130,20 @@ class LogReader {
                  correlation_of(process_, entry.correlation));
   }
 
-  /// A wait for an event is for the place where that was last recorded.
+  /// A wait for an event is for the place where that was last recorded. While a graph is captured,
+  /// waits are reported though they do nothing yet, and records are not.
   void add_event_waits() {
     std::ranges::stable_sort(event_uses_, {}, &Entry::correlation);
     std::map<std::uint32_t, const Entry*> records;
+    int open_captures = 0;
     for (const Entry& use : event_uses_) {
+      if (use.kind == Entry::call) {
+        open_captures = std::max(0, open_captures + capture_steps_.at(use.name_number));
+        continue;
+      }
       if (use.kind == Entry::event_record) records[use.event] = &use;
       const auto record = records.find(use.event);
-      if (use.kind == Entry::event_record || record == records.end()) continue;
+      if (use.kind == Entry::event_record || record == records.end() || open_captures > 0) continue;
       profiled::StatedWait wait{
           .call = correlation_of(process_, use.correlation),
           .awaited_stream = record->second->track,
@@ -168,10 +182,12 @@ class LogReader {
   profiled::ActivityBuilder builder_;
   std::uint32_t process_ = 0;
   std::vector<std::uint32_t> names_;  ///< The builder's, by this process's numbers.
+  std::map<std::size_t, int>
+      capture_steps_;  ///< For names: 1 begins a graph's capture, -1 ends it.
   std::vector<Entry> event_uses_;
   recorded::Counts unlisted_;
   std::uint64_t unfinished_ = 0, dropped_ = 0, cut_short_ = 0;
-  bool is_full_ = false, is_displaced_ = false;
+  bool has_device_ = false, is_full_ = false, is_displaced_ = false;
   std::string failure_;
 };
 

@@ -21,7 +21,8 @@ constexpr std::uint32_t oldest_cupti = 18, first_unknown_cupti = 140000;
 /// `cudaGetDevice` for each launch. These parts of names leave the calls that work or wait.
 constexpr auto parts_of_wanted_calls = std::to_array<std::string_view>(
     {"Launch", "Memcpy", "Memset", "Synchronize", "WaitEvent", "EventRecord", "Malloc", "Alloc",
-     "Free", "HostRegister", "HostUnregister", "Prefetch", "GraphInstantiate", "DeviceReset"});
+     "Free", "HostRegister", "HostUnregister", "Prefetch", "GraphInstantiate", "BeginCapture",
+     "EndCapture", "DeviceReset"});
 
 /// Some have these parts too, but only set something up.
 constexpr auto parts_of_unwanted_calls =
@@ -60,7 +61,6 @@ void enable_details(void* library, const Cupti& cupti, std::uint32_t version) {
                           CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMCPY2,
                           CUPTI_ACTIVITY_KIND_MEMSET, CUPTI_ACTIVITY_KIND_SYNCHRONIZATION})
     cupti.enable(kind);
-  if (std::getenv("NO_CALLS")) return;
   // Those of CUDA 12.8 and 12.9 also time each event on the GPU, which disturbs its streams.
   if (version < 26 || version >= 130000) cupti.enable(CUPTI_ACTIVITY_KIND_CUDA_EVENT);
   enable_calls(library, cupti, "cuptiActivityEnableRuntimeApi", CUPTI_CB_DOMAIN_RUNTIME_API,
@@ -89,6 +89,13 @@ std::string start_library(void* library, Cupti& cupti, CUpti_BuffersCallbackRequ
     return "it is not the CUPTI of CUDA 12 or 13";
 
   find_function(library, "cuptiActivityEnableAndDump", cupti.dump);
+  // Our buffers are cleared already, so the program's threads need not clear them.
+  if (decltype(&cuptiActivitySetAttribute) set = nullptr;
+      find_function(library, "cuptiActivitySetAttribute", set)) {
+    std::uint8_t yes = 1;
+    std::size_t size = sizeof yes;
+    set(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &yes);
+  }
   set_thread_ids(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM);
   CUptiResult result = cupti.register_callbacks(give_buffer, take_buffer);
   if (result == CUPTI_SUCCESS) result = cupti.enable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL);

@@ -10,6 +10,7 @@
 #include <optional>
 #include <thread>
 
+#include "inject/buffers.h"
 #include "inject/log_writer.h"
 
 namespace dim3viz::injected {
@@ -17,10 +18,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t buffer_bytes = 1U << 20U;
-
 /// A process that is killed outright loses what it did in about this time.
-constexpr auto flush_period = 50ms;
+constexpr auto flush_period = 25ms;
 
 /// A program that has crashed may hold a lock that CUPTI needs.
 constexpr auto wait_after_signal = 2s;
@@ -33,7 +32,7 @@ std::atomic<bool> log_has_ended = false;
 std::atomic<unsigned> buffers_taken = 0;
 
 void CUPTIAPI give_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t* most_records) {
-  *buffer = static_cast<std::uint8_t*>(std::malloc(buffer_bytes));
+  *buffer = take_spare_buffer();
   *size = *buffer == nullptr ? 0 : buffer_bytes;
   *most_records = 0;
 }
@@ -42,7 +41,7 @@ void CUPTIAPI take_buffer(CUcontext /*context*/, std::uint32_t /*stream*/, std::
                           std::size_t /*size*/, std::size_t used) {
   if (!log_has_ended && getpid() == logging_process) process_log->take_buffer(buffer, used);
   ++buffers_taken;
-  std::free(buffer);
+  keep_spare_buffer(buffer);
 }
 
 bool wait_for_end() {
@@ -58,7 +57,7 @@ bool wait_for_end() {
 /// CUPTI reports to whoever has asked last. If that is still us, a record that we ask for arrives.
 bool is_displaced() {
   const unsigned before = buffers_taken;
-  if (loaded_cupti.dump == nullptr || std::getenv("NO_DUMP") ||
+  if (loaded_cupti.dump == nullptr ||
       loaded_cupti.dump(CUPTI_ACTIVITY_KIND_DEVICE) != CUPTI_SUCCESS)
     return false;
   loaded_cupti.flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
@@ -66,8 +65,7 @@ bool is_displaced() {
 }
 
 void keep_flushing() {
-  while (!wait_for_end())
-    if (!std::getenv("NO_FLUSH")) loaded_cupti.flush(0);
+  while (!wait_for_end()) loaded_cupti.flush(0);
   loaded_cupti.flush(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
   if (is_displaced()) process_log->write({.kind = captured::Entry::displaced});
   process_log->write({.kind = captured::Entry::end});
