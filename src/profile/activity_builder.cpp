@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <set>
 
 #include "launch/gpu_model.h"
@@ -76,16 +77,35 @@ std::uint32_t ActivityBuilder::shape(const Launch& launch) {
 
 void ActivityBuilder::add(Span span, Interval when, Correlation correlation,
                           std::uint32_t operation) {
-  // A double cannot hold the nanoseconds since 1970.
-  if (!zero_) zero_ = when.start;
-  span.start = static_cast<double>(when.start - *zero_);
-  span.end = static_cast<double>(when.end - *zero_);
   span.parent = none;
-  entries_.push_back({span, correlation, operation, static_cast<std::uint32_t>(entries_.size())});
+  entries_.push_back(
+      {span, when, correlation, operation, static_cast<std::uint32_t>(entries_.size())});
 }
 
 void ActivityBuilder::mark_default_stream(std::uint32_t process, std::uint64_t number) {
   default_streams_.emplace_back(process, number);
+}
+
+/// A double cannot hold the nanoseconds since 1970, so times are counted from the middle of the
+/// run. Profilers have also dated single events to 1970, which would shrink all others to nothing.
+void ActivityBuilder::set_times() {
+  constexpr std::int64_t farthest = std::chrono::nanoseconds(std::chrono::days(100)).count();
+  if (entries_.empty()) return;
+  const auto middle = entries_.begin() + std::ssize(entries_) / 2;
+  std::ranges::nth_element(entries_, middle, {}, [](const Entry& each) { return each.when.start; });
+  const std::int64_t zero = middle->when.start;
+  const std::size_t strays = std::erase_if(entries_, [&](const Entry& entry) {
+    const bool is_stray = entry.when.start - zero < -farthest || entry.when.end - zero > farthest;
+    if (is_stray) count_spans(entry.span.kind, 1, strays_);
+    return is_stray;
+  });
+  if (strays > 0)
+    activity_.notes.push_back(
+        fmt::format("Left out for impossible times: {}.", counted(strays, "event")));
+  for (Entry& entry : entries_) {
+    entry.span.start = static_cast<double>(entry.when.start - zero);
+    entry.span.end = static_cast<double>(entry.when.end - zero);
+  }
 }
 
 /// What encloses a span, or has submitted it, comes first even if they start together.
@@ -199,13 +219,14 @@ void ActivityBuilder::name_gpu() {
 
 Recording ActivityBuilder::finish(Activity::Origin origin, Progress& progress) {
   activity_.origin = origin;
-  for (const auto step : {&ActivityBuilder::sort_entries, &ActivityBuilder::follow_operations,
-                          &ActivityBuilder::link_calls, &ActivityBuilder::nest_ranges}) {
+  for (const auto step : {&ActivityBuilder::set_times, &ActivityBuilder::sort_entries,
+                          &ActivityBuilder::follow_operations, &ActivityBuilder::link_calls,
+                          &ActivityBuilder::nest_ranges}) {
     progress.check();
     (this->*step)();
   }
 
-  Recording recording;
+  Recording recording{.counts = strays_};
   std::vector<Correlation> correlations;
   correlations.reserve(entries_.size());
   activity_.spans.reserve(entries_.size());

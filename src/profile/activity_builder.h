@@ -67,7 +67,8 @@ class ActivityBuilder {
 
  private:
   struct Entry {
-    timed::Span span;  ///< Its times are nanoseconds from `zero_`.
+    timed::Span span;  ///< Its times are nanoseconds, once `set_times` has given it any.
+    Interval when;
     Correlation correlation = 0;
     std::uint32_t operation = 0, arrival = 0;
   };
@@ -75,6 +76,7 @@ class ActivityBuilder {
   using TrackKey = std::tuple<bool, std::uint32_t, unsigned, std::uint64_t>;
 
   std::uint32_t track(const TrackKey& key);
+  void set_times();
   void sort_entries();
   void follow_operations();
   void link_calls();
@@ -85,7 +87,7 @@ class ActivityBuilder {
   Activity activity_;
   std::vector<Entry> entries_;
   std::vector<StatedWait> stated_;
-  std::optional<std::int64_t> zero_;
+  recorded::Counts strays_;
   std::unordered_map<std::string, std::uint32_t> names_;
   std::map<TrackKey, std::uint32_t> tracks_;
   std::map<std::array<unsigned, 8>, std::uint32_t> shapes_;

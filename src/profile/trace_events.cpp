@@ -21,7 +21,15 @@ constexpr std::size_t longest_name = 4096;
 constexpr std::size_t longest_value = 64U << 20U;
 
 /// The spellings of all versions. A number is `TraceItem::Number`.
-enum Key : std::uint8_t { phase = TraceItem::number_count, category, name, args, grid, block, other };
+enum Key : std::uint8_t {
+  phase = TraceItem::number_count,
+  category,
+  name,
+  args,
+  grid,
+  block,
+  other
+};
 
 std::uint8_t key_of(std::string_view text) {
   static const std::unordered_map<std::string_view, std::uint8_t> keys{
@@ -158,14 +166,14 @@ class ItemReader : public JsonReader {
   }
 
   bool string(std::string& text) {
-    if (key_ == other) return true;
+    if (key_ == other && extents_ == nullptr) return true;
     if (text.size() > longest_name) text.resize(longest_name);
     if (key_ == phase) item_.phase = text;
     if (key_ == category) item_.category = text;
     if (key_ == name) item_.name = text;
     if (key_ == TraceItem::pid) item_.process = text;
     if (key_ == TraceItem::tid) item_.thread = text;
-    if (key_ >= TraceItem::number_count) return true;
+    if (key_ >= TraceItem::number_count && extents_ == nullptr) return true;
     const auto value = to_number<long double>(std::string_view(text).substr(text.rfind(' ') + 1));
     return !value || number(*value);
   }
@@ -247,7 +255,8 @@ class TextCursor {
   [[gnu::noinline]] bool take_piece() {
     progress_.report(text_.fraction());
     lines_ += count_lines();
-    since_key_ = std::exchange(keys_, reader_.keys) == reader_.keys ? since_key_ + piece_.size() : 0;
+    since_key_ =
+        std::exchange(keys_, reader_.keys) == reader_.keys ? since_key_ + piece_.size() : 0;
     if (since_key_ > longest_value) {
       throw std::invalid_argument(fmt::format(
           "the trace is damaged (a value is longer than {} MiB). Profile the program again.",

@@ -67,19 +67,19 @@ TraceText::TraceText(const std::filesystem::path& path)
 }
 
 std::size_t TraceText::read_block(std::string& into) {
-  const std::size_t before = into.size();
-  into.resize(before + text_block_bytes);
-  const int count = gzread(file_.get(), &into[before], text_block_bytes);
-  into.resize(before + static_cast<std::size_t>(std::max(count, 0)));
-  if (count > 0) return into.size() - before;
-  int error = Z_OK;
-  gzerror(file_.get(), &error);
-  if (error == Z_OK) return 0;
+  if (error_ == Z_OK) {
+    const std::size_t before = into.size();
+    into.resize(before + text_block_bytes);
+    const int count = gzread(file_.get(), &into[before], text_block_bytes);
+    into.resize(before + static_cast<std::size_t>(std::max(count, 0)));
+    gzerror(file_.get(), &error_);
+    if (count > 0 || error_ == Z_OK) return into.size() - before;
+  }
   throw std::invalid_argument(
       fmt::format("the trace {}. Copy or download it again, or profile the program again.",
-                  error == Z_BUF_ERROR ? "is cut short"
-                  : error == Z_ERRNO   ? "cannot be read from its disk"
-                                       : "is damaged (it cannot be unzipped)"));
+                  error_ == Z_BUF_ERROR ? "is cut short"
+                  : error_ == Z_ERRNO   ? "cannot be read from its disk"
+                                        : "is damaged (it cannot be unzipped)"));
 }
 
 void TraceText::require_at_most(unsigned gibibytes, Progress& progress) {

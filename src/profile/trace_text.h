@@ -33,6 +33,7 @@ class TraceText {
 
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
   std::uintmax_t size_ = 0;
+  int error_ = 0;           ///< zlib's. It is thrown once the text before it has been given.
   std::string unfinished_;  ///< The start of a line that the next block continues.
   std::string piece_;
 };

@@ -70,8 +70,8 @@ TEST_CASE("capture: each child process is recorded, with its own streams and cal
   CHECK(capture.run_script(R"("$0"; "$0"; "$0" early)").status == 0);
   const Recording recording = load_recording(capture.file);
   CHECK(recording.counts.launches == 3);
-  CHECK(recording.measured->tracks.size() == 8);
-  CHECK(recording.measured->waits.size() == 2);
+  CHECK(recording.measured->tracks.size() == 9);
+  CHECK(recording.measured->waits.size() == 3);
   CHECK(mentions(recording.measured->notes.at(0), "3 processes"));
   CHECK(mentions(recording.measured->notes.at(1), "ended before 1 of"));
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -63,6 +64,20 @@ void report_work(bool finishes) {
                                     .streamId = 7,
                                     .cudaEventId = 5});
   report_call(2, 4, 5000, 7000);
+  // This wait only goes into a graph, so the later memset does not wait for the copy.
+  report_call(3, 5, 7000, 7100);
+  report(
+      CUpti_ActivitySynchronization{.kind = CUPTI_ACTIVITY_KIND_SYNCHRONIZATION,
+                                    .type = CUPTI_ACTIVITY_SYNCHRONIZATION_TYPE_STREAM_WAIT_EVENT,
+                                    .correlationId = 6,
+                                    .streamId = 7,
+                                    .cudaEventId = 5});
+  report(CUpti_ActivityMemset4{.kind = CUPTI_ACTIVITY_KIND_MEMSET,
+                               .bytes = 16,
+                               .start = fake_epoch + 13'000,
+                               .end = fake_epoch + 14'000,
+                               .streamId = 7,
+                               .correlationId = 7});
   report(CUpti_ActivityKernel9{.kind = CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
                                .registersPerThread = 24,
                                .start = fake_epoch + 10'000,
@@ -94,7 +109,9 @@ CUptiResult cuptiGetResultString(CUptiResult /*result*/, const char** text) {
 
 CUptiResult cuptiGetCallbackName(CUpti_CallbackDomain /*domain*/, std::uint32_t id,
                                  const char** name) {
-  *name = id == 1 ? "cudaMemcpyAsync_v3020" : "cudaLaunchKernel_ptsz_v7000";
+  constexpr const char* names[] = {"", "cudaMemcpyAsync_v3020", "cudaLaunchKernel_ptsz_v7000",
+                                   "cudaStreamBeginCapture_v10000"};
+  *name = names[id];
   return CUPTI_SUCCESS;
 }
 

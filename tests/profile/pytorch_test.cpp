@@ -33,7 +33,7 @@ std::vector<std::string> one_traced_step() {
       trace_event("kernel", "void gemm<float>(float*)", R"("pid": 0, "tid": 7)",
                   "1712867402348030.001", "5.002",
                   R"("device": 0, "stream": 7, "correlation": 12, "registers per thread": 96,
-                     "shared memory": 65536, "grid": [4, 2, 1], "block": [128, 1, 1],
+                     "shared memory": 65536, "grid": [4, "2", 1], "block": [128, 1, 1],
                      "occupancy": {"shared memory": 1, "grid": [9, 9, 9]})"),
       trace_event("gpu_memcpy", "Memcpy DtoH (Device -> Pageable)", R"("pid": 0, "tid": 13)",
                   "1712867402348050", "2", R"("stream": 13, "correlation": 13, "bytes": 4096)"),
@@ -69,8 +69,7 @@ TEST_CASE("pytorch: a launch has its shape, its exact times and its operator") {
   CHECK(kernel.start == 30.001);
   CHECK(kernel.end == 35.003);
   CHECK(activity.tracks[kernel.track].kind == timed::Track::default_stream);
-  CHECK(activity.shapes.at(kernel.shape).launch ==
-        Launch{{4, 2, 1}, {128, 1, 1}, 65536, 96, true});
+  CHECK(activity.shapes.at(kernel.shape).launch == Launch{{4, 2, 1}, {128, 1, 1}, 65536, 96, true});
   CHECK(kernel.parent == span_called(activity, "cuLaunchKernel"));
   const std::uint32_t addmm = span_called(activity, "aten::addmm");
   CHECK(timed::operator_behind(activity, index) == addmm);
@@ -138,12 +137,13 @@ TEST_CASE("pytorch: traces of 2021, and of the profiler before that, are read") 
 }
 
 TEST_CASE("pytorch: the invalid JSON that the profiler itself writes is read") {
-  std::string text = trace_json(
-      {trace_event("python_function", "torch\\cuda\\__init__.py(219): \x01\xff", on_python, "1", "9"),
-       trace_event("user_annotation", R"({"device": "cpu"})", on_python, "1", "9"),
-       trace_event("user_annotation", R"(a \"quoted\" word)", on_python, "2", "3"),
-       trace_event("gpu_memset", "Memset (Device)", R"("pid": 0, "tid": 7)", "5", "0",
-                   R"json("bytes": 4, "memory bandwidth (GB/s)": inf)json")});
+  std::string text =
+      trace_json({trace_event("python_function", "torch\\cuda\\__init__.py(219): \x01\xff",
+                              on_python, "1", "9"),
+                  trace_event("user_annotation", R"({"device": "cpu"})", on_python, "1", "9"),
+                  trace_event("user_annotation", R"(a \"quoted\" word)", on_python, "2", "3"),
+                  trace_event("gpu_memset", "Memset (Device)", R"("pid": 0, "tid": 7)", "5", "0",
+                              R"json("bytes": 4, "memory bandwidth (GB/s)": inf)json")});
   text.insert(text.rfind("trace.json"), "C:\\Users\\");
   const Recording recording = read_trace(text);
   CHECK(recording.measured->names ==
@@ -151,21 +151,32 @@ TEST_CASE("pytorch: the invalid JSON that the profiler itself writes is read") {
   CHECK(recording.counts.memsets == 1);
 }
 
+TEST_CASE("pytorch: an event that is dated to 1970 is counted, and spoils no other's time") {
+  std::vector<std::string> events = one_traced_step();
+  events.insert(events.begin(), traced_work("kernel", "stray", 7, 0, 5, 99));
+  const Recording recording = read_trace(trace_json(events));
+  const Activity& activity = *recording.measured;
+  CHECK(recording.counts.launches == 2);
+  CHECK(activity.notes == Words{"Left out for impossible times: 1 event."});
+  CHECK(activity.spans[span_called(activity, "void gemm<float>(float*)")].start == 30.001);
+}
+
 TEST_CASE("pytorch: waits are listed where they are stated or beyond doubt") {
   const auto stated = [](std::string_view name, std::string_view arguments) {
     return trace_event("cuda_sync", name, R"("pid": 0, "tid": -1)", "1", "1", arguments);
   };
   const Activity activity =
-      *read_trace(
-           trace_json(
-               {traced_work("kernel", "first", 7, 10, 10, 1),
-                traced_work("kernel", "second", 7, 20, 20, 3),
-                stated("Stream Wait Event", R"("stream": 13, "correlation": 4, "wait_on_stream": 7,
+      *read_trace(trace_json({traced_work("kernel", "first", 7, 10, 10, 1),
+                              traced_work("kernel", "second", 7, 20, 20, 3),
+                              stated("Stream Wait Event",
+                                     R"("stream": 13, "correlation": 4, "wait_on_stream": 7,
                                                "wait_on_cuda_event_record_corr_id": 2)"),
-                traced_work("kernel", "third", 13, 21, 9, 5),
-                traced_call("cudaStreamSynchronize", 8, 33, 6),
-                traced_call("cudaGraphLaunch", 50, 5, 7), traced_work("kernel", "node", 7, 60, 9, 7),
-                traced_work("kernel", "last node", 14, 61, 9, 7), traced_call("cudaFree", 56, 20, 8)}))
+                              traced_work("kernel", "third", 13, 21, 9, 5),
+                              traced_call("cudaStreamSynchronize", 8, 33, 6),
+                              traced_call("cudaGraphLaunch", 50, 5, 7),
+                              traced_work("kernel", "node", 7, 60, 9, 7),
+                              traced_work("kernel", "last node", 14, 61, 9, 7),
+                              traced_call("cudaFree", 56, 20, 8)}))
            .measured;
   const auto span = [&](std::string_view name) { return span_called(activity, name); };
   CHECK(activity.waits ==
@@ -182,15 +193,17 @@ TEST_CASE("pytorch: a trace with no GPU events, or from another vendor, says so"
     return recording.measured->notes.at(0);
   };
   CHECK(mentions(note_on({}), "no GPU events"));
-  CHECK(mentions(note_on({trace_event("cpu_op", "aten::mm", on_python, "1", "2")}), "no GPU events"));
+  CHECK(
+      mentions(note_on({trace_event("cpu_op", "aten::mm", on_python, "1", "2")}), "no GPU events"));
   CHECK(mentions(note_on({trace_event("cpu_op", "aten::_mps_convolution", on_python, "1", "2")}),
                  "from an Apple GPU"));
   CHECK(mentions(note_on({traced_call("hipLaunchKernel", 1, 2, 3)}), "AMD"));
   CHECK(mentions(note_on(one_traced_step(), R"({"id": 0, "name": "AMD Instinct MI300X",
                                                "computeMajor": 9, "numSms": 304})"),
                  "AMD"));
-  CHECK(mentions(note_on({trace_event("xpu_runtime", "urEnqueueKernelLaunch", on_python, "1", "2")}),
-                 "Intel"));
+  CHECK(
+      mentions(note_on({trace_event("xpu_runtime", "urEnqueueKernelLaunch", on_python, "1", "2")}),
+               "Intel"));
 }
 
 TEST_CASE("pytorch: a file that is cut short, damaged, foreign or too large gets its cause") {
