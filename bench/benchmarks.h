@@ -29,6 +29,9 @@ void benchmark_rays(const RayOptions& options);
 /// The time and the peak memory of loading a volume, at two sizes.
 void benchmark_load();
 
+/// The time and the peak memory of loading a PyTorch trace, at two sizes.
+void benchmark_traces();
+
 /// Of this process, so far.
 long peak_megabytes();
 

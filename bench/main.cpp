@@ -13,6 +13,7 @@ int main(int argc, char** argv) try {
   app.add_subcommand("window", "The whole window, during a drag and at rest")
       ->add_option("--renderer", renderer, "Default: cpu");
   const CLI::App& load = *app.add_subcommand("load", "The time and memory of loading a volume");
+  const CLI::App& traces = *app.add_subcommand("traces", "The same for a PyTorch trace");
   dim3viz::RayOptions options;
   CLI::App& rays = *app.add_subcommand("rays", "Our ray marcher against the usual one, on the GPU");
   rays.add_option("FILE", options.files, "Volumes to time beside the generated ones");
@@ -29,6 +30,8 @@ int main(int argc, char** argv) try {
     dim3viz::benchmark_rays(options);
   } else if (load) {
     dim3viz::benchmark_load();
+  } else if (traces) {
+    dim3viz::benchmark_traces();
   } else {
     dim3viz::benchmark_window(dim3viz::parse_render_path(renderer), volume);
   }

@@ -68,15 +68,11 @@ bool lists_devices(std::string_view key) {
   return key == "deviceProperties" || key == "computeProperties";
 }
 
-/// Has the part of the parser's interface that a reader can ignore.
+/// Has the part of the parser's interface that no reader needs.
 struct JsonReader {
   static bool null() { return true; }
   static bool boolean(bool /*value*/) { return true; }
   static bool binary(Json::binary_t& /*value*/) { return true; }
-  static bool number_integer(std::int64_t /*value*/) { return true; }
-  static bool number_unsigned(std::uint64_t /*value*/) { return true; }
-  static bool number_float(double /*value*/, const std::string& /*text*/) { return true; }
-  static bool string(std::string& /*value*/) { return true; }
   static bool parse_error(std::size_t /*place*/, const std::string& /*token*/,
                           const Json::exception& /*error*/) {
     return false;
@@ -85,6 +81,10 @@ struct JsonReader {
 
 /// Stops at the first key that only a trace has. Scenes and lessons have none of them.
 struct TraceSniffer : JsonReader {
+  static bool number_integer(std::int64_t /*value*/) { return true; }
+  static bool number_unsigned(std::uint64_t /*value*/) { return true; }
+  static bool number_float(double /*value*/, const std::string& /*text*/) { return true; }
+  static bool string(std::string& /*value*/) { return true; }
   bool start_object(std::size_t /*size*/) { return ++depth > 0; }
   bool end_object() { return --depth > 0; }
   bool start_array(std::size_t /*size*/) {

@@ -94,9 +94,9 @@ TEST_CASE("pytorch: the order of events, the layout and gzip make no difference"
     return text;
   };
   const std::string expected = describe(read_trace(trace_json(events)));
-  std::mt19937 engine(5);
+  Random random(5);
   for (int round = 0; round < 10; ++round) {
-    std::ranges::shuffle(events, engine);
+    for (unsigned i = 1; i < events.size(); ++i) std::swap(events[i], events[random.between(0, i)]);
     std::string text = trace_json(events);
     CHECK(describe(read_trace("\xef\xbb\xbf" + text, "trace.json.gz")) == expected);
     CHECK(describe(read_trace(fmt::format("[{}]", fmt::join(events, ",")))) == expected);
