@@ -36,7 +36,7 @@ void require_files(const Scene& scene) {
   for (const auto& [needed, file] :
        {std::pair{needs.volume && !needs.run, scene.source.file},
         {needs.photo, scene.picture},
-        {needs.recording || needs.code, scene.program.source.recording},
+        {needs.recording || needs.chronicles || needs.code, scene.program.source.recording},
         {needs.code && scene.kernel.source.carried.empty(), scene.kernel.source.file},
         {needs.run && scene.kernel.reference.source.carried.empty(),
          scene.kernel.reference.source.file}}) {

@@ -42,7 +42,8 @@ void replace_file(const fs::path& path, const std::string& text) {
 /// That file, which is empty if there is none, and that folder.
 std::pair<fs::path, fs::path&> file_on_show(Scene& scene) {
   const Needs needs = needs_of(scene);
-  if (ProgramSource& program = scene.program.source; needs.recording || needs.run)
+  if (ProgramSource& program = scene.program.source;
+      needs.recording || needs.chronicles || needs.run)
     return {program.files.size() == 1 ? fs::path(program.files.front()) : program.recording,
             program.scene_folder};
   return {needs.volume ? scene.source.file : fs::path(), scene.source.scene_folder};

@@ -13,6 +13,7 @@
 #include "display/window_memory.h"
 #include "launch/notation.h"
 #include "views/program/narration.h"
+#include "views/timeline/timeline_view.h"
 #include "views/views.h"
 
 namespace dim3viz {
@@ -28,6 +29,9 @@ std::string window_title(Session& session) {
   start += session.page_number().empty() ? ": " : " " + session.page_number() + ": ";
   if (session.asking()) return start + "predict";
   if (subject.frame_times) return start + std::string(subject.scene.view->label);
+  if (subject.scene.view == &timeline_view)
+    return start + (subject.chronicles ? name_of_recording(subject) : "the pipeline") +
+           ", timeline";
   if (needs_of(subject.scene).recording) {
     const Track track = track_of(subject);
     return fmt::format("{}{}, {}", start, story::name_of(*subject.recording),

@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include "app/window/figure_input.h"
 #include "app/window/file_row.h"
 #include "app/window/gui.h"
 #include "app/window/link_input.h"
@@ -12,6 +13,7 @@
 #include "recording/recording.h"
 #include "scene/beside.h"
 #include "views/parts/framing.h"
+#include "views/timeline/navigation.h"
 
 namespace dim3viz {
 namespace {
@@ -70,12 +72,16 @@ void back_out(Desk& desk) {
     scene.selected.reset();
     scene.element.reset();
     timeline_step(scene).reset();
+    scene.program.span.clear();
   }
 }
 
 void zoom_by(Desk& desk, double factor) {
   Scene& scene = desk.session.scene();
   const Viewport& viewport = desk.picture.figure().viewport;
+  if (traits_of(scene).mouse == Traits::Mouse::time)
+    return timeline::zoom_time(scene, desk.session.subject(), viewport, factor,
+                               viewport.area.centre().x);
   traits_of(scene).mouse == Traits::Mouse::arrays
       ? zoom_arrays(scene.camera, factor, scene.camera.centre)
       : zoom(scene.camera, viewport, factor, viewport.area.centre(), std::nullopt);
@@ -197,7 +203,7 @@ Menu view_menu(Desk& desk) {
             [&] { zoom_by(desk, 0.5); },
             true,
             repeats},
-           {"Fit Everything", {ImGuiKey_F}, [&] { scene.camera.focus = Focus::grid; }},
+           {"Fit Everything", {ImGuiKey_F}, [&] { fit_everything(scene); }},
            {"Dark Theme",
             {ImGuiKey_T},
             [&scene, dark] { scene.theme = dark ? Theme::light : Theme::dark; },
@@ -224,34 +230,39 @@ Menu run_menu(Desk& desk) {
   Chords play{ImGuiKey_A}, spin;
   if (!desk.presenting()) (orbits ? spin : play).push_back(ImGuiKey_Space);
   if (!animated) spin.push_back(ImGuiKey_A);
+  const bool of_times = traits_of(subject.scene).mouse == Traits::Mouse::time;
   const auto step = [&](std::string label, bool forward, bool to_mark) {
     Chords keys{forward ? ImGuiKey_Period : ImGuiKey_Comma};
-    if (of_program && !desk.presenting())
+    if ((of_program || subject.chronicles) && !desk.presenting())
       keys.push_back(forward ? ImGuiKey_RightArrow : ImGuiKey_LeftArrow);
     if (to_mark) std::ranges::transform(keys, keys.begin(), with_shift);
-    return Command{std::move(label), keys,
-                   [&, forward, to_mark] { step_timeline(scene, subject, forward, to_mark); },
-                   has_steps, repeats};
+    return Command{
+        std::move(label), keys,
+        [&, forward, to_mark, move = of_times ? timeline::step_selection : step_timeline] {
+          move(scene, subject, forward, to_mark);
+        },
+        has_steps || of_times, repeats};
   };
-  const std::string mark = of_program ? "Launch" : "Barrier";
-  return {"Run",
-          {{"Play", play, [&] { playback.toggle_playing(scene, subject); }, animated, 0,
-            playback.playing},
-           step("Next Step", true, false),
-           step("Previous Step", false, false),
-           step("Next " + mark, true, true),
-           step("Previous " + mark, false, true),
-           {"Spin", spin, [&] { playback.spinning = !playback.spinning; }, orbits, 0,
-            playback.spinning},
-           {"Run the Program",
-            {ImGuiKey_R},
-            [&] { desk.program_panel.run(session.workspace, session.status); },
-            ProgramPanel::can_run(subject),
-            starts_group},
-           {of_program || !subject.recording ? "Open the Launch" : "Back to the Program",
-            {ImGuiKey_K},
-            [&] { cross_over(scene, subject); },
-            subject.recording != nullptr}}};
+  const std::string mark = of_program || of_times ? "Launch" : "Barrier";
+  return {
+      "Run",
+      {{"Play", play, [&] { playback.toggle_playing(scene, subject); }, animated, 0,
+        playback.playing},
+       step("Next Step", true, false),
+       step("Previous Step", false, false),
+       step("Next " + mark, true, true),
+       step("Previous " + mark, false, true),
+       {"Spin", spin, [&] { playback.spinning = !playback.spinning; }, orbits, 0,
+        playback.spinning},
+       {"Run the Program",
+        {ImGuiKey_R},
+        [&] { desk.program_panel.run(session.workspace, session.status); },
+        ProgramPanel::can_run(subject),
+        starts_group},
+       {of_program || of_times || !subject.recording ? "Open the Launch" : "Back to the Program",
+        {ImGuiKey_K},
+        [&] { cross_over(scene, subject); },
+        subject.recording != nullptr}}};
 }
 
 Menu lesson_menu(Desk& desk) {

@@ -6,12 +6,14 @@
 
 #include "app/window/gui.h"
 #include "app/window/link_input.h"
+#include "app/window/time_input.h"
 #include "app/window/widgets.h"
 #include "launch/code.h"
 #include "launch/notation.h"
 #include "raster/pick.h"
 #include "views/mapping/mapping_code.h"
 #include "views/parts/framing.h"
+#include "views/timeline/navigation.h"
 #include "views/volume/look.h"
 #include "views/volume/slices.h"
 
@@ -71,6 +73,11 @@ void handle_slices(Scene& scene, const Subject& subject, const Figure& figure, g
 
 }  // namespace
 
+void fit_everything(Scene& scene) {
+  if (traits_of(scene).mouse == Traits::Mouse::time) return timeline::fit_time(scene);
+  scene.camera.focus = Focus::grid;
+}
+
 std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject, const Figure& figure,
                                          const Placement& placement) {
   const ImGuiIO& io = ImGui::GetIO();
@@ -80,6 +87,10 @@ std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject, c
   const glm::vec2 moved = to_glm(io.MouseDelta) * placement.to_units;
 
   const Traits::Mouse mouse = traits_of(subject.scene).mouse;
+  if (mouse == Traits::Mouse::time) {
+    handle_time_input(scene, subject, figure, placement);
+    return std::nullopt;
+  }
   if (handle_links(scene, figure, placement) ||
       (mouse == Traits::Mouse::arrays && !figure.links.empty()))
     return std::nullopt;

@@ -11,4 +11,7 @@ namespace dim3viz {
 std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject, const Figure& figure,
                                          const Placement& placement);
 
+/// Frames the whole model, or a timeline's work.
+void fit_everything(Scene& scene);
+
 }  // namespace dim3viz

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/window/figure_input.h"
 #include "app/window/gui.h"
 #include "app/window/link_input.h"
 #include "app/window/saving.h"
@@ -142,7 +143,7 @@ void FigureMenu::draw(Desk& desk, const Placement& placement) {
   if (thread_ || element_) ImGui::Separator();
   words_items(desk);
   ImGui::Separator();
-  if (ImGui::MenuItem("Fit everything", "F")) desk.session.scene().camera.focus = Focus::grid;
+  if (ImGui::MenuItem("Fit everything", "F")) fit_everything(desk.session.scene());
   if (ImGui::MenuItem("Copy the picture", "C")) desk.saver.copy_picture(desk.session.slide());
   if (ImGui::MenuItem("Export As…", "Ctrl+E")) ask_to_export(desk);
   ImGui::EndPopup();

@@ -23,7 +23,11 @@ void kernel_examples(Session& session) {
 void program_examples(Session& session) {
   for (const embedded::ExampleProgram& program : embedded::programs()) {
     if (const std::string name(program.name); ImGui::Selectable(name.c_str()))
-      session.open_scene([&](Scene& scene) { show_program(scene, {.example = name}); });
+      session.open_scene([&](Scene& scene) {
+        const View* view = scene.view;
+        show_program(scene, {.example = name});
+        if (view->name == "timeline") switch_view(scene, view);
+      });
   }
 }
 
@@ -56,8 +60,9 @@ void draw_file_row(Desk& desk) {
   const Scene& scene = desk.session.scene();
   const Needs needs = needs_of(scene);
   if (scene.view == view_named("mapping")) return photo_row(desk);
-  if (!needs.volume && !needs.run && !needs.recording) return;
-  const bool of_program = needs.recording || (needs.run && has_program(scene));
+  const bool of_whole = needs.recording || traits_of(scene).mouse == Traits::Mouse::time;
+  if (!needs.volume && !needs.run && !of_whole) return;
+  const bool of_program = of_whole || (needs.run && has_program(scene));
   std::filesystem::path file = needs.run ? scene.kernel.source.file : scene.source.file;
   if (of_program) {
     const ProgramSource& program = scene.program.source;
@@ -73,8 +78,7 @@ void draw_file_row(Desk& desk) {
   ImGui::SetNextItemWidth(-FileChooser::button_room());
   if (begin_list("##file", name)) {
     ImGui::TextDisabled("Built in:");
-    (needs.recording ? program_examples
-                     : (needs.run ? kernel_examples : volume_examples))(desk.session);
+    (of_whole ? program_examples : (needs.run ? kernel_examples : volume_examples))(desk.session);
     ImGui::EndCombo();
   }
   tooltip(file.string());

@@ -49,7 +49,7 @@ const Command* command_for(ImGuiKey key, ImGuiKeyChord held, const std::vector<M
 bool move_sliders(Desk& desk, ImGuiKeyChord held) {
   Session& session = desk.session;
   const bool sideways = !desk.presenting() || (held & (ImGuiMod_Ctrl | ImGuiMod_Shift)) != 0;
-  if (needs_of(session.subject().scene).recording) return false;
+  if (needs_of(session.subject().scene).recording || session.subject().chronicles) return false;
   if (session.asking()) return sideways;
   if (desk.presenting() && !desk.showing_sliders) {
     desk.showing_sliders =

@@ -38,6 +38,15 @@ void zoom_arrays(Camera& camera, double factor, const glm::dvec3& place) {
   camera.centre = mix(place, clamp(camera.centre, half, 1 - half), before / camera.zoom);
 }
 
+bool scrub_links(Scene& scene, const Figure& figure, const Placement& placement) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const Link* held =
+      link_at(figure, placement.to_figure(to_glm(io.MouseClickedPos[ImGuiMouseButton_Left])));
+  if (held == nullptr || !held->scrubs) return false;
+  assign_all(scene, held->at(placement.to_figure(to_glm(io.MousePos)))->changes, "");
+  return true;
+}
+
 bool handle_links(Scene& scene, const Figure& figure, const Placement& placement) {
   const ImGuiIO& io = ImGui::GetIO();
   const auto to_point = [&](glm::vec2 place) { return placement.to_figure(place); };

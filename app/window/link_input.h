@@ -15,4 +15,7 @@ bool handle_links(Scene& scene, const Figure& figure, const Placement& placement
 /// Keeps `place`, in fractions of an array, where it is.
 void zoom_arrays(Camera& camera, double factor, const glm::dvec3& place);
 
+/// Goes on with a drag that began on a link which scrubs. Returns whether it did.
+bool scrub_links(Scene& scene, const Figure& figure, const Placement& placement);
+
 }  // namespace dim3viz

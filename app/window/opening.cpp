@@ -38,7 +38,7 @@ std::string name_of_input(const Scene& scene) {
   const Needs needs = needs_of(scene);
   const CompileOptions& code = scene.kernel.source;
   if (const ProgramSource& program = scene.program.source;
-      (needs.code || needs.recording) && !program.empty()) {
+      (needs.code || needs.recording || needs.chronicles) && !program.empty()) {
     if (!program.example.empty()) return fmt::format("the {} example", program.example);
     return (program.files.empty() ? program.recording
                                   : std::filesystem::path(program.files.front()))

@@ -11,6 +11,7 @@
 
 #include "subject/program.h"
 #include "views/program/narration.h"
+#include "views/timeline/navigation.h"
 #include "views/views.h"
 
 namespace dim3viz {
@@ -63,7 +64,7 @@ bool words_entry(const char* label, const char* hint, std::string& words, const 
 
 bool ProgramPanel::can_run(const Subject& subject) {
   return subject.recording && !subject.scene.program.source.files.empty() &&
-         (subject.recording->has_run || needs_of(subject.scene).recording);
+         (subject.recording->has_run || needs_of(subject.scene).recording || subject.chronicles);
 }
 
 void ProgramPanel::follow(const Scene& scene) {
@@ -165,7 +166,7 @@ void ProgramPanel::draw_offer(Workspace& workspace, Status& status, const Box& f
 }
 
 void launch_buttons(Scene& scene, const Subject& subject) {
-  if (!subject.recording || !subject.recording->has_run) return;
+  if (!subject.recording || !subject.recording->has_run || subject.chronicles) return;
   if (!needs_of(subject.scene).recording) {
     if (ImGui::Button("Back to the program (K)", {-FLT_MIN, 0})) cross_over(scene, subject);
     return;
@@ -184,6 +185,8 @@ void launch_buttons(Scene& scene, const Subject& subject) {
 }
 
 void cross_over(Scene& scene, const Subject& subject) {
+  if (subject.chronicles && subject.recording->has_run)
+    return assign_all(scene, timeline::open_selection(subject), "");
   if (!needs_of(subject.scene).recording) return switch_view(scene, view_named("program"));
   if (!subject.recording->has_run) return switch_view(scene, view_named("kernel"));
   if (const auto step = launch_step(subject))

@@ -71,7 +71,7 @@ void SidePanel::draw_settings(Desk& desk) {
   draw_log_entries(session);
   draw_file_row(desk);
   if (needs_of(scene).run) kernel_choice(scene, subject);
-  if (of_program || session.workspace.running())
+  if (of_program || subject.chronicles || session.workspace.running())
     desk.program_panel.draw_run_controls(session.workspace, status);
   if (!of_program) launch_buttons(scene, subject);
   if (traits_of(scene).launch) desk.launch_panel.draw(scene, subject, status);

@@ -3,6 +3,7 @@
 #include "app/window/gpu_panel.h"
 #include "app/window/gui.h"
 #include "app/window/kernel_panel.h"
+#include "app/window/timeline_panel.h"
 #include "app/window/volume_panel.h"
 #include "app/window/widgets.h"
 #include "views/memory/memory_settings.h"
@@ -43,11 +44,9 @@ void schedule_controls(Scene& scene, const Subject& /*subject*/, Status& status)
 
 void view_controls(Scene& scene, const Subject& subject, Status& status) {
   using Panel = std::pair<std::string_view, decltype(&view_controls)>;
-  constexpr Panel panels[] = {{"volume", volume_controls},
-                              {"kernel", trace_controls},
-                              {"mapping", mapping_controls},
-                              {"memory", memory_controls},
-                              {"schedule", schedule_controls}};
+  constexpr Panel panels[] = {{"volume", volume_controls},     {"kernel", trace_controls},
+                              {"mapping", mapping_controls},   {"memory", memory_controls},
+                              {"timeline", timeline_controls}, {"schedule", schedule_controls}};
   const Panel* own = std::ranges::find(panels, scene.view->name, &Panel::first);
   if (own != std::end(panels)) return own->second(scene, subject, status);
   section_widgets(Section::view, scene, status);

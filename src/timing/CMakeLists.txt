@@ -1,1 +1,3 @@
-layer(timing cold 16 USES base launch ptx recording sim trace)
+layer(timing cold 16
+  HOT causes.cpp hindrances.cpp lane.cpp rows.cpp
+  USES base launch ptx recording sim trace)

@@ -11,13 +11,15 @@
 #include "views/parts/callouts.h"
 #include "views/program/program_view.h"
 #include "views/schedule/schedule_view.h"
+#include "views/timeline/timeline_view.h"
 #include "views/volume/volume_view.h"
 
 namespace dim3viz {
 
 std::span<const View* const> views() {
-  static constexpr std::array all{&layout_view,  &volume_view, &kernel_view,   &program_view,
-                                  &mapping_view, &memory_view, &schedule_view, &interop_view};
+  static constexpr std::array all{&layout_view,  &volume_view,   &kernel_view,
+                                  &program_view, &timeline_view, &mapping_view,
+                                  &memory_view,  &schedule_view, &interop_view};
   return all;
 }
 

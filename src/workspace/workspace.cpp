@@ -340,11 +340,16 @@ void Workspace::adopt(Subject subject) {
   subject_ = std::move(subject);
   scene_ = subject_.scene;
   if (subject_.run) kernel_data_ = data_of(*subject_.run);
-  // The volume, the program and the code stay while another view is on show, so that coming back
-  // is instant.
+  // The volume, the program with its times, and the code stay while another view is on show, so
+  // that coming back is instant.
+  const auto program =
+      std::ranges::find(stock_, Need(scene_.program.source), &Stock::value_type::first);
+  const Need times = ChronicleQuestion{
+      program == stock_.end() ? nullptr
+                              : std::get<std::shared_ptr<const Recording>>(program->second)};
   std::erase_if(stock_, [&](const auto& item) {
-    return item.first != Need(scene_.source) && item.first != Need(scene_.program.source) &&
-           item.first != Need(code_question(scene_)) &&
+    return item.first != times && item.first != Need(scene_.source) &&
+           item.first != Need(scene_.program.source) && item.first != Need(code_question(scene_)) &&
            std::ranges::count(subject_.stock, item.first, &Stock::value_type::first) == 0;
   });
 }
