@@ -47,9 +47,7 @@ std::shared_ptr<const Recording> load_program(const ProgramSource& source, Progr
 
 bool choose_view_of(const Recording& recording, Scene& scene) {
   if (!has_only_times(recording) || scene.view->name != "program") return false;
-  const auto timeline = std::ranges::find(views(), "timeline", &View::name);
-  if (timeline == views().end()) return false;
-  switch_view(scene, *timeline);
+  switch_view(scene, view_named("timeline"));
   return true;
 }
 
