@@ -2,44 +2,18 @@
 
 #include <fmt/format.h>
 
+#include "app/commands/run_outputs.h"
 #include "app/commands/run_report.h"
+#include "app/commands/time_report.h"
 #include "base/inputs.h"
-#include "base/output_file.h"
 #include "base/signal_override.h"
 #include "base/system.h"
 #include "program/real_gpu.h"
 #include "recording/file.h"
+#include "subject/program.h"
 
 namespace dim3viz {
 namespace {
-
-void write_run_report(const std::string& path, const Json& report) {
-  if (path.empty()) return;
-  OutputFile file(path);
-  file.write(report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
-  file.commit();
-}
-
-/// A long run must not end in a name that cannot be written.
-void check_run_outputs(const RunOptions& options) {
-  namespace fs = std::filesystem;
-  for (const std::string& file : options.request.files) note_input(file);
-  for (const std::string& path : {options.report, options.record}) {
-    if (path.empty()) continue;
-    const fs::path extension = fs::path(path).extension();
-    if (std::ranges::count(std::array{".cu", ".cuh", ".cpp", ".c", ".h"}, extension) > 0) {
-      throw std::invalid_argument(
-          fmt::format("{} is named as a source file, and would be written over. Give --report or "
-                      "--record a name of its own.",
-                      path));
-    }
-    const OutputFile trial(path);
-  }
-  if (!options.report.empty() && !options.record.empty() &&
-      fs::weakly_canonical(fs::absolute(options.report)) ==
-          fs::weakly_canonical(fs::absolute(options.record)))
-    throw std::invalid_argument("--report and --record name the same file. Give each its own.");
-}
 
 // Ctrl+C is passed on to the program while that runs, and cancels whatever comes before or after.
 std::atomic<bool> run_was_interrupted = false, program_is_running = false;
@@ -82,10 +56,34 @@ Recording record_run(const RunOptions& options) {
   }
 }
 
+std::string real_run_text(const RealRun& real, const Recording& recording) {
+  std::string text = real.summary;
+  if (!recording.modelled || !recording.measured) return text;
+  for (const std::string& line : time_comparison_lines(*recording.modelled, *recording.measured))
+    text += "\n  " + line;
+  return text;
+}
+
+void add_measured_times(const Recording& recording, Json& report) {
+  report["measured"] = json_times(recording.measured);
+  for (Json& launch : report["launches"]) launch["measured"] = nullptr;
+  if (!recording.measured) return;
+  const std::vector<unsigned> events = launch_events(recording);
+  for (const timed::Span& span : recording.measured->spans) {
+    const auto event = std::ranges::lower_bound(events, span.recorded);
+    if (span.kind != timed::Span::kernel || event == events.end() || *event != span.recorded)
+      continue;
+    report["launches"][static_cast<std::size_t>(event - events.begin())]["measured"] = {
+        {"start", json_microseconds(span.start)},
+        {"microseconds", json_microseconds(span.duration())}};
+  }
+}
+
 }  // namespace
 
 int run_whole_program(RunOptions options) {
-  check_run_outputs(options);
+  for (const std::string& file : options.request.files) note_input(file);
+  check_run_outputs(options.report, options.record);
   ProgramRequest& request = options.request;
   request.on_terminal = true;
   request.settings.keeps_launches = !options.record.empty();
@@ -96,9 +94,10 @@ int run_whole_program(RunOptions options) {
 
   std::optional<RealRun> real;
   if (options.on_gpu) real = compare_with_real_gpu(request, recording, run_progress);
-  print_run_report(recording, real ? real->summary : "");
+  print_run_report(recording, real ? real_run_text(*real, recording) : "");
   Json report = json_run_report(recording);
   if (real) {
+    add_measured_times(recording, report);
     report["on_gpu"] = {{"ran", real->ran}, {"summary", real->summary}};
     if (real->ran)
       report["on_gpu"].update(
