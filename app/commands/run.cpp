@@ -79,6 +79,17 @@ void add_measured_times(const Recording& recording, Json& report) {
   }
 }
 
+Json whole_run_report(const Recording& recording, const std::optional<RealRun>& real) {
+  Json report = json_run_report(recording);
+  if (!real) return report;
+  add_measured_times(recording, report);
+  report["on_gpu"] = {{"ran", real->ran}, {"summary", real->summary}};
+  if (real->ran)
+    report["on_gpu"].update(
+        {{"exit_status", real->exit_status}, {"same_output", real->same_output}});
+  return report;
+}
+
 }  // namespace
 
 int run_whole_program(RunOptions options) {
@@ -95,15 +106,8 @@ int run_whole_program(RunOptions options) {
   std::optional<RealRun> real;
   if (options.on_gpu) real = compare_with_real_gpu(request, recording, run_progress);
   print_run_report(recording, real ? real_run_text(*real, recording) : "");
-  Json report = json_run_report(recording);
-  if (real) {
-    add_measured_times(recording, report);
-    report["on_gpu"] = {{"ran", real->ran}, {"summary", real->summary}};
-    if (real->ran)
-      report["on_gpu"].update(
-          {{"exit_status", real->exit_status}, {"same_output", real->same_output}});
-  }
-  write_run_report(options.report, report);
+  // For many small launches, making the report takes as long as running them.
+  if (!options.report.empty()) write_run_report(options.report, whole_run_report(recording, real));
   if (!options.record.empty()) save_recording(recording, options.record);
   if (real && real->failed) return run_was_interrupted ? 3 : 2;
   return run_status(recording);

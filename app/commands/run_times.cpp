@@ -5,17 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/commands/time_report.h"
 #include "launch/gpu_model.h"
+#include "timing/summary.h"
 
 namespace dim3viz {
 namespace {
-
-/// With no more digits than a model deserves.
-std::string modelled_time_text(double microseconds) {
-  if (microseconds < 999.5) return fmt::format("{:.3g} µs", microseconds);
-  if (microseconds < 999'500) return fmt::format("{:.3g} ms", microseconds / 1e3);
-  return fmt::format("{:.1f} s", microseconds / 1e6);
-}
 
 struct LaunchGroup {
   const recorded::Event* first = nullptr;
@@ -47,13 +42,13 @@ std::vector<LaunchGroup> group_launches(const Recording& recording) {
 std::string launch_group_text(const LaunchGroup& group, const Activity& activity) {
   const auto& [first, longest, count, total, shortest] = group;
   std::string text =
-      fmt::format("  {:>8}  {} at {}:{}", modelled_time_text(total / static_cast<double>(count)),
+      fmt::format("  {:>8}  {} at {}:{}", duration_text(total / static_cast<double>(count)),
                   first->launched->kernel, first->place.file, first->place.line);
   if (count > 1) text += fmt::format(", the mean of {} launches", grouped(count));
   // One line may launch very different sizes, which a mean would hide.
   if (longest->duration() > 1.5 * shortest) {
-    text += fmt::format(" from {} to {}", modelled_time_text(shortest),
-                        modelled_time_text(longest->duration()));
+    text +=
+        fmt::format(" from {} to {}", duration_text(shortest), duration_text(longest->duration()));
   }
   return fmt::format("{}. {}\n", text, activity.shapes[longest->shape].bound);
 }
@@ -73,8 +68,8 @@ std::vector<const timed::Span*> modelled_launches(const Recording& recording) {
 
 Json json_modelled_launch(const Activity& activity, const timed::Span& span) {
   const timed::Shape& shape = activity.shapes[span.shape];
-  return {{"start", span.start},
-          {"microseconds", span.duration()},
+  return {{"start", json_microseconds(span.start)},
+          {"microseconds", json_microseconds(span.duration())},
           {"bound", shape.bound_name},
           {"file", shape.line == 0 ? Json() : Json(shape.file)},
           {"line", shape.line == 0 ? Json() : Json(shape.line)},
@@ -85,7 +80,7 @@ Json json_modelled_run(const Recording& recording) {
   if (!recording.modelled) return {};
   double end = 0;
   for (const timed::Span& span : recording.modelled->spans) end = std::max(end, span.end);
-  return {{"microseconds", end}, {"notes", recording.modelled->notes}};
+  return {{"microseconds", json_microseconds(end)}, {"notes", recording.modelled->notes}};
 }
 
 std::string modelled_times_text(const Recording& recording) {
