@@ -42,13 +42,13 @@ std::vector<LaunchGroup> group_launches(const Recording& recording) {
 std::string launch_group_text(const LaunchGroup& group, const Activity& activity) {
   const auto& [first, longest, count, total, shortest] = group;
   std::string text =
-      fmt::format("  {:>8}  {} at {}:{}", duration_text(total / static_cast<double>(count)),
+      fmt::format("  {:>8}  {} at {}:{}", timed::duration_text(total / static_cast<double>(count)),
                   first->launched->kernel, first->place.file, first->place.line);
   if (count > 1) text += fmt::format(", the mean of {} launches", grouped(count));
   // One line may launch very different sizes, which a mean would hide.
   if (longest->duration() > 1.5 * shortest) {
-    text +=
-        fmt::format(" from {} to {}", duration_text(shortest), duration_text(longest->duration()));
+    text += fmt::format(" from {} to {}", timed::duration_text(shortest),
+                        timed::duration_text(longest->duration()));
   }
   return fmt::format("{}. {}\n", text, activity.shapes[longest->shape].bound);
 }
