@@ -90,6 +90,8 @@ void Application::wait_for_work() {
   const bool waiting = session_.workspace.loading() || session_.workspace.running() ||
                        desk_.saver.progress() || desk_.editor.is_waiting() ||
                        (desk_.presenting() && podium_.is_awake());
+  // What the work has left, such as the compiler's message, is drawn only by the next frames.
+  if (std::exchange(was_waiting_, waiting) && !waiting) frames_to_settle_ = settling_frames;
   const auto refining = picture().until_refining();
   if (visible && (frames_to_settle_ > 0 || moving || refining == Milliseconds(0))) {
     glfwPollEvents();

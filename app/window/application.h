@@ -64,6 +64,7 @@ class Application {
   std::string title_, page_;
   glm::ivec2 remembered_size_{0};
   int frames_to_settle_ = 0;
+  bool was_waiting_ = false;
 };
 
 }  // namespace dim3viz

@@ -132,8 +132,10 @@ void ProgramPanel::draw_output() {
 
 void ProgramPanel::draw_results(const Subject& subject) {
   if (!subject.recording || !subject.recording->has_run) return;
-  if (std::exchange(listed_, subject.recording) != listed_)
-    output_ = story::lines_of(listed_->output);
+  if (std::exchange(listed_, subject.recording) != listed_) {
+    output_ = lines_of(listed_->output);
+    if (!output_.empty() && output_.back().empty()) output_.pop_back();
+  }
   if (section("Output")) draw_output();
 }
 

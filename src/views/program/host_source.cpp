@@ -165,8 +165,9 @@ void add_host_source(Page& page, const Box& area, const Story& story, unsigned s
   const Style& style = page.style();
   Place focus = focus_of(story, step);
   const auto source = story.recording.sources.find(focus.file);
-  const std::vector<std::string_view> lines =
+  std::vector<std::string_view> lines =
       lines_of(source == story.recording.sources.end() ? std::string_view() : source->second);
+  if (!lines.empty() && lines.back().empty()) lines.pop_back();
   const bool is_start = step == 0 && line_of_main(lines) > 1;
   if (is_start || focus.line == 0) focus.line = line_of_main(lines);
   const Event* event = story.event(step);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <filesystem>
+#include "base/text.h"
 #include "base/numbers.h"
 #include "launch/call.h"
 #include "views/parts/page.h"
@@ -10,14 +11,6 @@ namespace dim3viz::story {
 namespace {
 
 std::string brief(std::string_view name) { return shortened(printable(name), {1}, 18); }
-
-/// "a", "a and b", "a, b and c"
-std::string listed(const std::vector<std::string>& items) {
-  std::string text;
-  for (std::size_t i = 0; i < items.size(); ++i)
-    text += (i == 0 ? "" : i + 1 == items.size() ? " and " : ", ") + items[i];
-  return text;
-}
 
 std::string names_of(const Recording& recording, const std::vector<Part>& parts) {
   const std::size_t named = parts.size() > 4 ? 3 : parts.size();
@@ -253,15 +246,6 @@ std::string printable(std::string_view line) {
     }
   }
   return text;
-}
-
-std::vector<std::string_view> lines_of(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    lines.push_back(text.substr(0, text.find('\n')));
-    text.remove_prefix(std::min(text.size(), lines.back().size() + 1));
-  }
-  return lines;
 }
 
 }  // namespace dim3viz::story

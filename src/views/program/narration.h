@@ -31,6 +31,4 @@ std::string name_of(const Recording& recording);
 /// characters.
 std::string printable(std::string_view line);
 
-std::vector<std::string_view> lines_of(std::string_view text);
-
 }  // namespace dim3viz::story

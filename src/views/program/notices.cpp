@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <filesystem>
+#include "base/text.h"
 #include "base/numbers.h"
 #include "views/program/narration.h"
 
@@ -105,7 +106,9 @@ void add_output(Page& page, Box& area, float most, const Story& story, unsigned 
   Notice notice(area, most);
   // A recording does not tell at which step a line was printed.
   notice.add_line(ended ? "Output" : "Output, by the end of the run", {smallest_text}, style.muted);
-  for (const std::string_view line : lines_of(output.substr(0, most_bytes))) {
+  std::vector<std::string_view> lines = lines_of(output.substr(0, most_bytes));
+  if (!lines.empty() && lines.back().empty()) lines.pop_back();
+  for (const std::string_view line : lines) {
     const std::string text = printable(line);
     if (width(text, font) <= area.size().x - 2 * notice_padding.x) {
       notice.add_line(text, font, ended ? style.ink : style.muted);
