@@ -8,6 +8,7 @@
 #include <sstream>
 #include "app/window/gui.h"
 #include "app/window/widgets.h"
+#include "base/text.h"
 
 #include "subject/program.h"
 #include "views/program/narration.h"
