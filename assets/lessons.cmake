@@ -1,9 +1,10 @@
 # Defines `lessons` of lessons.h. This is the order of the picker.
 set(lessons first-program dim3 warps saxpy unified-memory assert coalescing pitch memory-spaces atomics
-  occupancy transpose matmul stencil reduction scan histogram sparse rays interop)
+  occupancy transpose matmul stencil reduction scan histogram sparse rays streams pinned-memory graphs
+  pytorch-trace interop)
 
 if(NOT has_runtime)
-  list(REMOVE_ITEM lessons first-program unified-memory)
+  list(REMOVE_ITEM lessons first-program unified-memory streams pinned-memory graphs)
 endif()
 
 set(lesson_entries)

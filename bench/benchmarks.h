@@ -15,6 +15,9 @@ void benchmark_frames(const std::string& volume);
 /// The frame rate of the whole 1280 x 720 window during a drag, its memory, and its cost when idle.
 void benchmark_window(RenderPath renderer, const std::string& volume);
 
+/// The frame rate of the window while it moves along a million events, at each zoom.
+void benchmark_timeline(RenderPath renderer);
+
 struct RayOptions {
   std::vector<std::string> files;
   unsigned generated = 1024;  ///< The side of the generated volume.

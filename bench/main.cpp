@@ -5,13 +5,15 @@
 
 int main(int argc, char** argv) try {
   std::string volume, renderer = "cpu";
-  CLI::App app("Measures dim3viz. `frames` and `window` need a display.");
+  CLI::App app("Measures dim3viz. `frames`, `window` and `timeline` need a display.");
   app.require_subcommand(1);
   app.fallthrough();
   app.add_option("--volume", volume, "The volume to time (default: the built-in orbital)");
   const CLI::App& frames = *app.add_subcommand("frames", "4K frames on the GPU");
   app.add_subcommand("window", "The whole window, during a drag and at rest")
       ->add_option("--renderer", renderer, "Default: cpu");
+  CLI::App& timeline = *app.add_subcommand("timeline", "The timeline view, with a million events");
+  timeline.add_option("--renderer", renderer, "Default: cpu");
   const CLI::App& load = *app.add_subcommand("load", "The time and memory of loading a volume");
   dim3viz::RayOptions options;
   CLI::App& rays = *app.add_subcommand("rays", "Our ray marcher against the usual one, on the GPU");
@@ -27,6 +29,8 @@ int main(int argc, char** argv) try {
     dim3viz::benchmark_frames(volume);
   } else if (rays) {
     dim3viz::benchmark_rays(options);
+  } else if (timeline) {
+    dim3viz::benchmark_timeline(dim3viz::parse_render_path(renderer));
   } else if (load) {
     dim3viz::benchmark_load();
   } else {

@@ -5,6 +5,7 @@
 
 #include "launch/gpu_model.h"
 #include "launch/occupancy.h"
+#include "timing/call_costs.h"
 
 namespace dim3viz::charted {
 namespace {
@@ -72,8 +73,14 @@ class CauseFinder {
     return found->second;
   }
 
-  /// A call may go on after its work has started, and that of a copy may wait for it.
+  /// What ended before this time did not hold the work up. A call may go on after its work has
+  /// started, and that of a copy may wait for it.
   double submitted_at(const Span& call, const Span& work) const {
+    if (!activity_.measured()) {
+      constexpr timed::Delays delays;
+      constexpr double rounding = 0.05;
+      return std::min(call.end + delays.to_start, work.start) - delays.in_stream - rounding;
+    }
     if (call.end <= work.start) return call.end;
     const double start = std::min(call.start, work.start);
     return work.kind == Span::copy ? start : std::max(start, work.start - usual_delay);

@@ -65,7 +65,8 @@ class PathWalk {
     path_.has[index] = true;
     go_back(sort_of(spans_[index]), spans_[index].start, spans_[index].end);
     const Cause& cause = causes_[index];
-    if (cause.span != none && cause.why == Why::host && !spans_[cause.span].on_host())
+    // The way from a call to the GPU counts as the host's.
+    if (cause.span != none && cause.why == Why::host)
       go_back(Sort::host, spans_[cause.span].end, now_);
     return cause.span;
   }
@@ -74,7 +75,7 @@ class PathWalk {
     const std::uint32_t awaited = causes_[index].span;
     const bool waited = awaited != none && !path_.has[awaited] && spans_[awaited].start < now_;
     const std::uint32_t next = waited ? awaited : call_before(index);
-    go_back(Sort::host, next != none ? spans_[next].end : spans_[index].start, spans_[index].end);
+    go_back(Sort::host, next != none ? spans_[next].end : 0, spans_[index].end);
     return next;
   }
 

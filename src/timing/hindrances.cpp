@@ -63,11 +63,12 @@ class HindranceFinder {
           (awaited.span == last || spans_[wait].end >= spans_[last].end))
         return Hindrance{awaited.span, later, wait, awaited.why, awaited.likely};
     }
-    if (spans_[call].start >= spans_[last].end)
-      return Hindrance{last, later, call, Why::host, cause.likely};
-    if (spans_[last].track == work.track && spans_[last].parent != work.parent)
+    if (spans_[last].parent == work.parent) return std::nullopt;
+    if (spans_[last].track == work.track && spans_[call].start < spans_[last].end)
       return Hindrance{last, later, none, Why::stream_order};
-    return std::nullopt;
+    return Hindrance{
+        last, later, call, Why::host,
+        cause.likely || (activity_.measured() && spans_[call].start < spans_[last].end)};
   }
 
   const Activity& activity_;
@@ -86,6 +87,9 @@ double score_of(const Hindrance& hindrance, const std::vector<Span>& spans) {
   const bool needs_more = earlier.track == later.track && hindrance.why != Why::stream_order;
   // A copy and a kernel do not compete for anything.
   const bool unlike = earlier.kind != later.kind;
+  // Kernels in one stream mostly need each other's results.
+  if (!unlike && hindrance.why == Why::stream_order)
+    return 0.02 * std::min(earlier.duration(), later.duration());
   return std::min(earlier.duration(), later.duration()) *
          weights[static_cast<std::size_t>(hindrance.why)] * (needs_more ? 0.5 : 1) *
          (unlike ? 1.5 : 1);

@@ -60,7 +60,7 @@ std::uint8_t put_in(Row& row, std::uint32_t index, const Span& span) {
   return 0;
 }
 
-/// A row of SMs would only repeat the row of a GPU's only stream.
+/// A row of SMs repeats the row of a GPU's only stream, so then only a model with copies has one.
 std::set<RowKey> keys_of(const Activity& activity) {
   std::vector<unsigned> engines(activity.tracks.size());
   for (const Span& span : activity.spans)
@@ -77,7 +77,10 @@ std::set<RowKey> keys_of(const Activity& activity) {
     }
   }
   for (const auto& [device, count] : streams) {
-    if (count == 1) keys.erase({device, Row::sms, 0});
+    const bool sets_off_copies =
+        !activity.measured() && (keys.contains({device, Row::engine_to_device, 0}) ||
+                                 keys.contains({device, Row::engine_to_host, 0}));
+    if (count == 1 && !sets_off_copies) keys.erase({device, Row::sms, 0});
   }
   return keys;
 }

@@ -66,7 +66,7 @@ Answer graph_time(const Sight& sight, const Account& account) {
 
 Answer copy_rate(const Account&, const Span& span) {
   if (span.bytes == 0 || span.duration() <= 0) return std::nullopt;
-  return fmt::format("{:.0f} GB/s", static_cast<double>(span.bytes) / span.duration() / 1e3);
+  return fmt::format("{:.1f} GB/s", static_cast<double>(span.bytes) / span.duration() / 1e3);
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ std::pair<glm::vec2, glm::vec2> ends_between(const Box& a, const Box& b) {
     return std::max(box.min.x + margin, std::min(middle, box.max.x - margin));
   };
   const auto [y0, y1] = facing(a, b);
-  return {{x_in(a), glm::mix(y0, a.centre().y, 0.4F)}, {x_in(b), glm::mix(y1, b.centre().y, 0.4F)}};
+  return {{x_in(a), glm::mix(y0, a.centre().y, 0.9F)}, {x_in(b), glm::mix(y1, b.centre().y, 0.9F)}};
 }
 
 void add_race(Page& page, const Box& a, const Box& b, const Box& clip) {
@@ -119,13 +119,12 @@ std::vector<Badge> place_badges(const Panel& panel, std::uint32_t a, std::uint32
   for (const auto& [letter, span] : {std::pair{"A", a}, {"B", b}}) {
     const auto whole = panel.box_of(span);
     if (!whole || !whole->overlaps(panel.area)) continue;
-    // On the top edge: at A's start and at B's end, away from where the two meet.
     const Box bar = whole->within(panel.area);
-    const float inset = std::min(radius + 2, bar.size().x / 2);
-    glm::vec2 centre(span == a ? bar.min.x + inset : bar.max.x - inset,
-                     bar.min.y - (bar.size().x < 90 || bar.size().y < 40 ? 6.0F : 0.0F));
+    glm::vec2 centre(bar.min.x + std::min(radius + 4, bar.size().x / 2), bar.centre().y);
+    // It must not hide all of a small bar.
+    if (all(lessThan(bar.size(), glm::vec2(2 * radius + 8)))) centre.y = bar.min.y - radius / 2;
     centre.x = std::max(centre.x, panel.area.min.x + radius);
-    if (!badges.empty() && distance(centre, badges[0].box.centre()) < 2 * radius + 2)
+    if (!badges.empty() && badges[0].box.grown(radius + 1).contains(centre))
       centre.x = badges[0].box.centre().x + 2 * radius + 2;
     badges.push_back({letter, Box{centre, centre}.grown(radius)});
   }

@@ -116,9 +116,12 @@ class BarPainter {
   void add_lane(const Row& row, const Lane& lane, const Box& box) {
     const auto [first, end] = in_sight(lane);
     if (end - first <= most_bars) {
+      // Between bars, names would get in the way of events and their arrows.
+      const bool has_room =
+          row.is_stream() && !sight_->pipeline && in_sight(row.events).size() == 0;
       for (std::size_t i = first; i < end; ++i) {
         const float next = i + 1 < end ? panel_.x_of(lane.start(i + 1)) : box.max.x;
-        add_bar(lane.item(i), box, row.is_stream() ? next : 0);
+        add_bar(lane.item(i), box, has_room ? next : 0);
       }
       return;
     }
@@ -148,37 +151,51 @@ class BarPainter {
     }
     if (lane.size().y < 15) return;
     const Box inside = bar.within(lane);
-    if (add_name(span, inside.grown(glm::vec2(-4, 0)), ink_on(colour), anchor::centre)) return;
+    if (add_name(span, inside.grown(glm::vec2(-3, 0)), ink_on(colour), anchor::centre)) return;
     const Box behind{{inside.max.x + 5, lane.min.y},
                      {std::min(free_until, lane.max.x) - 8, lane.max.y}};
     if (behind.size().x > 70) add_name(span, behind, style_.muted, anchor::left);
   }
 
-  /// The name if it fits, or else its number, as in "kernel 3", or else its start.
+  /// The name if it fits, or else its number, as in "kernel 3", or else what tells it apart.
   static std::string fitting(std::string name, Font font, float most) {
     if (width(name, font) <= most) return name;
     if (const std::size_t space = name.find_last_not_of("0123456789");
         space != name.npos && space + 1 < name.size() && name[space] == ' ' && name.size() < 12)
       return width(name.erase(0, space + 1), font) <= most ? name : "";
-    return most < 50 ? "" : shortened(std::move(name), font, most);
+    for (const std::string_view common :
+         {"autograd::engine::evaluate_function: ", "aten::", "cuda"}) {
+      if (name.starts_with(common)) name.erase(0, common.size());
+    }
+    return most < 44 && width(name, font) > most ? "" : shortened(std::move(name), font, most);
   }
 
   std::string second_line(std::uint32_t index) const {
     const Span& span = chronicle_.span(index);
     if (span.on_host()) return "";
     if (std::string name = operator_name(account_, index); !name.empty()) return name;
-    if (span.pageable) return "pageable";
+    if (span.pageable && sight_->pipeline) return "pageable";
     return sight_->pipeline ? "" : timed::duration_text(span.duration());
   }
 
-  bool add_name(std::uint32_t span, const Box& room, Colour ink, glm::vec2 anchor) {
+  bool add_name(std::uint32_t span, Box room, Colour ink, glm::vec2 anchor) {
+    for (const Box& taken : options_.taken) {
+      if (taken.overlaps(room) && taken.contains(glm::vec2(taken.centre().x, room.centre().y)))
+        room.min.x = taken.max.x + 1;
+    }
     const float most = room.size().x;
     if (most < 8) return false;
     const Font font{room.size().y > 40 ? 16 : smallest_text + (room.size().y > 24 ? 1.0F : 0.0F)};
-    const std::string name = fitting(story::printable(chronicle_.label(span)), font, most);
+    const bool two_lines = room.size().y > 36 && most > 50;
+    std::string name = story::printable(chronicle_.label(span));
+    // With room for only one of them, the operator says more than the kernel's name.
+    if (!two_lines && !chronicle_.span(span).on_host()) {
+      if (const std::string behind = operator_name(account_, span); !behind.empty())
+        name = most > 260 ? behind + ": " + name : behind;
+    }
+    name = fitting(std::move(name), font, most);
     if (name.empty()) return false;
-    const std::string second =
-        room.size().y > 36 && most > 50 ? fitting(second_line(span), {smallest_text}, most) : "";
+    const std::string second = two_lines ? fitting(second_line(span), {smallest_text}, most) : "";
     const glm::vec2 at = mix(room.min, room.max, anchor), shift(0, second.empty() ? 0 : 9);
     add_text(placed(name, at - shift, anchor, font, ink));
     if (!second.empty()) add_text(placed(second, at + shift, anchor, {smallest_text}, ink));
@@ -194,16 +211,16 @@ class BarPainter {
   /// Of those that would touch each other, only one is drawn.
   void add_events(const Lane& events, const Box& row) {
     if (events.size() == 0) return;
-    const float reach = std::min(6.0F, row.size().y / 3), y = row.max.y - reach;
     const auto count = static_cast<unsigned>(std::max(1.0F, row.size().x / 14));
     for (const Lane::Column& column : events.columns(panel_.range.from, panel_.range.to, count)) {
       if (column.typical == none) continue;
-      const float x = panel_.x_of(chronicle_.span(column.typical).start), r = reach / 2;
+      const Box box = event_in(row, panel_.x_of(chronicle_.span(column.typical).start));
+      const float x = box.centre().x, y = box.centre().y, r = box.size().x / 3;
       page_.add(Path{
-          {{x, y - r}, {x + r, y}, {x, y + r}, {x - r, y}, {x, y - r}}, style_.ink, reach * 0.75F});
+          {{x, y - r}, {x + r, y}, {x, y + r}, {x - r, y}, {x, y - r}, {x, y + r}}, style_.ink, r});
       keys_.events = true;
     }
-    add_link(events, {{row.min.x, y - reach}, row.max});
+    add_link(events, {{row.min.x, event_in(row, 0).min.y}, row.max});
   }
 
   Page& page_;

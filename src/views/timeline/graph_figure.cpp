@@ -11,7 +11,7 @@
 namespace dim3viz::timeline {
 namespace {
 
-constexpr glm::vec2 least_pitch{128, 26}, most_pitch{290, 120}, most_node{200, 64};
+constexpr glm::vec2 least_pitch{128, 26}, most_pitch{310, 170}, most_node{220, 100};
 
 /// Layers run from left to right. If they are many, they go on in a band below from right to left,
 /// and so on.
@@ -85,13 +85,14 @@ void add_node(Page& page, const Box& box, const Account& account, std::uint32_t 
   const std::string name = story::printable(chronicle.label(span));
   const float most = box.size().x - 10;
   const bool two_lines = box.size().y > 40;
-  const Font font = fitted(name, {box.size().y > 50 ? 19.0F : 16.0F, Face::bold}, most);
+  const Font font =
+      fitted(name, {std::clamp(std::round(box.size().y / 3.4F), 16.0F, 26.0F), Face::bold}, most);
   const glm::vec2 shift(0, two_lines ? 0.17F * box.size().y + 1 : 0);
   page.add(placed(shortened(name, font, most), box.centre() - shift, anchor::centre, font,
                   ink_on(colour)));
   if (two_lines) {
     page.add(placed(timed::duration_text(account.span(span).duration()), box.centre() + shift,
-                    anchor::centre, {15}, ink_on(colour)));
+                    anchor::centre, {box.size().y > 80 ? 19.0F : 15.0F}, ink_on(colour)));
   }
 }
 

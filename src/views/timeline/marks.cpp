@@ -1,5 +1,7 @@
 #include "views/timeline/marks.h"
 
+#include <fmt/format.h>
+
 #include "views/parts/paragraph.h"
 #include "views/timeline/wording.h"
 
@@ -77,6 +79,7 @@ Link::Target target_for(const Sight& sight, const Account& account, std::uint32_
       .place = glm::dvec3(span.start + account.offset, span.end + account.offset, 0)};
   if (const std::string details = span_details(account, index); !details.empty())
     target.hint += "\n" + details;
+  target.hint += fmt::format("\nIt starts at {:.1f} µs.", span.start + account.offset);
   if (!clickable) return target;
   target.changes = {{"span", sight.name_of(account, index)}};
   if (span.shape != none) target.hint += "\nClick to select it, and to open it in another view.";

@@ -12,13 +12,14 @@ namespace {
 using charted::Row;
 
 constexpr float heading_height = 34, labelled_height = 19, group_gap = 8;
-constexpr float thinnest_row = 7, comfortable_row = 34, tallest_row = 62;
+constexpr float thinnest_row = 7, comfortable_row = 34, two_line_row = 42, tallest_row = 80;
 
 /// How much is shown, and how large.
 struct Fit {
   float pitch = comfortable_row;  ///< The height of a stream's row.
   std::size_t depths = 0;         ///< Of ranges.
   std::size_t most_tracks = 64;   ///< Threads and streams in each panel.
+  bool has_ranges = false;        ///< Their room is then taken from the engines.
 };
 
 /// The host, a GPU's streams, and its engines each stand a little apart.
@@ -34,14 +35,15 @@ PlacedRow place_row(const Row& row, std::size_t index, const Fit& fit, const Box
     return Box{{area.min.x, top}, {area.max.x, y}}.grown(
         glm::vec2(0, -std::min(2.0F, height / 14)));
   };
-  for (std::size_t depth = 0;
-       depth <
-       std::min(row.ranges.size(), std::max<std::size_t>(fit.depths, row.lanes.empty() ? 1 : 0));
-       ++depth)
-    placed.ranges.push_back(strip(std::min(28.0F, 0.6F * fit.pitch)));
+  const std::size_t depths = std::max<std::size_t>(fit.depths, row.lanes.empty() ? 1 : 0);
+  for (std::size_t depth = 0; depth < std::min(row.ranges.size(), depths); ++depth)
+    placed.ranges.push_back(strip(std::min(fit.pitch > 60 ? 28.0F : 20.0F, 0.65F * fit.pitch)));
   const auto lanes = static_cast<float>(row.lanes.size());
-  float height = row.kind == Row::thread ? std::min(40.0F, 0.75F * fit.pitch)
-                                         : fit.pitch * (0.4F + 0.6F * std::max(lanes, 1.0F));
+  float height =
+      row.kind == Row::thread
+          ? std::min(fit.depths > 1 && !row.ranges.empty() ? 24.0F : 40.0F, 0.75F * fit.pitch)
+          : fit.pitch * (0.3F + 0.7F * std::max(lanes, 1.0F));
+  if (group_of(row).second == 2 && fit.has_ranges) height *= 0.6F;
   // However many streams there are, the host and the engines keep their names.
   if (index == 0 || group_of(row).second == 2) height = std::max(height, labelled_height);
   for (std::size_t lane = 0; lane < row.lanes.size(); ++lane)
@@ -109,7 +111,7 @@ std::optional<Box> Panel::box_of(std::uint32_t index) const {
   const charted::Rows& all = account->chronicle->rows;
   const auto row = std::ranges::find(rows, all.of_track[span.track], &PlacedRow::row);
   if (row == rows.end()) return std::nullopt;
-  if (span.kind == Span::event) return bar_in(*this, row->box, span);
+  if (span.kind == Span::event) return event_in(row->box, x_of(span.start));
   const std::vector<Box>& lanes = span.kind == Span::range ? row->ranges : row->lanes;
   const std::size_t lane = all.lane_of_span[index];
   return lane < lanes.size() ? std::optional(bar_in(*this, lanes[lane], span)) : std::nullopt;
@@ -119,22 +121,32 @@ float comfortable_height(const Sight& sight, const TimelineSettings& settings) {
   return place_panels(sight, settings, {.depths = 1}, {}).back().area.max.y;
 }
 
-std::vector<Panel> lay_out_panels(const Sight& sight, const TimelineSettings& settings,
+std::vector<Panel> lay_out_panels(Page& page, const Sight& sight, const TimelineSettings& settings,
                                   const Box& area) {
-  const auto fits = [&](const Fit& fit) {
+  Fit fit{.depths = charted::Rows::most_depths};
+  fit.has_ranges = std::ranges::any_of(sight.accounts.back().chronicle->rows.all,
+                                       [](const Row& row) { return !row.ranges.empty(); });
+  const auto fits_with = [&](float pitch) {
+    fit.pitch = pitch;
     return place_panels(sight, settings, fit, area).back().area.max.y <= area.max.y;
   };
-  Fit fit{.depths = charted::Rows::most_depths};
-  while (fit.depths > 1 && !fits(fit)) --fit.depths;
-  if (!fits({labelled_height, 1})) fit.depths = 0;
-  for (fit.pitch = thinnest_row; fit.most_tracks > 1 && !fits(fit);)
-    fit.most_tracks = fit.most_tracks * 3 / 4;
-  float step = tallest_row - thinnest_row;
+  for (const auto& [least, pitch] :
+       {std::pair{3U, two_line_row}, {1U, comfortable_row - 4}, {0U, labelled_height}}) {
+    while (fit.depths > least && !fits_with(pitch)) --fit.depths;
+  }
+  while (fit.most_tracks > 1 && !fits_with(thinnest_row)) fit.most_tracks = fit.most_tracks * 3 / 4;
+  float pitch = thinnest_row, step = tallest_row - thinnest_row;
   for (int halving = 0; halving < 9; ++halving) {
     step /= 2;
-    if (fits({fit.pitch + step, fit.depths, fit.most_tracks})) fit.pitch += step;
+    if (fits_with(pitch + step)) pitch += step;
   }
+  fit.pitch = static_cast<float>(page.least("row", pitch));
   return place_panels(sight, settings, fit, area);
+}
+
+Box event_in(const Box& row, float x) {
+  const float reach = std::min(6.0F, row.size().y / 3);
+  return {{x - reach, row.max.y - 2 * reach - 1}, {x + reach, row.max.y - 1}};
 }
 
 Box bar_in(const Panel& panel, const Box& lane, const Span& span) {

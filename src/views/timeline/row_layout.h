@@ -34,8 +34,11 @@ struct Panel {
 float comfortable_height(const Sight& sight, const TimelineSettings& settings);
 
 /// One under another from the top of `area`, which they need not fill.
-std::vector<Panel> lay_out_panels(const Sight& sight, const TimelineSettings& settings,
+std::vector<Panel> lay_out_panels(Page& page, const Sight& sight, const TimelineSettings& settings,
                                   const Box& area);
+
+/// The box around the diamond of an event.
+Box event_in(const Box& row, float x);
 
 /// The rectangle of a span in its lane, which is never too thin to see.
 Box bar_in(const Panel& panel, const Box& lane, const Span& span);

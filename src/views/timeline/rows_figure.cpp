@@ -127,7 +127,7 @@ Viewport add_rows(Page& page, const Scene& scene, const std::shared_ptr<const Si
   const float left = area.min.x;
   area.min.x += static_cast<float>(page.most("names", names_width(page, *sight)));
   area.max -= glm::vec2(6, axis_height);
-  const std::vector<Panel> panels = lay_out_panels(*sight, settings, area);
+  const std::vector<Panel> panels = lay_out_panels(page, *sight, settings, area);
 
   for (const Panel& panel : panels) {
     add_origin(page, {{left, panel.heading.min.y}, panel.heading.max}, panel.account->activity(),

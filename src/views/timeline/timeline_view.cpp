@@ -63,11 +63,19 @@ void add_pipeline_heading(Page& page, const Sight& sight) {
                           page.narrow() ? "" : path_sentence(chronicle)));
 }
 
+std::string busy_words(const timed::Summary& summary) {
+  if (summary.devices.size() > 1) return timed::busy_sentence(summary);
+  if (summary.devices.empty()) return "";
+  const auto [device, time, busy] = summary.devices.front();
+  return fmt::format("The GPU is busy for {} of {}.", timed::share_text(busy, time),
+                     timed::duration_text(time));
+}
+
 void add_recording_heading(Page& page, const Subject& subject, const Sight& sight) {
   const Chronicle& chronicle = *sight.foremost().chronicle;
   const TimelineFigure figure = timeline_figure(subject.scene);
   constexpr const char* titles[] = {"What ran when", "A CUDA graph", "Kernels by time"};
-  std::string summary = timed::busy_sentence(chronicle.summary);
+  std::string summary = busy_words(chronicle.summary);
   if (figure == TimelineFigure::kernels && chronicle.summary.sparse_launches > 0) {
     summary = timed::sparse_sentence(chronicle.summary);
   } else if (figure == TimelineFigure::graph) {
@@ -113,7 +121,7 @@ Viewport add_figure(Page& page, const Subject& subject) {
     explanation.sentence =
         explanation.headline.empty() ? "Outlined nodes are on the critical path." : "";
   const bool has_card = !page.bare && scene.formulas && explanation.account->chronicle->has_work();
-  if (has_card) add_card(page, *sight, explanation, !titled, clickable);
+  if (has_card) add_card(page, *sight, explanation, !titled, clickable && !titled);
   if (figure == TimelineFigure::rows)
     return add_rows(page, scene, sight, explanation, has_card, clickable);
 

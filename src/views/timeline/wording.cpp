@@ -15,8 +15,8 @@ using charted::Row;
 using timed::duration_text;
 
 /// Names come from files, and may be of any length.
-std::string brief_name(const Account& account, std::uint32_t span) {
-  return shortened(story::printable(account.chronicle->label(span)), {16}, 330);
+std::string brief_name(const Account& account, std::uint32_t span, float most = 330) {
+  return shortened(story::printable(account.chronicle->label(span)), {16}, most);
 }
 
 /// "stream 7", "the default stream", "the host"
@@ -117,11 +117,8 @@ std::string reason_for(const Account& account, const charted::Hindrance& hindran
     case Why::host:
       break;
   }
-  if (hindrance.call == none)
-    return fmt::format("the host was late: B started {} after A had ended.",
-                       duration_text(b.start - a.end));
-  return fmt::format("the host was late: it submitted B only {} after A had ended.",
-                     duration_text(account.span(hindrance.call).start - a.end));
+  return fmt::format("the host was late: B reached the GPU {} after A had ended.",
+                     duration_text(b.start - a.end));
 }
 
 }  // namespace
@@ -171,7 +168,7 @@ std::string operator_name(const Account& account, std::uint32_t span) {
 }
 
 std::string span_headline(const Account& account, std::uint32_t span) {
-  const std::string name = brief_name(account, span), place = place_of(account, span);
+  const std::string name = brief_name(account, span, 520), place = place_of(account, span);
   if (account.span(span).kind == Span::event)
     return fmt::format("{}: an event that is recorded {}.", name, place);
   return fmt::format("{}: {} {}, {}.", name, duration_text(account.span(span).duration()), place,
@@ -234,7 +231,7 @@ std::string path_sentence(const Chronicle& chronicle) {
   std::vector<std::pair<double, const char*>> parts{
       {time_of(Sort::kernel), "kernels"},
       {time_of(Sort::to_device) + time_of(Sort::to_host) + time_of(Sort::other), "copies"},
-      {time_of(Sort::host), "the host"}};
+      {time_of(Sort::host), "host"}};
   const double whole = elapsed(chronicle);
   parts.emplace_back(whole - parts[0].first - parts[1].first - parts[2].first, "gaps");
   std::ranges::stable_sort(parts, std::greater(), [](const auto& part) { return part.first; });
@@ -244,8 +241,8 @@ std::string path_sentence(const Chronicle& chronicle) {
       shares.push_back(fmt::format("{} {}", timed::share_text(time, whole), name));
   }
   if (shares.empty()) return "";
-  return fmt::format("The {}critical path through it is {}.",
-                     chronicle.activity->measured() ? "likely " : "", listed(shares));
+  return fmt::format("The {}critical path is {}.", chronicle.activity->measured() ? "likely " : "",
+                     listed(shares));
 }
 
 }  // namespace dim3viz::timeline
