@@ -7,4 +7,5 @@ add_executable(dim3viz_bench frames.cpp load.cpp main.cpp ray_timer.cpp rays.cpp
 target_link_libraries(dim3viz_bench PRIVATE baseline window CLI11::CLI11 ZLIB::ZLIB)
 compile_as(cold 16 dim3viz_bench)
 
+add_subdirectory(timing)
 add_subdirectory(tracer)

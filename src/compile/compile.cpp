@@ -82,7 +82,8 @@ Compiled compile_source(const CompileOptions& options, Progress& progress) {
     compiled.kernels = list_kernels(compiled.module, other.get(progress).module);
   } else {
     try {
-      take_resources(compiled, other.get(progress));
+      compiled.optimised = std::make_shared<const Compiled>(other.get(progress));
+      take_resources(compiled, *compiled.optimised);
     } catch (const CompileError&) {
       throw;
     } catch (const std::runtime_error& error) {

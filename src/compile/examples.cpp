@@ -38,6 +38,11 @@ Compiled load_example(const CompileOptions& options) {
   compiled.kernels = written ? list_kernels(compiled.module, compiled.module)
                              : list_kernels(compiled.module, ptx::parse(example.written, name));
   compiled.resources = read_resources(example.resources, fmt::format("sm_{}", options.capability));
+  if (written) {
+    Compiled optimised{.module = ptx::parse(example.optimised, name)};
+    optimised.kernels = list_kernels(optimised.module, optimised.module);
+    compiled.optimised = std::make_shared<const Compiled>(std::move(optimised));
+  }
   compiled.sources[name] = example.source;
   compiled.source_name = name;
   const cu::Outline outline(example.source, name);

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "trace/demand_counter.h"
 #include "trace/races.h"
 
 namespace dim3viz {
@@ -18,7 +19,7 @@ struct alignas(64) Observers {
   Observers(sim::Block& block, const TraceOptions& options, const DeviceState& state,
             const std::vector<Scrutiny>& scrutiny, bool has_company)
       : block(block),
-        traffic(block.memory, block.program.lines.size()),
+        traffic(block),
         screen(block, scrutiny),
         recorder(options.selected.value_or(Thread{}).block) {
     block.observers = {&traffic};
@@ -33,7 +34,7 @@ struct alignas(64) Observers {
   }
 
   const sim::Block& block;
-  TrafficCounter traffic;
+  DemandCounter traffic;
   Screen screen;
   std::optional<RaceDetector> races;
   TimelineRecorder recorder;
@@ -73,8 +74,10 @@ std::vector<ChildGrid> children_of(const sim::Block& block) {
 void gather(std::deque<Observers>& team, Trace& trace) {
   sim::FaultLog faults;
   trace.lines.assign(team.front().traffic.lines().size(), {});
+  std::vector<DemandCounter*> counters;
 
   for (Observers& worker : team) {
+    counters.push_back(&worker.traffic);
     trace.recorders.insert(trace.recorders.end(), worker.others.begin(), worker.others.end());
     faults.append(worker.block.faults);
     const std::vector<sim::Work> work = worker.block.work();
@@ -88,6 +91,7 @@ void gather(std::deque<Observers>& team, Trace& trace) {
     if (!worker.recorder.timeline.events.empty())
       trace.timeline = std::move(worker.recorder.timeline);
   }
+  trace.demand = std::make_shared<const Demand>(DemandCounter::gather(counters));
   trace.faults = faults.faults();
   drop_explained_faults(trace.faults);
 

@@ -48,4 +48,12 @@ std::vector<Dim3> scattered_blocks(Dim3 grid, unsigned more) {
   return blocks;
 }
 
+std::vector<Dim3> even_sample(Dim3 grid, unsigned count) {
+  if (product(grid) <= count + 2) return {};
+  std::vector<Dim3> blocks = scattered_blocks(grid, count - 1);
+  blocks.erase(blocks.begin(), blocks.begin() + 2);
+  std::ranges::sort(blocks, {}, [&](Dim3 block) { return linear<Count>(block, grid); });
+  return blocks;
+}
+
 }  // namespace dim3viz

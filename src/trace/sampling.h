@@ -20,4 +20,7 @@ std::vector<Dim3> leading_blocks(Dim3 grid, std::uint64_t most);
 /// grid, however few of them are taken. None comes twice.
 std::vector<Dim3> scattered_blocks(Dim3 grid, unsigned more);
 
+/// About `count` blocks that are typical of the grid, in its order. Empty if it has no more.
+std::vector<Dim3> even_sample(Dim3 grid, unsigned count);
+
 }  // namespace dim3viz

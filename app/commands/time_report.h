@@ -1,0 +1,16 @@
+#pragma once
+
+// A launch's modelled time, in the reports of `trace`.
+
+#include "app/commands/report.h"
+#include "subject/modelled_times.h"
+
+namespace dim3viz {
+
+Json json_of_estimate(const Estimate& estimate, const std::string& gpu);
+void print_estimate(const Estimate& estimate, const std::string& gpu);
+
+/// "12.3 µs"
+std::string modelled_text(double microseconds);
+
+}  // namespace dim3viz

@@ -1,0 +1,50 @@
+#include "trace/contention.h"
+
+#include <algorithm>
+#include <map>
+
+namespace dim3viz {
+
+double hottest_share(std::vector<Contender> contenders, double blocks) {
+  struct Sums {
+    double total = 0, squares = 0, most = 0;  ///< Over the blocks.
+
+    void add(double turns) {
+      total += turns;
+      squares += turns * turns;
+      most = std::max(most, turns);
+    }
+    /// Of turns from different blocks.
+    double pairs() const { return total * total - squares; }
+  };
+
+  if (contenders.empty()) return 0;
+  std::ranges::sort(contenders, {},
+                    [](const Contender& each) { return std::pair(each.cache_line, each.block); });
+  std::map<std::uint32_t, double> by_block;
+  double pairs = 0, own = 0, surely_shared = 0;
+  for (auto next = contenders.begin(); next != contenders.end();) {
+    Sums line;
+    for (const std::uint32_t place = next->cache_line;
+         next != contenders.end() && next->cache_line == place;) {
+      const std::uint32_t block = next->block;
+      double turns = 0;
+      for (; next != contenders.end() && next->cache_line == place && next->block == block; ++next)
+        turns += next->turns;
+      line.add(turns);
+      by_block[block] += turns;
+    }
+    pairs += line.pairs();
+    own = std::max(own, line.most);
+    // A few blocks may meet at a line by chance.
+    surely_shared = std::max(surely_shared, line.total - 3 * line.most);
+  }
+  Sums all;
+  for (const auto& [block, turns] : by_block) all.add(turns);
+  if (by_block.size() == 1) return own / all.total;
+  // The chance that two turns meet is the share of each line, if the busy lines are alike.
+  return std::max({pairs / all.pairs(), surely_shared / all.total,
+                   own / all.total * std::min(1.0, static_cast<double>(by_block.size()) / blocks)});
+}
+
+}  // namespace dim3viz
