@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/commands/time_report.h"
 #include "base/numbers.h"
 #include "launch/notation.h"
 
@@ -44,13 +45,17 @@ Json json_of_comparison(const Comparison& comparison) {
 
 }  // namespace
 
-void add_comparison(Json& report, const Comparison& comparison) {
+void add_comparison(Json& report, const Comparison& comparison, const ComparedTimes& times) {
   report["against"] = json_of_comparison(comparison);
+  if (times.own && times.other) {
+    report["against"]["own_costs"]["modelled_microseconds"] = *times.own;
+    report["against"]["other_costs"]["modelled_microseconds"] = *times.other;
+  }
   const Json errors = json_findings(comparison.findings);
   report["findings"].insert(report["findings"].begin(), errors.begin(), errors.end());
 }
 
-void print_comparison(const Comparison& comparison) {
+void print_comparison(const Comparison& comparison, const ComparedTimes& times) {
   const KernelPass& other = comparison.other->passes.front();
   const Launch& launch = other.options.launch;
   fmt::print("\n");
@@ -77,6 +82,8 @@ void print_comparison(const Comparison& comparison) {
     row("global sectors", grouped(own.sectors), grouped(theirs.sectors));
     row("shared wavefronts", grouped(own.wavefronts), grouped(theirs.wavefronts));
     row("bank conflicts", grouped(own.conflicts), grouped(theirs.conflicts));
+    if (times.own && times.other)
+      row("time", modelled_text(*times.own), modelled_text(*times.other));
   }
   print_row("Result", comparison.summary);
   for (const Finding& finding : comparison.findings) print_finding(stdout, finding);

@@ -166,6 +166,10 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
   const RunQuestion question = question_for_report(subject, std::move(typed), flags);
   const auto comparison = compare_if_asked(subject, question, progress);
   const auto run = comparison ? comparison->own : run_kernels(question, progress);
+  const ModelledTimes times = model_times(*run, gpu_of(scene), progress);
+  ComparedTimes compared{times.total()};
+  if (comparison && comparison->compared)
+    compared.other = model_times(*comparison->other, gpu_of(scene), progress).total();
   line.reset();
   const std::vector<KernelPass>& passes = run->passes;
 
@@ -181,19 +185,20 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
     const GpuRun* gpu = i < on_gpu.size() ? &on_gpu[i] : nullptr;
     failed |= pass.trace.has_error() || (gpu != nullptr && !gpu->milliseconds);
     in_doubt |= needs_a_size(pass) || (pass.shortfall && !flags.sample);
-    reports.push_back({pass, compiled, gpu, subject.code->replay != nullptr});
+    reports.push_back(
+        {pass, compiled, gpu, subject.code->replay != nullptr, times.passes[i], times.gpu});
   }
   if (!flags.dump.empty()) dump(flags.dump, passes, on_gpu);
   if (json) {
     Json report = json_of_reports(reports);
-    if (comparison) add_comparison(report, *comparison);
+    if (comparison) add_comparison(report, *comparison, compared);
     print_json(report);
   } else {
     for (const TraceReport& report : reports) {
       if (&report != reports.data()) fmt::print("\n");
       report_text(report);
     }
-    if (comparison) print_comparison(*comparison);
+    if (comparison) print_comparison(*comparison, compared);
   }
   if (comparison && !comparison->with_original) {
     failed |= !comparison->findings.empty();

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/commands/report.h"
+#include "app/commands/time_report.h"
 #include "app/commands/trace_report.h"
 #include "trace/variable_text.h"
 
@@ -177,6 +178,7 @@ Json json_report(const TraceReport& r) {
     add_variables(report["selected"], r);
   }
   report["printed"] = {{"text", r.trace.printed.text}, {"cut_short", r.trace.printed.cut_short}};
+  if (r.estimate) report["modelled"] = json_of_estimate(*r.estimate, r.modelled_gpu);
   if (r.gpu) report["gpu"] = json_gpu(*r.gpu, r.trace);
   report["findings"] = all_findings(r);
   return report;

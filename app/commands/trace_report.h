@@ -2,6 +2,7 @@
 
 #include "app/commands/report.h"
 #include "on_gpu/gpu_run.h"
+#include "subject/modelled_times.h"
 #include "subject/verdict.h"
 
 namespace dim3viz {
@@ -11,6 +12,8 @@ struct TraceReport {
   const Compiled& source;
   const GpuRun* gpu = nullptr;
   bool is_replay = false;
+  std::optional<Estimate> estimate;
+  std::string modelled_gpu;
   const ptx::Kernel& kernel = *pass.kernel;
   const sim::Program& program = *pass.program;
   const TraceOptions& options = pass.options;

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "app/commands/report.h"
+#include "app/commands/time_report.h"
 #include "app/commands/trace_report.h"
 #include "base/numbers.h"
 #include "launch/notation.h"
@@ -197,7 +198,10 @@ void report_text(const TraceReport& r) {
     print_touches(r);
     print_variables(r);
   }
+  if (r.estimate) print_estimate(*r.estimate, r.modelled_gpu);
   if (r.gpu) print_gpu(*r.gpu);
+  if (r.gpu && r.gpu->milliseconds && r.estimate && r.source.mode() == Mode::written)
+    print_row("", "That time is measured, but of the -G build. --mode optimised times the other.");
   if (r.pass.shortfall) print_row("Sample", sample_notice(r.pass));
   for (auto [finding, fault] : r.findings()) {
     if (fault != nullptr && fault->count > 1)

@@ -215,7 +215,8 @@ void trace_controls(Scene& scene, const Subject& subject, Status& status) {
   KernelSettings& kernel = scene.kernel;
   const std::pair before{kernel.figure, kernel.on_gpu};
   section_widgets(Section::view, scene, status);
-  if (kernel.figure == KernelFigure::roofline) launches_entry("rival", scene, status);
+  if (kernel.figure == KernelFigure::roofline || kernel.figure == KernelFigure::time)
+    launches_entry("rival", scene, status);
   if (has_gpu || kernel.on_gpu) field_widget(field_named("on-gpu"), scene, status);
   if (before != std::pair{kernel.figure, kernel.on_gpu} &&
       (kernel.on_gpu || kernel.figure == KernelFigure::sweep))

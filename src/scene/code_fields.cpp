@@ -202,7 +202,7 @@ std::vector<Field> call_fields() {
       {"from-kernel", "From the kernel", Section::custom, "The volume view shows --buffer",
        Toggle{MEMBER(source.from_kernel)}},
       {"rival", "Rivals", Section::custom,
-       "Another launch for the roofline: 'tiled' or 'tiled<<<4, 64>>>'",
+       "Another launch for the roofline or the time: 'tiled' or 'tiled<<<4, 64>>>'",
        list("LAUNCH", MEMBER(kernel.rivals), replace_calls)},
       {"all-blocks", "Run every block", Section::custom, "Run every block, however long that takes",
        Toggle{MEMBER(kernel.call.all_blocks)}},

@@ -7,6 +7,7 @@
 #include "sim/addressing.h"
 #include "sim/decoder.h"
 #include "sim/fragments.h"
+#include "sim/surcharge.h"
 #include "sim/vectorised.h"
 
 namespace dim3viz::sim {
@@ -199,8 +200,7 @@ void multiply(Warp& warp, const Step& step, Mask lanes) {
   assemble(warp, fragment_of(step, Fragment::sum, {step.type.kind, step.variant}), slots, sum);
   multiply_matrices(a, b, sum, step.components, step.type, step.saturate);
   distribute(warp, fragment_of(step, Fragment::sum, step.type), sum, operands.out, lanes);
-  // It takes as long as a hundred instructions, and an endless loop of it must end as soon.
-  warp.block.instructions += 100;
+  warp.block.instructions += matrix_product_surcharge;
 }
 
 bool can_hold(const Fragment& fragment) {

@@ -3,5 +3,5 @@ find_library(EXIF_LIBRARY exif REQUIRED)
 
 layer(subject cold 16
   HOT buffer_volume.cpp histogram.cpp loaded_volume.cpp photo.cpp record.cpp texture_format.cpp
-  USES assets base compile figure guess launch ptx recording scene sim trace volume
+  USES assets base compile figure guess launch ptx recording scene sim timing trace volume
   PRIVATE example_programs nlohmann_json::nlohmann_json ${EXIF_LIBRARY} libjpeg-turbo::turbojpeg PNG::PNG TBB::tbb)

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "base/text.h"
+#include "subject/modelled_times.h"
 #include "subject/permitted_files.h"
 #include "subject/replay.h"
 #include "subject/written_variables.h"
@@ -169,10 +170,12 @@ void run_rivals(KernelRun& run, Progress& progress) {
   run.start = std::make_unique<KernelPass>(KernelPass{
       static_cast<const Plan&>(first), {.state = load_arguments(first, progress)}, first.effort});
   run.start->names = first.names;
+  const Equip equip = [&](const ptx::Kernel& kernel, TraceOptions& options) {
+    if (run.question.counts_arithmetic) count_arithmetic(kernel, options);
+  };
   for (const Call& call : parse_calls(run.question.rivals)) {
     run.rivals.push_back(trace_after(run.question.code->compiled.kernels, {run.start.get(), 1},
-                                     call, run.question.call.all_blocks, count_arithmetic,
-                                     progress));
+                                     call, run.question.call.all_blocks, equip, progress));
   }
 }
 
@@ -224,6 +227,8 @@ std::shared_ptr<const KernelRun> run_kernels(const RunQuestion& question, Progre
   }
   if (question.follows_values && !run->records.empty()) chart(*run, progress);
   run_rivals(*run, progress);
+  if (const auto& gpu = question.modelled_on)
+    run->modelled = std::make_shared<const ModelledTimes>(model_times(*run, *gpu, progress));
   return run;
 }
 

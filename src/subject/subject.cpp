@@ -186,7 +186,8 @@ class Examiner {
     question.follows_values = needs_.values;
     question.counts_arithmetic = needs_.arithmetic;
     question.follows_instructions = needs_.instructions;
-    if (needs_.arithmetic) question.rivals = scene.kernel.rivals;
+    if (needs_.modelled) question.modelled_on = gpu_of(scene);
+    if (needs_.arithmetic || needs_.modelled) question.rivals = scene.kernel.rivals;
     return question;
   }
 

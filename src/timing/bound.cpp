@@ -36,8 +36,7 @@ std::string_view words_for(Limiter limiter) {
 }
 
 std::string bound_sentence(const Estimate& estimate) {
-  const std::string_view cause =
-      estimate.cause.empty() ? words_for(estimate.bound) : estimate.cause;
+  const std::string& cause = estimate.cause;
   const unsigned line = estimate.part(estimate.bound).line;
   return line == 0 ? fmt::format("Bound by {}.", cause)
                    : fmt::format("Bound by {}, above all on line {}.", cause, line);

@@ -9,7 +9,9 @@ namespace {
 using sim::Access;
 
 /// A cache starts to miss well before it is full. Hopper also keeps data in both halves of its L2.
-constexpr double first_miss = 0.5, all_miss = 1.3;
+constexpr double first_miss = 0.55, all_miss = 0.9;
+
+constexpr double most_orderly_lines = 8;  ///< In one request.
 
 double mean_of(std::uint64_t sum, const Channel& channel, double otherwise) {
   return channel.studied == 0 ? otherwise
@@ -20,14 +22,18 @@ ChannelFlow typical_flow(const Workload& work, const Channel::Key& key, const Ch
   const Traffic& line = work.lines[key.line];
   const Requests& counted = key.kind == Access::store ? line.global_stores : line.global_loads;
   const double sectors =
-      counted.count == 0 ? 4 : static_cast<double>(counted.cost) / static_cast<double>(counted.count);
-  return {key,
-          &channel,
-          static_cast<double>(channel.requests) * work.scale,
-          mean_of(channel.sectors, channel, sectors),
-          mean_of(channel.cache_lines, channel, std::ceil(sectors / 4)),
-          mean_of(channel.wavefronts, channel, 1),
-          mean_of(channel.turns, channel, 1)};
+      counted.count == 0 ? 4
+                         : static_cast<double>(counted.cost) / static_cast<double>(counted.count);
+  ChannelFlow flow{key,
+                   &channel,
+                   static_cast<double>(channel.requests) * work.scale,
+                   mean_of(channel.sectors, channel, sectors),
+                   mean_of(channel.cache_lines, channel, std::ceil(sectors / 4)),
+                   mean_of(channel.wavefronts, channel, 1),
+                   mean_of(channel.turns, channel, 1)};
+  flow.scattered = flow.cache_lines > most_orderly_lines &&
+                   mean_of(channel.span, channel, 0) > static_cast<double>(channel.region_size) / 4;
+  return flow;
 }
 
 double fresh_share(const Channel& channel) {
@@ -51,7 +57,7 @@ struct RegionUse {
   double footprint = 0;
   bool atomic = false;
   const Reuse* reuse = nullptr;
-  double dram = 0;
+  double returned = 0, dram = 0;  ///< What L2 has not kept, and with it the first touches.
 };
 
 using RegionUses = std::map<std::pair<unsigned, bool>, RegionUse>;
@@ -68,7 +74,7 @@ RegionUses uses_of(const Workload& work, const std::vector<ChannelFlow>& flows) 
     RegionUse& use = uses[use_key(flow)];
     use.size = static_cast<double>(channel.region_size);
     use.fresh += fresh_bytes(flow);
-    if (mean_of(channel.span, channel, 0) > use.size / 4) use.scattered += fresh_bytes(flow);
+    if (flow.scattered) use.scattered += fresh_bytes(flow);
     use.asked += flow.requests * mean_of(channel.bytes, channel, flow.sectors * sector_bytes);
     use.atomic |= flow.key.kind == Access::atomic;
   }
@@ -108,7 +114,8 @@ void pass_l1(const Workload& work, const Speeds& speeds, const RegionUses& uses,
     }
     // What many blocks read is often there already, from an earlier block on the same SM.
     const RegionUse& use = uses.at(use_key(flow));
-    const double once = use.footprint * std::min(speeds.sms, work.blocks) / std::max(use.fresh, 1.0);
+    const double once =
+        use.footprint * std::min(speeds.sms, work.blocks) / std::max(use.fresh, 1.0);
     const double kept = std::min(1.0, work.l1_bytes / 2 / std::max(use.footprint, 1.0));
     const double share = std::min(1.0, std::max(once, 1 - kept));
     const auto all = static_cast<double>(channel.sectors);
@@ -137,14 +144,15 @@ void add_returns(const Workload& work, const Speeds& speeds, double requests, do
   };
   for (auto& [key, use] : uses) {
     if (use.reuse == nullptr) {
-      use.dram += std::max(0.0, use.scattered - use.footprint) *
-                  miss_share(use.footprint, speeds.l2_bytes);
+      use.returned = std::max(0.0, use.scattered - use.footprint) *
+                     std::max(0.0, 1 - first_miss * speeds.l2_bytes / std::max(use.footprint, 1.0));
       continue;
     }
     double missed = 0;
     for (const Reuse::Return& each : use.reuse->returns)
-      missed += each.count * Reuse::piece * miss_share(bytes_within(time_of(each)), speeds.l2_bytes);
-    use.dram += missed;
+      missed +=
+          each.count * Reuse::piece * miss_share(bytes_within(time_of(each)), speeds.l2_bytes);
+    use.returned = missed;
   }
 }
 
@@ -178,7 +186,8 @@ void L2Contents::add(const Footprints& used) {
   constexpr std::size_t most_entries = 256;
   ++turns_;
   std::erase_if(entries_, [&](const Entry& each) { return used.contains(each.region); });
-  for (const auto& [region, bytes] : used) entries_.insert(entries_.begin(), {region, bytes, turns_});
+  for (const auto& [region, bytes] : used)
+    entries_.insert(entries_.begin(), {region, bytes, turns_});
   entries_.resize(std::min(entries_.size(), most_entries));
 }
 
@@ -203,16 +212,23 @@ std::vector<ChannelFlow> flows_of(const Workload& work, const Speeds& speeds, L2
   for (auto& [key, use] : uses) {
     const auto& [region, writes] = key;
     // What is written goes on to DRAM only when L2 needs the room.
-    use.dram += use.footprint * (writes && !use.atomic ? miss_share(footprint, speeds.l2_bytes)
-                                                       : cold.at(region));
+    use.dram = use.returned + use.footprint * (writes && !use.atomic
+                                                   ? miss_share(footprint, speeds.l2_bytes)
+                                                   : cold.at(region));
     // A sector that leaves L2 only partly written has to be read as well.
-    if (writes && (use.atomic || (use.asked < 0.75 * use.dram && !uses.contains({region, false}))))
+    if (writes &&
+        (use.atomic || (use.asked < 0.75 * use.dram && !uses.contains({region, false})))) {
       use.dram *= 2;
+      use.returned *= 2;
+    }
   }
   for (ChannelFlow& flow : flows) {
     if (flow.key.space != sim::Space::global) continue;
     const RegionUse& use = uses.at(use_key(flow));
-    if (use.fresh > 0) flow.dram_bytes = use.dram * fresh_bytes(flow) / use.fresh;
+    const double share = fresh_bytes(flow) / std::max(use.fresh, 1.0);
+    flow.dram_bytes = share * use.dram;
+    if (flow.cache_lines > most_orderly_lines)
+      flow.scattered_bytes = share * (flow.scattered ? use.dram : use.returned);
   }
   return flows;
 }

@@ -42,6 +42,8 @@ struct ChannelFlow {
   double past_l1 = 1;  ///< The share of its sectors that go on to L2,
   double awaited = 1;  ///< and with them those that another warp is fetching at the same time.
   double dram_bytes = 0;
+  double scattered_bytes = 0;  ///< Those of them that DRAM is asked for in no order.
+  bool scattered = false;      ///< The lanes of one request lie all over the region.
 };
 
 /// It also leaves the launch's data in `l2`.

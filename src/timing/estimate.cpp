@@ -13,10 +13,11 @@ namespace dim3viz {
 namespace {
 
 // As measured on an H100 with bench/timing/probes.cu.
-constexpr double launch_microseconds = 1.5, child_microseconds = 2;
+constexpr double launch_microseconds = 1.3, child_microseconds = 2;
 constexpr double block_start_cycles = 160;  ///< From one to the next on an SM.
 constexpr double turnaround_cycles = 400;   ///< From a block's end until the next has its place.
-constexpr double copy_microseconds = 1.5;
+constexpr double short_block_cycles = 3000;
+constexpr double copy_microseconds = 1.8;
 
 /// Units that are busy at once get in each other's way. This is the power by which their times add.
 constexpr double unit_overlap = 4;
@@ -47,12 +48,10 @@ void place_on_gpu(Workload& work, Launch launch, const GpuModel& gpu, const Spee
 
 /// The share of all the work that the busiest SM gets.
 double busiest_share(const Workload& work, const Speeds& speeds) {
-  std::uint64_t instructions = 0;
-  for (const Traffic& line : work.lines) instructions += line.instructions;
   const sim::Balance& balance = work.demand->balance;
   // In typical blocks.
-  const double longest =
-      ratio_of(balance.longest_block, instructions) * static_cast<double>(balance.blocks);
+  const double longest = static_cast<double>(balance.longest_block) *
+                         static_cast<double>(balance.blocks) / std::max(work.instructions, 1.0);
   return std::max(std::ceil(work.blocks / speeds.sms) + (longest - 1) / 2, longest) / work.blocks;
 }
 
@@ -87,11 +86,12 @@ std::string cause_of(const Estimate& estimate, const Workload& work, UnitLoads& 
       if (is_most(loads.shared_atomics, loads[Limiter::shared])) return "atomics in shared memory";
       return is_most(loads.conflicts, loads[Limiter::shared]) ? "bank conflicts" : "";
     case Limiter::l1:
-      if (is_most(loads.local, loads[Limiter::l1])) return "local memory";
+
       if (is_most(loads.constant, loads[Limiter::l1])) return "lanes that read different constants";
       [[fallthrough]];
     case Limiter::l2:
     case Limiter::dram:
+      if (is_most(loads.local[estimate.bound], loads[estimate.bound])) return "local memory";
       return moved > 1.9 * asked
                  ? std::string(words_for(estimate.bound)) + " from uncoalesced accesses"
                  : "";
@@ -131,6 +131,9 @@ std::shared_ptr<const Workload> ModelledGpu::workload(const Trace& trace,
                 .sampled = trace.blocks_run < launch.blocks(),
                 .child_grids = trace.children.size()};
   if (work.demand) {
+    work.instructions = static_cast<double>(trace.total().instructions);
+    for (const CostedSegment& segment : work.costs->segments)
+      work.instructions += work.runs(segment.first_step) * segment.surcharge;
     work.scale = static_cast<double>(launch.blocks()) / static_cast<double>(trace.blocks_run);
     work.blocks = static_cast<double>(work.demand->balance.blocks) * work.scale;
     place_on_gpu(work, launch, state_->gpu, state_->speeds);
@@ -150,6 +153,7 @@ Estimate ModelledGpu::run(const Workload& work) {
   const auto time = [&](Limiter limiter) { return part(limiter).microseconds; };
   estimate.microseconds = part(launch).microseconds =
       launch_microseconds + child_microseconds * static_cast<double>(work.child_grids) * work.scale;
+  estimate.cause = words_for(launch);
   if (!work.demand) return estimate;
 
   const std::vector<ChannelFlow> flows = flows_of(work, speeds, state_->l2);
@@ -176,12 +180,17 @@ Estimate ModelledGpu::run(const Workload& work) {
                      unit_overlap);
   // The more groups of warps can go their own ways, the better one's waits hide behind others'
   // work.
-  const double groups = work.resident * (waits.has_barriers ? 1 : work.warps_per_block);
-  estimate.microseconds += added_in_power({busy, time(latency)}, 1.3 + 0.35 * std::log2(groups));
+  // A block's warps start together, which keeps them in step if they are soon over.
+  const bool in_step =
+      waits.has_barriers ||
+      std::accumulate(waits.cycles.begin(), waits.cycles.end(), 0.0) < short_block_cycles;
+  const double groups = work.resident * (in_step ? 1 : work.warps_per_block);
+  estimate.microseconds += added_in_power({busy, time(latency)}, 1.1 + 0.3 * std::log2(groups));
   estimate.bound = static_cast<Limiter>(
       std::ranges::max_element(estimate.parts, {}, &Estimate::Part::microseconds) -
       estimate.parts.begin());
   estimate.cause = cause_of(estimate, work, loads, waits, flows);
+  if (estimate.cause.empty()) estimate.cause = words_for(estimate.bound);
   return estimate;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "sim/surcharge.h"
+
 namespace dim3viz {
 namespace {
 
@@ -86,7 +88,8 @@ class RoutineReader {
       const unsigned first = next;
       for (; next < body_.size() && routine_.step_of[next] < source.end; ++next) {
         segment_of_[next] = step;
-        segment.instructions.push_back(costed(next));
+        if (segment.instructions.emplace_back(costed(next)).tensor_operations > 0)
+          segment.surcharge += sim::matrix_product_surcharge;
       }
       merge_shared_loads(std::span(body_).subspan(first, next - first), facts_, segment);
       segments.push_back(std::move(segment));
@@ -100,13 +103,16 @@ class RoutineReader {
     CostedInstruction result{cost_of(instruction), registers_of(instruction),
                              step.line != 0 ? step.line : caller_line_};
     std::erase_if(result.registers.results, [&](unsigned each) { return !facts_[each].read; });
-    if (step.on_fragments)
-      result.tensor_operations = static_cast<float>(step.operations * warp_size);
+
     const InstructionCost::Kind kind = result.cost.kind;
     if (kind >= InstructionCost::load && kind <= InstructionCost::atomic &&
         !instruction.operands.empty())
       describe_access(instruction, facts_, result);
     const Opcode opcode(instruction.opcode);
+    // Bytes go twice as fast as halves, and are not counted as operations.
+    if (opcode.has("mma"))
+      result.tensor_operations =
+          static_cast<float>(step.operations != 0 ? step.operations * warp_size : 16 * 16 * 16);
     if (opcode.is({"div", "rem"}) && opcode.type.is_integer() && opcode.type.size <= 4 &&
         !instruction.operands.empty() && instruction.operands.back().kind == ptx::Operand::reg) {
       const std::uint64_t divisor = instruction.operands.back().value;

@@ -11,7 +11,7 @@ namespace dim3viz {
 struct CostedInstruction {
   InstructionCost cost;
   RegisterUse registers;
-  unsigned line = 0;  ///< Of `Program::lines`. Library code has that of a call of it.
+  unsigned line = 0;            ///< Of `Program::lines`. Library code has that of a call of it.
   float tensor_operations = 0;  ///< Of the whole warp.
 
   // For an access to memory.
@@ -36,6 +36,7 @@ struct CostedSegment {
   bool loops = false;            ///< It ends with a branch back,
   bool loops_to_itself = false;  ///< perhaps to its own start.
   std::vector<CostedInstruction> instructions;
+  unsigned surcharge = 0;  ///< What `sim::Balance` counts beyond those.
 };
 
 struct KernelCosts {

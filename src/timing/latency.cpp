@@ -10,7 +10,7 @@ namespace {
 using sim::Space;
 
 // In cycles, as measured on an H100 with bench/timing/probes.cu.
-constexpr double shared_latency = 23, l1_latency = 33, l2_latency = 270, dram_latency = 650;
+constexpr double shared_latency = 23, l1_latency = 33, l2_latency = 285, dram_latency = 710;
 
 /// `ptxas` unrolls a simple loop until about so many loads are on their way at once.
 constexpr double loads_in_flight = 16;
@@ -69,11 +69,11 @@ class WarpClock {
     if (segment.starts_function || runs > 1.5 * runs_) spend(pending_, 0);
     runs_ = runs;
     count_loads(segment);
-    Readiness last{now_, 0, segment.instructions.back().line}, global_store, shared_store;
+    Readiness last{now_, 0, segment.instructions.back().line}, global_store, shared_store, fence;
     double issue = 0, after = 0;
     for (const CostedInstruction& each : segment.instructions) {
       const InstructionCost& cost = each.cost;
-      Readiness start{now_, 0, each.line};
+      Readiness start = later_of({now_, 0, each.line}, fence);
       for (const unsigned source : each.registers.sources)
         start = later_of(start, registers_[source]);
       Readiness& store = each.space == Space::shared ? shared_store : global_store;
@@ -86,12 +86,14 @@ class WarpClock {
         after += cost.cycles;
         result.has_barriers |= cost.kind == InstructionCost::barrier;
       }
-      finish(each, start);
+      const Readiness ready = finish(each, start);
+      if (cost.branches_inside) last = later_of(last, fence = ready);
     }
     // A warp issues in order, so the two overlap only in part.
     const double chain = last.time - now_;
     last.time = now_ + std::max(chain, issue) + 0.3 * std::min(chain, issue) + after;
-    spend(segment.loops ? later_of(last, pending_) : last, segment.instructions.size());
+    spend(segment.loops ? later_of(last, pending_) : last,
+          segment.instructions.size() + segment.surcharge);
   }
 
   /// A block lasts as long as its busiest warp, which is taken to run more of the code that not
@@ -100,9 +102,8 @@ class WarpClock {
     const sim::Balance& balance = work_.demand->balance;
     const double path =
         static_cast<double>(balance.paths) / std::max(static_cast<double>(balance.blocks), 1.0);
-    double instructions = 0;
-    for (const Traffic& line : work_.lines) instructions += static_cast<double>(line.instructions);
-    const double more = std::max(0.0, path - instructions * work_.scale / work_.warps());
+
+    const double more = std::max(0.0, path - work_.instructions * work_.scale / work_.warps());
     const double factor = 1 + more * work_.warps() / std::max(uneven_instructions_, 1.0);
     for (const auto& [end, cycles, uneven] : spent_) {
       const double each = cycles / work_.warps() * (uneven ? factor : 1);
@@ -129,23 +130,30 @@ class WarpClock {
   }
 
   void count_loads(const CostedSegment& segment) {
-    loads_ = 0;
+    double global = 0, shared = 0, fences = 0;
     bool simple = segment.loops_to_itself;
     for (const CostedInstruction& each : segment.instructions) {
-      const bool global = each.space == Space::global;
-      loads_ += global && each.cost.kind == InstructionCost::load ? 1 : 0;
-      simple &= !global || (each.cost.kind == InstructionCost::load && !each.address_loaded);
+      const InstructionCost::Kind kind = each.cost.kind;
+      fences += each.cost.branches_inside ? 1 : 0;
+      if (kind == InstructionCost::load)
+        (each.space == Space::shared ? shared : global) += each.space != Space::constant ? 1 : 0;
+      simple &= kind == InstructionCost::load
+                    ? !each.address_loaded
+                    : kind == InstructionCost::arithmetic || kind == InstructionCost::branch;
     }
     // A loop with fewer loads is one that nvcc has chosen not to unroll.
-    unrolled_ = simple && loads_ >= 4 ? std::max(1.0, loads_in_flight / loads_) : 1;
+    const double loads = global + shared;
+    unrolled_ = simple && fences == 0 && loads >= 4 ? std::max(1.0, loads_in_flight / loads) : 1;
+    loads_ = global / std::max(fences, 1.0);
   }
 
   double issue_cycles(const CostedInstruction& each) const {
     const InstructionCost& cost = each.cost;
     const double own = speeds_.issue;  // A warp has one scheduler's share of each unit.
-    double cycles = std::max(
-        {double{cost.slots}, cost.singles * own / speeds_.singles, cost.logic * own / speeds_.logic,
-         cost.doubles * own / speeds_.doubles, each.tensor_operations * own / speeds_.tensor});
+    double cycles = std::max({double{cost.slots}, cost.singles * own / speeds_.singles,
+                              std::max(cost.logic, cost.products) * own / speeds_.logic,
+                              cost.doubles * own / speeds_.doubles,
+                              each.tensor_operations * own / speeds_.tensor});
     const LineWaits& line = waits_[each.line];
     if (cost.kind == InstructionCost::load && each.space == Space::global && line.requests > 0)
       cycles += 2 + line.replays / line.requests;
@@ -161,7 +169,7 @@ class WarpClock {
     if (!global || line.requests == 0) {
       const Requests& loads = work_.lines[each.line].shared_loads;
       if (each.space == Space::local || loads.count == 0) return l1_latency;
-      return shared_latency +
+      return shared_latency / unrolled_ +
              2 * (static_cast<double>(loads.cost) / static_cast<double>(loads.count) - 1);
     }
     // Loads that go together wait for the slowest.
@@ -173,17 +181,21 @@ class WarpClock {
            unrolled_;
   }
 
-  void finish(const CostedInstruction& each, Readiness ready) {
-    if (each.registers.results.empty()) return;
+  Readiness finish(const CostedInstruction& each, Readiness ready) {
+    if (each.registers.results.empty()) return ready;
     const InstructionCost& cost = each.cost;
     const bool reads = cost.kind == InstructionCost::load || cost.kind == InstructionCost::atomic;
-    const double latency =
-        cost.chain * speeds_.arithmetic_latency + cost.cycles + (reads ? memory_latency(each) : 0);
+    const bool inverts =
+        each.divisor_segment != sim::nowhere && work_.runs(each.divisor_segment) >= runs_;
+    const double latency = (inverts ? reciprocal_cost.cycles : 0) +
+                           cost.chain * speeds_.arithmetic_latency + cost.cycles +
+                           (reads ? memory_latency(each) : 0);
     ready.time += latency;
     if (latency > ready.slowest)
       ready = {ready.time, latency, each.line, reads && each.space != Space::shared};
     for (const unsigned result : each.registers.results) registers_[result] = ready;
     pending_ = later_of(pending_, ready);
+    return ready;
   }
 
   const Workload& work_;
@@ -197,7 +209,7 @@ class WarpClock {
 
   // Of the segment.
   double runs_ = 0;
-  double loads_ = 0;     ///< From global memory.
+  double loads_ = 0;     ///< From global memory, that go together.
   double unrolled_ = 1;  ///< How many of its rounds `ptxas` joins.
 };
 

@@ -11,14 +11,20 @@ using sim::Access;
 using sim::Space;
 
 // In cycles, as measured on an H100 with bench/timing/probes.cu.
-constexpr double l1_cycles_per_line = 1;
+constexpr double l1_cycles_per_line = 0.3;
 constexpr double texture_cycles = 8;
 constexpr double constant_cycles_per_address = 2;
-constexpr double swap_cycles = 6;  ///< For one round of a loop of `atomicCAS` in shared memory.
-constexpr double atomic_turn_cycles = 3.5;
+constexpr double atomic_turn_cycles = 1.4;
+constexpr double float_turn_cycles = 2.1;  ///< More, for a sum of floats that needs the one before.
+
+/// Atomics that are spread at random still leave one part of L2 with about this share of them.
+constexpr double least_hottest_share = 0.012;
 
 // What L2 does, as the bytes that it could have read in the same time.
-constexpr double l2_line_bytes = 64, l2_store_factor = 1.5, l2_atomic_bytes = 64;
+constexpr double l2_line_bytes = 57, l2_store_factor = 2.2, l2_atomic_bytes = 85;
+
+/// DRAM is slower when each access opens a row of its own.
+constexpr double scattered_dram_penalty = 1;
 
 /// One SM's link to L2.
 constexpr double port_bytes_per_cycle = 64;
@@ -37,7 +43,8 @@ class LoadCounter {
   LoadCounter(const Workload& work, const Speeds& speeds)
       : work_(work), speeds_(speeds), atomics_(work.lines.size()) {
     for (ByLine& each : loads.cycles) each.resize(work.lines.size());
-    slots_ = singles_ = logic_ = shared_loads_ = merged_loads_ = ByLine(work.lines.size());
+    slots_ = singles_ = logic_ = products_ = shared_loads_ = merged_loads_ =
+        ByLine(work.lines.size());
   }
 
   void add_instructions() {
@@ -89,7 +96,7 @@ class LoadCounter {
 
   /// The narrowest of the units that take plain arithmetic decides.
   void finish() {
-    loads[Limiter::issue] = std::ranges::max({slots_, singles_, logic_}, {}, sum_of);
+    loads[Limiter::issue] = std::ranges::max({slots_, singles_, logic_, products_}, {}, sum_of);
     // Atomics on different regions do not wait for each other.
     for (const auto& [region, cycles] : contended_) {
       if (sum_of(cycles) > sum_of(loads[Limiter::atomics])) loads[Limiter::atomics] = cycles;
@@ -103,6 +110,7 @@ class LoadCounter {
     slots_[line] += runs * cost.slots / speeds_.issue;
     singles_[line] += runs * cost.singles / speeds_.singles;
     logic_[line] += runs * cost.logic / speeds_.logic;
+    products_[line] += runs * cost.products / speeds_.logic;
     loads[Limiter::doubles][line] += runs * cost.doubles / speeds_.doubles;
     loads[Limiter::special][line] += runs * cost.special / speeds_.special;
   }
@@ -126,20 +134,28 @@ class LoadCounter {
     }
   }
 
-  /// The interpreter does not tell of these addresses. Lanes that use one index share a line.
+  /// The interpreter does not tell of these addresses. Lanes that use one index share a cache line,
+  /// and an index that can differ between them is taken to do so.
   void add_local(const CostedInstruction& each, double runs) {
     const double frame = work_.costs->local_bytes;
-    const double lines = each.words * (each.address_varies ? std::clamp(frame / 16, 1.0, 16.0) : 1);
-    const double cycles = runs * lines * l1_cycles_per_line / speeds_.wavefronts;
+    const double lines = each.address_varies ? std::clamp(frame / 6, 1.0, 20.0) : each.words;
+    const double cycles =
+        runs * std::max<double>(each.words, lines * l1_cycles_per_line) / speeds_.wavefronts;
     loads[Limiter::l1][each.line] += cycles;
-    loads.local += cycles;
     const double on_sm = frame * warp_size * work_.warps_per_block * work_.resident;
-    const double bytes = runs * std::max<double>(each.words * line_bytes, lines * sector_bytes);
-    loads[Limiter::l2][each.line] +=
-        bytes * miss_share(on_sm, work_.l1_bytes) * l2_cycles_per_byte();
-    loads[Limiter::dram][each.line] +=
+    const double bytes = runs * std::max<double>(each.words * line_bytes, lines * l2_line_bytes);
+    const double past_l1 = each.cost.kind == InstructionCost::store
+                               ? l2_store_factor
+                               : miss_share(on_sm, work_.l1_bytes);
+    const double in_l2 = bytes * past_l1 * l2_cycles_per_byte();
+    const double in_dram =
         bytes * miss_share(on_sm * std::min(speeds_.sms, work_.blocks), speeds_.l2_bytes) *
         speeds_.cycles_per_microsecond / speeds_.dram;
+    loads[Limiter::l2][each.line] += in_l2;
+    loads[Limiter::dram][each.line] += in_dram;
+    loads.local[Limiter::l1] += cycles;
+    loads.local[Limiter::l2] += in_l2;
+    loads.local[Limiter::dram] += in_dram;
   }
 
   void add_shared_atomics(const ChannelFlow& flow) {
@@ -162,21 +178,27 @@ class LoadCounter {
       l1 = turns;
       bytes = turns * l2_atomic_bytes;
       ByLine& contended = contended_.try_emplace(flow.key.region, work_.lines.size()).first->second;
-      contended[line] += flow.requests * turns * flow.channel->hottest_share * atomic_turn_cycles;
+      const double share = std::min(1.0, flow.channel->hottest_share + least_hottest_share);
+      const bool chained = atomics_[line] != nullptr && atomics_[line]->on_floats;
+      contended[line] +=
+          flow.requests * turns * share *
+          (atomic_turn_cycles + (chained ? float_turn_cycles * share / flow.sectors : 0));
     }
     if (fetches_.contains(line) && flow.key.kind == Access::load) l1 = 0;
     l1 = std::max(l1 / speeds_.wavefronts,
                   flow.past_l1 * flow.sectors * sector_bytes / port_bytes_per_cycle);
     loads[Limiter::l1][line] += flow.requests * l1;
     loads[Limiter::l2][line] += flow.requests * bytes * l2_cycles_per_byte();
-    loads[Limiter::dram][line] += flow.dram_bytes * speeds_.cycles_per_microsecond / speeds_.dram;
+    loads[Limiter::dram][line] +=
+        (flow.dram_bytes + flow.scattered_bytes * scattered_dram_penalty) *
+        speeds_.cycles_per_microsecond / speeds_.dram;
   }
 
   double l2_cycles_per_byte() const { return speeds_.cycles_per_microsecond / speeds_.l2; }
 
   const Workload& work_;
   const Speeds& speeds_;
-  ByLine slots_, singles_, logic_, shared_loads_, merged_loads_;
+  ByLine slots_, singles_, logic_, products_, shared_loads_, merged_loads_;
   double wide_shared_ = 0;  ///< Wavefronts that wide accesses need even with no conflict.
   std::vector<const CostedInstruction*> atomics_;  ///< One of each line's.
   std::set<unsigned> fetches_;                     ///< The lines that read textures.
@@ -186,7 +208,8 @@ class LoadCounter {
 }  // namespace
 
 double atomic_cycles_in_shared(const ChannelFlow& flow, const CostedInstruction& atomic) {
-  if (atomic.on_floats) return flow.wavefronts * swap_cycles;
+  // That is a loop of `atomicCAS`, in which the lanes that lose go round again.
+  if (atomic.on_floats) return flow.wavefronts * (4 + 0.4 * flow.wavefronts);
   if (is_combined(atomic)) return 2;
   // Lanes that add 1 at one address are counted together.
   const double addresses = static_cast<double>(flow.channel->addresses) /

@@ -14,8 +14,8 @@ struct UnitLoads {
   // Parts of those, which tell what to call the bound.
   double conflicts = 0;       ///< Of shared memory.
   double shared_atomics = 0;  ///< Likewise.
-  double local = 0;           ///< Of L1.
-  double constant = 0;        ///< Likewise.
+  double constant = 0;        ///< Of L1.
+  std::map<Limiter, double> local;
 
   ByLine& operator[](Limiter limiter) { return cycles[static_cast<std::size_t>(limiter)]; }
 };

@@ -16,8 +16,9 @@ struct Workload {
   bool sampled = false;
   std::size_t child_grids = 0;
 
-  double scale = 1;   ///< From what was counted to the whole launch.
-  double blocks = 1;  ///< With those of child grids.
+  double instructions = 0;  ///< Of the blocks that ran, as `sim::Balance` counts them.
+  double scale = 1;         ///< From what was counted to the whole launch.
+  double blocks = 1;        ///< With those of child grids.
   double warps_per_block = 1;
   double places = 1;    ///< For blocks, on one SM.
   double resident = 1;  ///< The blocks that the busiest SM has at once.

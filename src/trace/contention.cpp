@@ -20,29 +20,29 @@ double hottest_share(std::vector<Contender> contenders, double blocks) {
 
   if (contenders.empty()) return 0;
   std::ranges::sort(contenders, {},
-                    [](const Contender& each) { return std::pair(each.cache_line, each.block); });
+                    [](const Contender& each) { return std::pair(each.place, each.block); });
   std::map<std::uint32_t, double> by_block;
   double pairs = 0, own = 0, surely_shared = 0;
   for (auto next = contenders.begin(); next != contenders.end();) {
-    Sums line;
-    for (const std::uint32_t place = next->cache_line;
-         next != contenders.end() && next->cache_line == place;) {
+    Sums here;
+    for (const std::uint32_t place = next->place;
+         next != contenders.end() && next->place == place;) {
       const std::uint32_t block = next->block;
       double turns = 0;
-      for (; next != contenders.end() && next->cache_line == place && next->block == block; ++next)
+      for (; next != contenders.end() && next->place == place && next->block == block; ++next)
         turns += next->turns;
-      line.add(turns);
+      here.add(turns);
       by_block[block] += turns;
     }
-    pairs += line.pairs();
-    own = std::max(own, line.most);
-    // A few blocks may meet at a line by chance.
-    surely_shared = std::max(surely_shared, line.total - 3 * line.most);
+    pairs += here.pairs();
+    own = std::max(own, here.most);
+    // A few blocks may meet at a place by chance.
+    surely_shared = std::max(surely_shared, here.total - 3 * here.most);
   }
   Sums all;
   for (const auto& [block, turns] : by_block) all.add(turns);
   if (by_block.size() == 1) return own / all.total;
-  // The chance that two turns meet is the share of each line, if the busy lines are alike.
+  // The chance that two turns meet is the share of each place, if the busy ones are alike.
   return std::max({pairs / all.pairs(), surely_shared / all.total,
                    own / all.total * std::min(1.0, static_cast<double>(by_block.size()) / blocks)});
 }

@@ -41,12 +41,12 @@ struct Channel {
   std::uint64_t fresh = 0;       ///< Sectors that the block had not touched, or that skip L1.
   std::array<std::uint64_t, 24> again{};  ///< The other sectors, by the distance on the clock.
 
-  /// For global atomics, the share of all their turns that falls on the busiest cache line.
+  /// For global atomics, the share of all their turns that falls on the busiest `Contender::place`.
   double hottest_share = 0;
 };
 
-/// How a whole launch reads or writes a region, in pieces of `piece` bytes. The counts are scaled up
-/// from a part of the addresses.
+/// How a whole launch reads or writes a region, in pieces of `piece` bytes. The counts are scaled
+/// up from a part of the addresses.
 struct Reuse {
   static constexpr unsigned piece = 64;
 

@@ -169,7 +169,7 @@ void DemandCounter::study_sectors(const sim::Access& access, std::span<const std
     }
     channel.turns += turns;
     if (access.kind == sim::Access::atomic)
-      tally.contenders.push_back({cache_line, number_, turns});
+      tally.contenders.push_back({sorted[i - 1] / Contender::place_bytes, number_, turns});
   }
 }
 

@@ -46,7 +46,7 @@ FieldValues random_settings(Random& random) {
     return names.begin()[random.between(0, static_cast<unsigned>(names.size()) - 1)];
   };
   FieldValues values{{"trace", one_of({"buffers", "buffers", "buffers", "flow", "depends", "lanes",
-                                       "roofline", "grids", "sweep"})},
+                                       "roofline", "grids", "sweep", "time"})},
                      {"tone", one_of({"auto", "value", "writer", "reader", "count"})},
                      {"by", one_of({"auto", "block", "warp", "thread"})},
                      {"theme", one_of({"light", "dark"})},

@@ -33,7 +33,8 @@ std::pair<std::string, bool> stand_in(std::string_view inside, const Subject& su
 std::span<const Fact> facts() {
   static const std::vector<Fact> all = [] {
     std::vector<Fact> list;
-    for (const auto& part : {launch_facts(), gpu_facts(), kernel_facts(), program_facts()})
+    for (const auto& part :
+         {launch_facts(), gpu_facts(), kernel_facts(), time_facts(), program_facts()})
       list.insert(list.end(), part.begin(), part.end());
     return list;
   }();

@@ -31,6 +31,7 @@ std::vector<Fact> launch_facts();
 std::vector<Fact> gpu_facts();
 std::vector<Fact> kernel_facts();
 std::vector<Fact> program_facts();
+std::vector<Fact> time_facts();
 
 /// For a fact that takes nothing after its name.
 template <class Function>

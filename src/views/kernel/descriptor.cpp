@@ -21,6 +21,15 @@ std::string kernel_file_stem(const Scene& scene) {
 constexpr Tab kernel_tabs[] = {{"Kernel"}};
 constexpr std::string_view kernel_options[] = {"trace", "variable"};
 
+/// The placeholders for it work in every figure.
+bool mentions_modelled_time(const Annotations& words) {
+  const auto mentions = [](const std::string& text) {
+    return text.find("modelled-") != std::string::npos;
+  };
+  return mentions(words.title) || mentions(words.caption) ||
+         std::ranges::any_of(words.callouts, mentions, &Callout::text);
+}
+
 Needs kernel_needs(const Scene& scene) {
   const KernelFigure figure = scene.kernel.figure;
   return {.code = true,
@@ -28,7 +37,8 @@ Needs kernel_needs(const Scene& scene) {
           .element = true,
           .values = figure == KernelFigure::flow || figure == KernelFigure::depends,
           .arithmetic = figure == KernelFigure::roofline,
-          .sweep = figure == KernelFigure::sweep};
+          .sweep = figure == KernelFigure::sweep,
+          .modelled = figure == KernelFigure::time || mentions_modelled_time(scene.words)};
 }
 
 Traits kernel_traits(const Scene& scene) {

@@ -25,7 +25,8 @@ std::vector<Field> kernel_fields() {
                                       {"lanes", "Lanes over time"},
                                       {"roofline", "Roofline"},
                                       {"grids", "Tree of grids"},
-                                      {"sweep", "Block sizes, timed"}})},
+                                      {"sweep", "Block sizes, timed"},
+                                      {"time", "Modelled time"}})},
       {"step", "Step", Section::custom, "The timeline's position, or auto to follow --time",
        Typed{
            "N", parse_step,

@@ -9,7 +9,7 @@ namespace dim3viz {
 Viewport draw_kernel(Page& page, const Subject& subject) {
   // In the order of `KernelFigure`.
   constexpr std::array figures{add_buffers,  add_flow,  add_dependence, add_lanes_over_time,
-                               add_roofline, add_grids, add_sweep};
+                               add_roofline, add_grids, add_sweep,      add_time_bars};
   const KernelSettings& settings = subject.scene.kernel;
   const Box area = page.remaining();
   if (subject.run->records.empty()) {

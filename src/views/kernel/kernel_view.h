@@ -25,6 +25,7 @@ void add_lanes_over_time(Page& page, const Subject& subject);
 void add_roofline(Page& page, const Subject& subject);
 void add_grids(Page& page, const Subject& subject);
 void add_sweep(Page& page, const Subject& subject);
+void add_time_bars(Page& page, const Subject& subject);
 void add_variable(Page& page, const Subject& subject);  ///< In place of the buffers.
 
 }  // namespace dim3viz

@@ -61,7 +61,7 @@ std::vector<TimeColumn> time_columns(const Subject& subject) {
   return columns;
 }
 
-std::string time_words(double microseconds) { return duration_text(microseconds / 1000); }
+std::string time_words(double microseconds) { return duration_text(std::ceil(microseconds * 100) / 1e5); }
 
 /// The line that bounds it, as it is written.
 std::string bounding_code(const Subject& subject, const TimeColumn& column) {
@@ -138,10 +138,10 @@ void add_time_bars(Page& page, const Subject& subject) {
   Legend legend(page, 30);
   if (all > columns.size())
     legend.add_warning(fmt::format("{} of {} kernels.", columns.size(), all));
-  legend.add_note(fmt::format("A model {}.", basis_of(columns.front().estimate)));
+  legend.add_note(fmt::format("It is the time {}.", basis_of(columns.front().estimate)));
   if (measured)
     legend.add_note(timing_caveat(subject.scene, columns.front().measured.value_or(0) / 1000));
-  legend.add_note("Each lower bar is what that part would take alone.");
+  legend.add_note("Lower bars show each part by itself.");
 
   double longest = 0;
   for (const TimeColumn& column : columns)
@@ -175,7 +175,7 @@ void add_time_bars(Page& page, const Subject& subject) {
   if (area.empty()) return;
 
   const std::size_t first_part = measured ? 2 : 1, count = first_part + shown.size();
-  BarRows rows{area.min.y, std::min(52.0F, area.size().y / static_cast<float>(count)),
+  BarRows rows{area.min.y, std::min(76.0F, area.size().y / static_cast<float>(count)),
                page.most("time", longest)};
   rows.font = {std::clamp(0.7F * rows.pitch, smallest_text, page.narrow() ? 16.0F : 21.0F)};
   rows.note_width = (pitch > 420 ? 8.6F : 4.4F) * rows.font.size;
