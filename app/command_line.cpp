@@ -14,7 +14,9 @@
 #include "app/window/application.h"
 #include "base/inputs.h"
 #include "base/shutdown.h"
+#include "export/saved_scene.h"
 #include "on_gpu/gpu_run.h"
+#include "on_gpu/live_child.h"
 #include "scene/fields.h"
 #include "scene/permission.h"
 #include "workspace/frame_child.h"
@@ -33,8 +35,9 @@ void exit_if_cancelled() {
 void require_files(const Scene& scene) {
   const Needs needs = needs_of(scene);
   for (const auto& [needed, file] :
-       {std::pair{needs.volume && !needs.run, scene.source.file},
-        {needs.photo, scene.picture},
+       {std::pair{(needs.volume && !needs.run) || scene.kernel.feed == Feed::volume,
+                  scene.source.file},
+        {needs.photo || scene.kernel.feed == Feed::photo, scene.picture},
         {needs.recording || needs.code, scene.program.source.recording},
         {needs.code && scene.kernel.source.carried.empty(), scene.kernel.source.file},
         {needs.run && scene.kernel.reference.source.carried.empty(),
@@ -53,6 +56,11 @@ int run_window(const SceneOptions& scene, WindowOptions window, RenderPath rende
   window.trust = scene.trust;
   Scene wanted = make_scene(scene);
   require_files(wanted);
+  // The two files of a pair are no pages to turn.
+  if (names_a_pair(scene)) window.files.clear();
+  if (needs_of(wanted).volume && wanted.kernel.call.steps() > 1 && !window.lesson &&
+      !scene.has("time") && std::ranges::none_of(window.files, is_scene_file))
+    wanted.time = 0;
   if (!window.files.empty() && !window.lesson && !scene.log.text)
     offer_to_run(wanted, window.files.front(), window.overrides);
   const bool resumes =
@@ -111,6 +119,7 @@ int run_command_line(int argc, char** argv) {
   CLI::App& trace_command = *app.add_subcommand(
       "trace", "Run a kernel on the CPU, and report its memory traffic and its faults");
   CLI::App& gpu_child = *app.add_subcommand(gpu_child_command)->group("");
+  CLI::App& live_child = *app.add_subcommand(live_child_command)->group("");
   CLI::App& frame_child = *app.add_subcommand(frame_child_command)->group("");
   CLI::App& lessons_command = *app.add_subcommand("lessons", "List the lessons");
   CLI::App& puzzles_command =
@@ -144,7 +153,8 @@ int run_command_line(int argc, char** argv) {
   puzzles_command.add_option("NAME", puzzle, "A puzzle's name or number")->type_name("");
   frame_child.add_option("FILE", frame_answer)->required();
   add_trace_options(trace_command, tracing);
-  gpu_child.add_option("FOLDER", gpu_job)->required();
+  for (CLI::App* child : {&gpu_child, &live_child})
+    child->add_option("FOLDER", gpu_job)->required();
 
   try {
     parse_arguments(app, argc, argv, running.request);
@@ -154,8 +164,8 @@ int run_command_line(int argc, char** argv) {
     throw std::invalid_argument(std::string(error.what()) + ". See --help.");
   }
 
-  if (gpu_child) {
-    serve_gpu_run(gpu_job);
+  if (gpu_child || live_child) {
+    (gpu_child ? serve_gpu_run : serve_live_run)(gpu_job);
     return 0;
   }
   if (frame_child) return run_frame_timer(frame_answer);
@@ -168,9 +178,12 @@ int run_command_line(int argc, char** argv) {
   if (info_command) return run_info(info, json);
   if (doctor_command) return run_doctor(renderer, json);
   scene.log.take(scene.files, scene.values);
-  if ((check_command || export_command || trace_command) && scene.files.size() > 1) {
-    throw std::invalid_argument(fmt::format(
-        "\"{}\" is a second FILE. Give one, and quote a value that has spaces.", scene.files[1]));
+  if ((check_command || export_command || trace_command) && scene.files.size() > 1 &&
+      !names_a_pair(scene)) {
+    throw std::invalid_argument(
+        fmt::format("\"{}\" is a second FILE. Give one, or a kernel with a volume or a photo, and "
+                    "quote a value that has spaces.",
+                    scene.files[1]));
   }
   if (trace_command) return run_trace(scene, tracing, json);
   window.lesson = choose_lesson(lesson, scene, !check_command && !export_command);

@@ -6,6 +6,7 @@
 #include "export/saved_scene.h"
 #include "launch/notation.h"
 #include "scene/carried.h"
+#include "scene/feeding.h"
 #include "scene/permission.h"
 #include "subject/following.h"
 #include "subject/kernel_run.h"
@@ -15,6 +16,38 @@
 namespace dim3viz {
 namespace {
 
+Scene with_gpu(Scene scene, const SceneOptions& options) {
+  if (!options.has("arch")) scene.gpu = present_gpu();
+  if (scene.gpu) scene.arch = scene.gpu->arch;
+  return scene;
+}
+
+/// A kernel that is named together with a volume or a photo is run on it.
+Scene paired_scene(Scene scene, const SceneOptions& options) {
+  const auto named = [&](std::initializer_list<const char*> names) {
+    FieldValues values;
+    for (const char* name : names) {
+      if (options.has(name)) values[name] = options.values.at(name);
+    }
+    return values;
+  };
+  for (const std::string& file : options.files) {
+    if (!is_kernel_file(file)) scene = scene_for_file(scene, file);
+  }
+  assign_all(scene, named({"volume", "picture"}), "--");
+  const Scene data = scene;
+  for (const std::string& file : options.files) {
+    if (is_kernel_file(file)) scene = scene_for_file(scene, file);
+  }
+  assign_all(scene, named({"source", "example"}), "--");
+  // An example may be made for the other kind of data.
+  scene.source = data.source;
+  scene.picture = data.picture;
+  scene.camera = data.camera;
+  feed_kernel(scene, needs_of(data).photo ? Feed::photo : Feed::volume);
+  return scene;
+}
+
 /// What the options override: FILE's scene, or the defaults.
 Scene base_scene(const SceneOptions& options) {
   if (options.lesson_page) return *options.lesson_page;
@@ -22,6 +55,7 @@ Scene base_scene(const SceneOptions& options) {
   Scene scene = welcome_scene();
   if (options.has("grid") || options.has("block") || options.has("data"))
     scene = {.launch = {.block = {warp_size, 1, 1}}, .auto_grid = options.has("data")};
+  if (names_a_pair(options)) return with_gpu(paired_scene(scene, options), options);
   if (has_file && is_scene_file(options.files.front())) return read_scene(options.files.front());
   if (has_file && (options.has("volume") || options.has("picture")))
     throw std::invalid_argument(
@@ -34,9 +68,7 @@ Scene base_scene(const SceneOptions& options) {
   if (has_file) scene = scene_for_file(scene, options.files.front());
   if (!has_file && options.has("puzzle") && !options.has("source") && !options.has("example"))
     for_option("--puzzle", [&] { show_puzzle(scene, find_puzzle(options.values.at("puzzle"))); });
-  if (!options.has("arch")) scene.gpu = present_gpu();
-  if (scene.gpu) scene.arch = scene.gpu->arch;
-  return scene;
+  return with_gpu(scene, options);
 }
 
 FieldValues with_present_gpu(FieldValues values) {
@@ -84,6 +116,11 @@ void refuse_contradictions(const SceneOptions& options, const Scene& scene) {
   if (options.has("source") && options.has("example"))
     throw std::invalid_argument("Both --source and --example name a kernel. Give one of them.");
   require_one_code(options.values, "--");
+  for (const char* name : {"repeat", "swap"}) {
+    if (options.has(name) && !needs_of(scene).code && !has_kernel(scene) && !has_program(scene))
+      throw std::invalid_argument(
+          fmt::format("--{} is about a kernel, but none is named. Give its file too.", name));
+  }
   const Reference& reference = scene.kernel.reference;
   if (options.has("against") && options.has("puzzle") && !reference.puzzle.empty())
     throw std::invalid_argument("Both --against and --puzzle name a reference. Give one of them.");
@@ -133,6 +170,24 @@ Scene with_kernel_data(const SceneOptions& options, const Scene& scene, Progress
 
 }  // namespace
 
+bool names_a_pair(const SceneOptions& options) {
+  const auto count = [&](std::initializer_list<const char*> names, const auto& is_such) {
+    return std::ranges::count_if(names, [&](const char* name) { return options.has(name); }) +
+           std::ranges::count_if(options.files, is_such);
+  };
+  const std::string view = options.has("view") ? folded(options.values.at("view")) : "volume";
+  return !options.lesson_page && !names_program(options.values) &&
+         (view == "volume" || view == "kernel") && !options.has("feed") &&
+         count({"source", "example"}, is_kernel_file) == 1 &&
+         count({"volume", "picture"}, std::not_fn(is_kernel_file)) == 1 &&
+         std::ranges::all_of(options.files, [](const std::string& file) {
+           // A stray word is more likely a value that lacks its quotes.
+           std::error_code missing;
+           const std::filesystem::path path(file);
+           return is_kernel_file(path) || ((path.has_extension() || exists(path, missing)) && is_data_file(path));
+         });
+}
+
 Scene make_scene(const SceneOptions& options) {
   Scene scene = base_scene(options);
   note_inputs(scene);
@@ -143,7 +198,8 @@ Scene make_scene(const SceneOptions& options) {
     fmt::print(stderr, "dim3viz: {}\n", notice);
   }
   FieldValues values = overrides(options);
-  if (options.files.empty()) imply_view(values);
+  const bool is_pair = names_a_pair(options);
+  if (options.files.empty() || is_pair) imply_view(values);
   const bool by_option = options.has("source") || options.has("example") || names_program(values);
   const bool names_code = needs_of(scene).run || has_program(scene) || by_option;
   // Options that only the kernel view reads open a program's launch in it.
@@ -151,8 +207,11 @@ Scene make_scene(const SceneOptions& options) {
       (options.has("launch") || options.has("trace")))
     values.try_emplace("view", "kernel");
   if (names_code && values.contains("view") && folded(values["view"]) == "volume" &&
-      !options.has("volume")) {
+      !options.has("volume") && scene.kernel.feed == Feed::none) {
     scene.source = {.from_kernel = true};
+  }
+  for (const char* name : {"volume", "picture", "source", "example"}) {
+    if (is_pair) values.erase(name);
   }
   if (options.files.empty() && !names_code && values.contains("view") && !options.has("grid") &&
       !options.has("block") && !options.has("data")) {
@@ -160,10 +219,13 @@ Scene make_scene(const SceneOptions& options) {
     use_sample_launch(scene);
   }
   assign_all(scene, values, "--");
+  const bool from_scene =
+      !is_pair && !options.files.empty() && is_scene_file(options.files.front());
+  if (is_fed(scene) && !options.has("grid") && !from_scene && !options.lesson_page)
+    scene.auto_grid = true;
   note_inputs(scene);
   refuse_contradictions(options, scene);
   // What the user names needs no permission.
-  const bool from_scene = !options.files.empty() && is_scene_file(options.files.front());
   if ((needs_of(scene).code || has_kernel(scene) || names_code) &&
       (by_option || (!from_scene && !options.lesson_page)))
     scene.kernel.trusted = true;

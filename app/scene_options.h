@@ -37,4 +37,7 @@ inline Subject load_subject(const SceneOptions& options) {
 /// Throws std::invalid_argument if `--select` names a thread that the launch does not have.
 void require_selection(const SceneOptions& options, const Subject& subject);
 
+/// Whether they name one kernel and one volume or photo, as files or by options.
+bool names_a_pair(const SceneOptions& options);
+
 }  // namespace dim3viz

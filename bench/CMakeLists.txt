@@ -3,7 +3,7 @@ add_library(baseline STATIC baseline.cu)
 target_link_libraries(baseline PUBLIC kernels)
 target_compile_options(baseline PRIVATE $<TARGET_PROPERTY:kernels,COMPILE_OPTIONS>)
 
-add_executable(dim3viz_bench frames.cpp load.cpp main.cpp ray_timer.cpp rays.cpp window.cpp)
+add_executable(dim3viz_bench frames.cpp live.cpp load.cpp main.cpp ray_timer.cpp rays.cpp window.cpp)
 target_link_libraries(dim3viz_bench PRIVATE baseline window CLI11::CLI11 ZLIB::ZLIB)
 compile_as(cold 16 dim3viz_bench)
 

@@ -26,6 +26,12 @@ struct RayOptions {
 /// Our ray marcher against the usual one, and by the shape of its block.
 void benchmark_rays(const RayOptions& options);
 
+/// The 1920 x 1080 window while a stencil runs on the GPU for every frame, on a cube of this side.
+void benchmark_live(unsigned side);
+
+/// The time that a new threshold takes for the map of empty space, on the host and on the GPU.
+void benchmark_maps(const std::vector<std::string>& files);
+
 /// The time and the peak memory of loading a volume, at two sizes.
 void benchmark_load();
 

@@ -2,10 +2,11 @@
 #include <iostream>
 
 #include "bench/benchmarks.h"
+#include "on_gpu/live_child.h"
 
 int main(int argc, char** argv) try {
   std::string volume, renderer = "cpu";
-  CLI::App app("Measures dim3viz. `frames` and `window` need a display.");
+  CLI::App app("Measures dim3viz. `frames`, `live` and `window` need a display.");
   app.require_subcommand(1);
   app.fallthrough();
   app.add_option("--volume", volume, "The volume to time (default: the built-in orbital)");
@@ -22,8 +23,23 @@ int main(int argc, char** argv) try {
   rays.add_option("--repeats", options.repeats, "Of each view (default: 9)")
       ->check(CLI::PositiveNumber);
   rays.add_flag("--blocks", options.blocks, "Also time each shape of block");
+  unsigned side = 512;
+  CLI::App& live = *app.add_subcommand("live", "The window while a kernel runs for every frame");
+  live.add_option("--side", side, "Of the volume (default: 512)")->check(CLI::Range(8, 768));
+  CLI::App& maps =
+      *app.add_subcommand("maps", "The map of empty space, on the host and on the GPU");
+  maps.add_option("FILE", options.files, "Volumes to time beside the generated ones");
+  std::string job;
+  CLI::App& child = *app.add_subcommand(dim3viz::live_child_command)->group("");
+  child.add_option("FOLDER", job)->required();
   CLI11_PARSE(app, argc, argv);
-  if (frames) {
+  if (child) {
+    dim3viz::serve_live_run(job);
+  } else if (live) {
+    dim3viz::benchmark_live(side);
+  } else if (maps) {
+    dim3viz::benchmark_maps(options.files);
+  } else if (frames) {
     dim3viz::benchmark_frames(volume);
   } else if (rays) {
     dim3viz::benchmark_rays(options);

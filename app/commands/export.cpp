@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include "app/commands/commands.h"
 #include "app/commands/progress_line.h"
+#include "app/commands/repeat_report.h"
 #include "app/commands/report.h"
 #include "app/commands/trace_report.h"
 #include "display/window_path.h"
@@ -94,6 +95,7 @@ int run_export(const Slide& slide, const ExportOptions& options, RenderPath rend
 
   if (json) {
     if (subject.run) report.update(json_of_run(*subject.run));
+    add_result(report, subject);
     report["findings"] = json_findings(subject.findings);
     print_json(report);
     return 0;
@@ -101,7 +103,7 @@ int run_export(const Slide& slide, const ExportOptions& options, RenderPath rend
   for (const Finding& finding : subject.findings) {
     if (finding.severity != Severity::note) print_finding(stderr, finding);
   }
-  if (subject.run && subject.run->passes.back().shortfall)
+  if (subject.run && !subject.result && subject.run->passes.back().shortfall)
     tell(sample_notice(subject.run->passes.back()));
   return 0;
 }

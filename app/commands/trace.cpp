@@ -4,6 +4,7 @@
 
 #include "app/commands/comparison_report.h"
 #include "app/commands/progress_line.h"
+#include "app/commands/repeat_report.h"
 #include "app/commands/report.h"
 #include "app/commands/trace_report.h"
 #include "base/output_file.h"
@@ -34,8 +35,8 @@ void name_the_source(SceneOptions& options) {
       return;
     throw std::invalid_argument("trace needs a FILE. Name a .cu or .ptx file, or give --example.");
   }
-  if (is_scene_file(options.files.front()) || is_recording_file(options.files.front()) ||
-      options.has("source") || options.has("example"))
+  if (names_a_pair(options) || is_scene_file(options.files.front()) ||
+      is_recording_file(options.files.front()) || options.has("source") || options.has("example"))
     return;
   options.values["source"] = options.files.front();
   options.files.clear();
@@ -138,7 +139,8 @@ int list_kernels(Scene scene, const std::shared_ptr<const LoadedCode>& code, boo
 }  // namespace
 
 int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
-  const bool from_scene = !options.files.empty() && is_scene_file(options.files.front());
+  const bool from_scene =
+      !options.files.empty() && !names_a_pair(options) && is_scene_file(options.files.front());
   if (flags.list && options.files.empty() && options.values.empty()) return list_examples(json);
   name_the_source(options);
   const Scene scene = make_scene(options);
@@ -186,6 +188,7 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
   if (!flags.dump.empty()) dump(flags.dump, passes, on_gpu);
   if (json) {
     Json report = json_of_reports(reports);
+    add_repeat(report, *run);
     if (comparison) add_comparison(report, *comparison);
     print_json(report);
   } else {
@@ -193,6 +196,7 @@ int run_trace(SceneOptions options, const TraceFlags& flags, bool json) {
       if (&report != reports.data()) fmt::print("\n");
       report_text(report);
     }
+    print_repeat(*run);
     if (comparison) print_comparison(*comparison);
   }
   if (comparison && !comparison->with_original) {

@@ -12,6 +12,7 @@
 #include "app/window/top_bar.h"
 #include "display/window_memory.h"
 #include "launch/notation.h"
+#include "subject/feed.h"
 #include "views/program/narration.h"
 #include "views/views.h"
 
@@ -37,6 +38,9 @@ std::string window_title(Session& session) {
   }
   std::string content = subject.volume ? subject.volume->name + ", " : "";
   if (subject.run && !subject.volume) content = subject.scene.kernel.call.name + ", ";
+  if (subject.result && subject.binding)
+    content =
+        fmt::format("{} on {}, ", subject.scene.kernel.call.name, subject.binding->data->name);
   return fmt::format("{}{}grid {}, block {}", start, content, join(subject.requested.grid, 3, "x"),
                      join(subject.requested.block, 3, "x"));
 }
@@ -86,10 +90,13 @@ void Application::remember_size() {
 void Application::wait_for_work() {
   const bool visible = desk_.window.pixels().x > 0;
   const Playback& playback = session_.playback;
-  const bool moving = playback.playing || (playback.spinning && picture().figure().viewport.orbits);
+  // Frames with nothing new to show would only slow the interpreter down.
+  const bool awaits_step = subject().iterated && !subject().checked && session_.workspace.loading();
+  const bool moving = (playback.playing && !awaits_step) ||
+                      (playback.spinning && picture().figure().viewport.orbits);
   const bool waiting = session_.workspace.loading() || session_.workspace.running() ||
-                       desk_.saver.progress() || desk_.editor.is_waiting() ||
-                       (desk_.presenting() && podium_.is_awake());
+                       desk_.saver.progress() || (desk_.live && desk_.live->is_busy()) ||
+                       desk_.editor.is_waiting() || (desk_.presenting() && podium_.is_awake());
   const auto refining = picture().until_refining();
   if (visible && (frames_to_settle_ > 0 || moving || refining == Milliseconds(0))) {
     glfwPollEvents();
@@ -216,7 +223,7 @@ void Application::opening_frame(glm::vec2 size) {
   Gui::render();
   glfwSwapBuffers(desk_.window.get());
 
-  const bool arrived = session_.update();
+  const bool arrived = desk_.update();
   if (!arrived && session_.workspace.loading()) return;
   if (arrived) {
     session_.workspace.forget_history();
@@ -237,7 +244,7 @@ void Application::update_picture(glm::ivec2 pixels, const std::optional<Size3>& 
   if (!session_.asking())
     session_.playback.advance(scene(), subject(), picture().figure().viewport.orbits);
   const bool pointer_moved = std::exchange(hovered_, hovered) != hovered;
-  const bool changed = session_.update();
+  const bool changed = desk_.update();
   const auto asking = session_.asking();
   const bool turned = std::exchange(drawn_asking_, asking) != asking;
   const bool resized = std::exchange(drawn_text_, desk_.text_size()) != desk_.text_size() ||
@@ -262,6 +269,7 @@ void Application::collect_results() {
   desk_.saver.collect();
   const auto failure = session_.workspace.take_failure();
   if (!failure) return;
+  session_.playback.playing = false;
   frames_to_settle_ = settling_frames;
   if (failure->needs_format) {
     desk_.open_dialog.show(

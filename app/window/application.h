@@ -33,6 +33,7 @@ class Application {
   bool is_opening() const { return opening_.has_value(); }
   Scene& scene() { return session_.scene(); }
   const Subject& subject() const { return session_.subject(); }
+  Desk& desk() { return desk_; }
   const LivePicture& picture() const { return desk_.picture; }
 
  private:

@@ -220,9 +220,9 @@ Menu run_menu(Desk& desk) {
   const Subject& subject = session.subject();
   Playback& playback = session.playback;
   const bool animated = traits_of(scene).animated, orbits = desk.picture.figure().viewport.orbits;
-  const bool has_steps = scene.view->track != nullptr, of_program = needs_of(scene).recording;
+  const bool has_steps = has_timeline(scene), of_program = needs_of(scene).recording;
   Chords play{ImGuiKey_A}, spin;
-  if (!desk.presenting()) (orbits ? spin : play).push_back(ImGuiKey_Space);
+  if (!desk.presenting()) (orbits && !has_steps ? spin : play).push_back(ImGuiKey_Space);
   if (!animated) spin.push_back(ImGuiKey_A);
   const auto step = [&](std::string label, bool forward, bool to_mark) {
     Chords keys{forward ? ImGuiKey_Period : ImGuiKey_Comma};

@@ -16,6 +16,24 @@ Desk::Desk(Subject subject, const WindowOptions& options, RenderPath renderer)
       files(options.stay_in),
       editor(options.pictures) {
   if (!options.size) window.fit_on_screen();
+  if (canvas.gpu() == nullptr) return;
+  live.emplace(
+      *canvas.choice().device,
+      [this](const auto& voxels, const DeviceVoxels& from) { canvas.gpu()->refresh(voxels, from); },
+      glfwPostEmptyEvent);
+  session.workspace.leave_steps_to_gpu(true);
+}
+
+bool Desk::update() {
+  if (live && canvas.gpu() == nullptr) {
+    live.reset();
+    session.workspace.leave_steps_to_gpu(false);
+  }
+  const bool changed = session.update();
+  bool& playing = session.playback.playing;
+  playing |= changed && session.subject().has_just_started;
+  picture.share_frames(playing && session.subject().checked);
+  return (live && live->follow(session.workspace, playing)) || changed;
 }
 
 void Desk::set_presenting(bool on) {

@@ -11,6 +11,7 @@
 #include "app/window/view_strip.h"
 #include "app/window/words_editor.h"
 #include "display/live_picture.h"
+#include "workspace/live_player.h"
 
 namespace dim3viz {
 
@@ -24,12 +25,16 @@ struct Desk {
   void set_presenting(bool on);
   void show_notes_window();
 
+  /// Brings the subject and the GPU's steps up to date. Returns whether the picture has changed.
+  bool update();
+
   TextSize text_size() const { return presenting() ? TextSize::large : TextSize::normal; }
 
   GlWindow window;
   Canvas canvas;
   LivePicture picture{canvas};
   Session session;
+  std::optional<LivePlayer> live;  ///< While a GPU paints.
   Saver saver;
 
   OpenDialog open_dialog;

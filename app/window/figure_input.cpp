@@ -10,6 +10,8 @@
 #include "launch/code.h"
 #include "launch/notation.h"
 #include "raster/pick.h"
+#include "subject/kernel_result.h"
+#include "subject/live_readings.h"
 #include "views/mapping/mapping_code.h"
 #include "views/parts/framing.h"
 #include "views/volume/look.h"
@@ -20,10 +22,15 @@ namespace {
 
 void describe(const Pick& found, const Subject& subject) {
   const Launch& launch = subject.launch;
-  if (!ImGui::BeginTooltip()) return;
+  // The host's copy of the voxels is then not what is drawn.
+  if ((subject.live && subject.live->is_ahead) || !ImGui::BeginTooltip()) return;
   if (found.voxel && subject.volume)
     text("voxel " + tuple(*found.voxel) + " = " + subject.volume->reading(*found.voxel));
-  if (found.thread) {
+  if (subject.result) {
+    if (found.thread && subject.result->step > 0)
+      heading(thread_identity(subject.result->launch, *found.thread).c_str());
+    text("Click to see who wrote it, and from what.");
+  } else if (found.thread) {
     heading(thread_identity(launch, *found.thread).c_str());
     const WithFace mono(Face::mono, 0.9F);
     for (const std::string& formula : found.voxel
@@ -59,7 +66,11 @@ void handle_slices(Scene& scene, const Subject& subject, const Figure& figure, g
   if (!found || !found->voxel || !(ImGui::IsItemHovered() || ImGui::IsItemActive())) return;
   if (ImGui::IsItemActive() && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
     scene.volume.slice = found->voxel;
-    if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) scene.selected = found->thread;
+    if (subject.result) {
+      scene.element = found->voxel;
+    } else if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+      scene.selected = found->thread;
+    }
   } else if (const float wheel = ImGui::GetIO().MouseWheel; wheel != 0) {
     glm::ivec3 voxel = slice_voxel(subject);
     voxel[slice_axis_at(figure, point).value_or(2)] += wheel > 0 ? 1 : -1;
@@ -109,6 +120,8 @@ std::optional<Size3> handle_figure_input(Scene& scene, const Subject& subject, c
          found && inside ? std::optional(found->position) : std::nullopt);
   } else if (found && found->element) {
     if (clicked) scene.element = found->element;
+  } else if (clicked && found && found->voxel && subject.result) {
+    scene.element = found->voxel;
   } else if (clicked && found && found->thread) {
     release(scene.camera, viewport);
     scene.selected = found->thread;

@@ -67,7 +67,7 @@ void FindingsPanel::go_to_row(const Row& row, Session& session) {
   if (scene.view != view_named("kernel")) switch_view(scene, view_named("kernel"));
   scene.kernel.figure = KernelFigure::buffers;
   if (place.element) scene.kernel.buffer = place.buffer;
-  scene.kernel.step.reset();
+  if (scene.kernel.call.steps() == 1) scene.kernel.step.reset();
   scene.time = 1;
   awaited_ = *row.finding;
 }
@@ -75,7 +75,7 @@ void FindingsPanel::go_to_row(const Row& row, Session& session) {
 void FindingsPanel::find_step(Session& session) {
   const Subject& subject = session.subject();
   if (!awaited_ || subject.scene != session.scene()) return;
-  if (subject.run) {
+  if (subject.run && !subject.run->records.empty() && !subject.iterated) {
     if (const auto step = step_of(*awaited_, *subject.run)) {
       session.scene().kernel.step = step;
     } else if (subject.unfinished && session.workspace.loading()) {

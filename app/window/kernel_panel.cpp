@@ -8,6 +8,7 @@
 #include "app/window/typed_path.h"
 #include "app/window/widgets.h"
 #include "base/text.h"
+#include "scene/feeding.h"
 #include "subject/kernel_run.h"
 #include "subject/program.h"
 #include "subject/replay.h"
@@ -53,6 +54,8 @@ void kernel_combo(Scene& scene, const LoadedCode& code, const ptx::Kernel& curre
     if (!ImGui::Selectable(name.c_str(), &kernel == &current)) continue;
     scene.kernel.call.name = name;
     scene.kernel.call.then.clear();
+    scene.kernel.call.swaps.clear();
+    scene.kernel.call.repeat = 0;
     scene.kernel.buffer.clear();
     scene.element.reset();
     if (written_launch(code.compiled, kernel)) take_own_launch(scene);
@@ -180,7 +183,7 @@ void source_controls(Scene& scene, const Subject& subject, Status& status, FileC
   tooltip(
       "Use the <<<grid, block>>> that the file gives this kernel, or a small launch if it gives "
       "none.");
-  if (!first.trace.complete || scene.kernel.call.all_blocks)
+  if ((!first.trace.complete && !subject.result) || scene.kernel.call.all_blocks)
     field_widget(field_named("all-blocks"), scene, status);
 }
 
@@ -220,7 +223,10 @@ void trace_controls(Scene& scene, const Subject& subject, Status& status) {
   if (before != std::pair{kernel.figure, kernel.on_gpu} &&
       (kernel.on_gpu || kernel.figure == KernelFigure::sweep))
     kernel.trusted = true;
-  if (subject.run) volume_buttons(scene, *subject.run);
+  if (subject.binding &&
+      ImGui::Button(is_fed_photo(scene) ? "Show the photo" : "Show the volume", {-FLT_MIN, 0}))
+    show_buffer(scene, "");
+  if (subject.run && !subject.binding) volume_buttons(scene, *subject.run);
 }
 
 }  // namespace dim3viz

@@ -17,7 +17,12 @@ struct Playback {
 
   /// Play and Pause, between the buttons that step or under a slider.
   void draw_controls(Scene& scene, const Subject& subject);
+
+  double waited = 0;  ///< Seconds since a repeated call's last step.
 };
+
+/// Whether the view's timeline has whole steps, rather than only a time.
+bool has_timeline(const Scene& scene);
 
 /// Moves the timeline a step, or to the next barrier, either way.
 void step_timeline(Scene& scene, const Subject& subject, bool forward, bool to_barrier);

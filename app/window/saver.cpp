@@ -6,6 +6,8 @@
 #include "launch/notation.h"
 #include "lesson/lesson_export.h"
 #include "recording/file.h"
+#include "subject/kernel_result.h"
+#include "subject/live_readings.h"
 #include "workspace/present_gpu.h"
 
 namespace dim3viz {
@@ -39,6 +41,13 @@ std::string write(const Slide& slide, Format format, const ExportSettings& setti
                   const PathChoice& choice, OutputFile& file, Progress& progress) {
   const auto device = painter_for(choice);
   BandPainter painter(*device);
+  // A picture of a kernel that is playing needs the voxels that only the GPU has had.
+  if (const auto& live = slide.subject.live; live && live->is_ahead && format != Format::json) {
+    Slide caught = slide;
+    caught.subject.result = live->catch_up(progress);
+    caught.subject.volume = caught.subject.result->volume;
+    return write_slide(caught, format, settings, painter, file, progress);
+  }
   return write_slide(slide, format, settings, painter, file, progress);
 }
 

@@ -3,6 +3,7 @@
 #include "app/window/file_row.h"
 #include "app/window/gui.h"
 #include "app/window/kernel_panel.h"
+#include "app/window/steps_panel.h"
 #include "app/window/volume_panel.h"
 #include "app/window/widgets.h"
 #include "app/window/words_panel.h"
@@ -71,15 +72,18 @@ void SidePanel::draw_settings(Desk& desk) {
   draw_log_entries(session);
   draw_file_row(desk);
   if (needs_of(scene).run) kernel_choice(scene, subject);
+  draw_pairing(desk);
   if (of_program || session.workspace.running())
     desk.program_panel.draw_run_controls(session.workspace, status);
   if (!of_program) launch_buttons(scene, subject);
   if (traits_of(scene).launch) desk.launch_panel.draw(scene, subject, status);
+  if (subject.result) draw_steps_panel(desk);
   if (needs_of(scene).frame_times && ImGui::Button("Measure again", {-FLT_MIN, 0}))
     session.workspace.open(Scene(scene));
   view_panel_.draw(session, desk.picture.figure().viewport, desk.files);
+  if (!subject.result) draw_steps_panel(desk);
   if (of_program) desk.program_panel.draw_results(subject);
-  if (needs_of(scene).volume && section("The kernel that draws this", false))
+  if (needs_of(scene).volume && subject.volume && section("The kernel that draws this", false))
     ray_marcher_controls(scene, desk.picture);
   if (section("Words and theme", false)) words_controls(scene, subject, status);
 }

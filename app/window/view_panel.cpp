@@ -79,7 +79,8 @@ void ViewPanel::draw(Session& session, const Viewport& viewport, FileChooser& fi
   if (section("Show")) {
     if (traits.data_controls) data_.draw(scene, status);
     view_controls(scene, subject, status);
-    if (traits_of(scene).animated) session.playback.draw_controls(scene, subject);
+    if (traits_of(scene).animated && !subject.result)
+      session.playback.draw_controls(scene, subject);
     if (needs_of(scene).recording) launch_buttons(scene, subject);
     if (viewport.orbits) {
       cut_sliders(scene.camera, viewport);

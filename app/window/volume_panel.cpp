@@ -64,7 +64,12 @@ void clip_controls(VolumeSettings& settings) {
 }  // namespace
 
 void volume_controls(Scene& scene, const Subject& subject, Status& status) {
-  if (!subject.volume) return;
+  if (!subject.volume) {
+    for (const char* name : {"tint", "boundaries"}) {
+      if (subject.result) field_widget(field_named(name), scene, status);
+    }
+    return;
+  }
   const LoadedVolume& volume = *subject.volume;
   if (volume.frames > 1) {
     whole_slider("Frame", scene.source.frame, 0,
@@ -78,7 +83,7 @@ void volume_controls(Scene& scene, const Subject& subject, Status& status) {
   window_controls(scene.volume, volume);
   section_widgets(Section::view, scene, status);
   if (slices) return;
-  if (const Field& stencil = field_named("stencil"); stencil.applies(scene))
+  if (const Field& stencil = field_named("stencil"); stencil.applies(scene) && !subject.result)
     field_widget(stencil, scene, status);
   clip_controls(scene.volume);
 }

@@ -42,10 +42,13 @@ bool Canvas::paint(const Region& rows) {
   return true;
 }
 
+Renderer* Canvas::gpu() {
+  if (auto* copying = dynamic_cast<CudaPainter*>(painter_.get())) return &copying->renderer();
+  return renderer_ ? &*renderer_ : nullptr;
+}
+
 void Canvas::take_notes() {
-  const Renderer* gpu = renderer_ ? &*renderer_ : nullptr;
-  if (const auto* copying = dynamic_cast<const CudaPainter*>(painter_.get()))
-    gpu = &copying->renderer();
+  const Renderer* gpu = this->gpu();
   volume_milliseconds_ = gpu != nullptr ? std::optional(gpu->volume_milliseconds()) : std::nullopt;
   notice_ = gpu != nullptr ? gpu->notice() : "";
 }

@@ -31,6 +31,9 @@ class Canvas {
   /// What the user should know about the last `paint`, if anything.
   const std::string& notice() const { return notice_; }
 
+  /// Null if the CPU paints.
+  Renderer* gpu();
+
  private:
   void replace_texture(glm::ivec2 size);
   void take_notes();

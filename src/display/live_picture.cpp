@@ -29,6 +29,7 @@ std::pair<RenderPath, std::size_t> LivePicture::kind() const {
 
 // On the CPU, a volume that can be made out at 20 frames a second beats a blur at 40.
 Milliseconds LivePicture::budget() const {
+  if (shares_frames_) return frame_budget / 4;
   const bool volume = std::ranges::any_of(figure_.items, [](const Figure::Item& item) {
     return std::holds_alternative<VolumePicture>(item.primitive);
   });

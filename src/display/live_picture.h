@@ -15,6 +15,9 @@ class LivePicture {
 
   void show(Figure figure, glm::ivec2 pixels);
 
+  /// Leaves most of each frame to a user's kernel, while one runs for every frame.
+  void share_frames(bool shares) { shares_frames_ = shares; }
+
   /// How long until `refine` has work to do; empty if the picture is as good as it gets.
   std::optional<Milliseconds> until_refining() const;
 
@@ -39,6 +42,7 @@ class LivePicture {
   Milliseconds budget() const;
 
   Canvas* canvas_;
+  bool shares_frames_ = false;
   Figure figure_;
   glm::ivec2 pixels_{0};
   Sampling sampling_ = best_sampling;

@@ -47,6 +47,12 @@ bool is_scene_file(const fs::path& path) { return format_of(path).has_value(); }
 
 bool is_kernel_file(const fs::path& path) { return source_kind(path) != SourceKind::none; }
 
+bool is_data_file(const fs::path& path) {
+  if (format_of(path) == Format::png) return !scene_in(path);
+  return !is_scene_file(path) && !is_kernel_file(path) && !is_recording_file(path) &&
+         folded(path.extension().string()) != ".lesson";
+}
+
 Scene read_scene(const fs::path& path) {
   const auto format = format_of(path);
   if (format == Format::pdf || format == Format::gif)

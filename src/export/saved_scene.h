@@ -20,4 +20,7 @@ void write_scene(const Scene& scene, OutputFile& file);
 /// Notes the files that it names as inputs, even those that its view does not read.
 void note_inputs(const Scene& scene);
 
+/// Whether `scene_for_file` would take it for a volume or a photo.
+bool is_data_file(const std::filesystem::path& path);
+
 }  // namespace dim3viz

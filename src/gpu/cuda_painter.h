@@ -16,6 +16,7 @@ class CudaPainter final : public Painter {
   std::string notice() const override { return renderer_.notice(); }
 
   const Renderer& renderer() const { return renderer_; }
+  Renderer& renderer() { return renderer_; }
 
  private:
   void reserve(glm::ivec2 size);

@@ -33,17 +33,22 @@ std::size_t Renderer::room() const {
   return std::max(free / 10 * 9, others + (others >> 4U)) - others;
 }
 
+VolumeTexture& Renderer::texture_of(const std::shared_ptr<const Voxels>& voxels) {
+  const auto found = std::ranges::find(volumes_, voxels.get(), &VolumeTexture::source);
+  if (found != volumes_.end()) return *found;
+  finish();  // Earlier passes may still be reading the old ones.
+  volumes_.remove_if([&](const VolumeTexture& old) { return frame_ == nullptr || !shows(old); });
+  return volumes_.emplace_back(voxels, room(), stream());
+}
+
+void Renderer::refresh(const std::shared_ptr<const Voxels>& voxels, const DeviceVoxels& from) {
+  texture_of(voxels).refresh(from, stream());
+  finish();
+}
+
 DeviceResources Renderer::resources(const Pass& pass) {
   DeviceResources found;
-  if (pass.voxels) {
-    auto volume = std::ranges::find(volumes_, pass.voxels.get(), &VolumeTexture::source);
-    if (volume == volumes_.end()) {
-      finish();  // Earlier passes may still be reading the old ones.
-      volumes_.remove_if([&](const VolumeTexture& old) { return !shows(old); });
-      volume = volumes_.emplace(volumes_.end(), pass.voxels, room(), stream());
-    }
-    found = volume->resources(pass.sight, stream());
-  }
+  if (pass.voxels) found = texture_of(pass.voxels).resources(pass.sight, stream());
   if (pass.census) found.takers = takers_of(pass.census);
   found.tables = static_cast<const std::byte*>(tables_.get());
   return found;

@@ -35,10 +35,14 @@ class Renderer {
   /// What a pass of the loaded frame reads, uploaded if need be.
   DeviceResources resources(const Pass& pass);
 
+  /// From now on it draws these numbers for the volume. It returns once it has read them.
+  void refresh(const std::shared_ptr<const Voxels>& voxels, const DeviceVoxels& from);
+
  private:
   using Takers = std::pair<std::shared_ptr<const Census>, DeviceMemory>;
 
   const std::uint32_t* takers_of(const std::shared_ptr<const Census>& census);
+  VolumeTexture& texture_of(const std::shared_ptr<const Voxels>& voxels);
   std::size_t room() const;
   bool shows(const VolumeTexture& volume) const;
   void mark_time();

@@ -9,6 +9,9 @@
 namespace dim3viz {
 namespace {
 
+/// In ranges of the volume. No value is drawn as further off, so that no gradient overflows.
+constexpr float furthest_fraction = 1e6;
+
 struct Pitched {
   DeviceMemory owner;
   cudaPitchedPtr pointer{};
@@ -70,14 +73,17 @@ unsigned downsampling_to_fit(const Texels& texels, std::size_t room) {
 
 VolumeTexture::VolumeTexture(std::shared_ptr<const Voxels> voxels, std::size_t room,
                              cudaStream_t stream)
-    : source_(std::move(voxels)), factor_(downsampling_to_fit(*source_, room)) {
-  if (factor_ > 1) reduced_ = std::make_unique<Voxels>(downsampled(*source_, factor_));
+    : source_(std::move(voxels)),
+      factor_(downsampling_to_fit(*source_, room)),
+      reduced_(factor_ > 1 ? std::make_unique<Voxels>(downsampled(*source_, factor_)) : nullptr),
+      bricks_(drawn().bricks, stream) {
   const Dim3 size = drawn().size;
   const bool whole = is_whole(drawn().type);
   const cudaChannelFormatDesc format{
       static_cast<int>(8 * size_of(drawn().type)), 0, 0, 0,
       whole ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindFloat};
-  check_cuda(cudaMalloc3DArray(array_.out(), &format, {size.x, size.y, size.z}),
+  check_cuda(cudaMalloc3DArray(array_.out(), &format, {size.x, size.y, size.z},
+                               drawn().type == Texel::single ? cudaArraySurfaceLoadStore : 0),
              "cudaMalloc3DArray");
   upload(drawn(), array_.get(), stream);
 
@@ -99,28 +105,16 @@ std::string VolumeTexture::notice() const {
       shape(source_->size), shape(reduced_->size));
 }
 
-const VolumeTexture::DeviceClearance& VolumeTexture::clearance(const Sight& sight,
-                                                               cudaStream_t stream) {
-  constexpr std::size_t kept = 6;
-  if (const auto found = std::ranges::find(recent_, sight, &DeviceClearance::sight);
-      found != recent_.end()) {
-    recent_.splice(recent_.begin(), recent_, found);
-    return recent_.front();
-  }
-  const auto made = drawn().bricks.clearance(sight);
-  DeviceMemory memory;
-  if (recent_.size() == kept) {
-    // The copy is queued behind any kernel that still reads the oldest.
-    memory = std::move(recent_.back().cubes);
-    recent_.pop_back();
-  } else {
-    memory = allocate(made->cubes.size());
-  }
-  check_cuda(cudaMemcpyAsync(memory.get(), made->cubes.data(), made->cubes.size(),
-                             cudaMemcpyHostToDevice, stream),
-             "cudaMemcpyAsync");
-  recent_.push_front({sight, made->grid.magnified(static_cast<float>(factor_)), std::move(memory)});
-  return recent_.front();
+void VolumeTexture::refresh(const DeviceVoxels& from, cudaStream_t stream) {
+  if (drawn().type != Texel::single)
+    throw std::runtime_error("the GPU has too little free memory to draw all of the volume");
+  if (surface_.get() == 0) surface_ = surface_of(array_.get());
+  const float scale = source_->scale, offset = source_->offset;
+  const auto texel_of = [&](float fraction) { return (fraction - offset) / scale; };
+  check_cuda(launch_texels(from, source_->size, texel_of(-furthest_fraction),
+                           texel_of(furthest_fraction), texel_of(0), surface_.get(), stream),
+             "launching a kernel");
+  bricks_.measure(texture_.get(), scale, offset, stream);
 }
 
 DeviceResources VolumeTexture::resources(const std::optional<Sight>& sight, cudaStream_t stream) {
@@ -131,8 +125,8 @@ DeviceResources VolumeTexture::resources(const std::optional<Sight>& sight, cuda
                         .offset = drawn().offset,
                         .texels_per_voxel = 1 / static_cast<float>(factor_)};
   if (sight) {
-    const DeviceClearance& map = clearance(*sight, stream);
-    found.clearance = {map.grid, sight->backward,
+    const DeviceBricks::Map& map = bricks_.clearance(*sight, stream);
+    found.clearance = {map.grid.magnified(static_cast<float>(factor_)), sight->backward,
                        static_cast<const std::uint8_t*>(map.cubes.get())};
   }
   return found;

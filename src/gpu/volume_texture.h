@@ -1,10 +1,9 @@
 #pragma once
 
-#include <list>
 #include <memory>
 #include <optional>
 
-#include "gpu/owners.h"
+#include "gpu/device_bricks.h"
 #include "kernels/paint.h"
 
 namespace dim3viz {
@@ -23,25 +22,23 @@ class VolumeTexture {
   /// Says so if the volume was downsampled.
   std::string notice() const;
 
-  /// All but the tables. It may queue a copy on `stream`, which must be the same each time.
+  /// All but the tables. It may queue kernels on `stream`, which must be the same each time.
   DeviceResources resources(const std::optional<Sight>& sight, cudaStream_t stream);
 
- private:
-  struct DeviceClearance {
-    Sight sight;
-    BrickGrid grid;
-    DeviceMemory cubes;
-  };
+  /// Takes these numbers in place of its texels, which must be floats. Throws std::runtime_error if
+  /// the volume was downsampled.
+  void refresh(const DeviceVoxels& from, cudaStream_t stream);
 
+ private:
   const Voxels& drawn() const { return reduced_ ? *reduced_ : *source_; }
-  const DeviceClearance& clearance(const Sight& sight, cudaStream_t stream);
 
   std::shared_ptr<const Voxels> source_;
   unsigned factor_;
   std::unique_ptr<const Voxels> reduced_;
   Array array_;
   TextureObject texture_;
-  std::list<DeviceClearance> recent_;
+  SurfaceObject surface_;
+  DeviceBricks bricks_;
 };
 
 }  // namespace dim3viz

@@ -1,2 +1,2 @@
-layer(guess cold 16 HOT rehearsal.cpp rig.cpp touched.cpp
+layer(guess cold 16 HOT dataset.cpp iteration.cpp rehearsal.cpp rig.cpp soundings.cpp touched.cpp
   USES base launch ptx sim trace volume PRIVATE TBB::tbb)

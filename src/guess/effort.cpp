@@ -8,7 +8,7 @@
 namespace dim3viz {
 namespace {
 
-constexpr double usual_seconds = 60, hurried_seconds = 0.5;
+constexpr double usual_seconds = 60, hurried_seconds = 0.5, glance_seconds = 0.02;
 constexpr double figures_slowdown = 3;
 
 /// For code that makes calls. With `-G`, even `min` and `atomicAdd` are calls.
@@ -74,7 +74,9 @@ std::optional<Shortfall> choose_sample(Plan& plan, const Effort& effort, const R
   const double speed = warp_instructions_per_second / (effort.for_figures ? figures_slowdown : 1) /
                        (plan.program->calls.empty() ? 1 : calls_slowdown),
                usual = usual_seconds * speed,
-               affordable = effort.hurry ? hurried_seconds * speed : usual,
+               affordable = effort.hurry
+                                ? (effort.glance ? glance_seconds : hurried_seconds) * speed
+                                : usual,
                blocks = static_cast<double>(launch.blocks());
   const bool fits = fits_in_memory(launch, rehearsal, effort.for_figures);
   if (fits && blocks * static_cast<double>(options.budget) <= affordable) return std::nullopt;

@@ -9,6 +9,19 @@ namespace {
 
 constexpr int most_trials = 8;
 
+/// A buffer whose fill alone is stated still takes its size.
+void take_suggestion(Argument& argument, const Argument& suggestion) {
+  if (argument.origin == Origin::guessed) {
+    argument = {argument.input, suggestion.value, suggestion.origin};
+  } else if (PointerValue value(argument.value);
+             argument.grows && value.offset == 0 && !suggestion.value.starts_with('@')) {
+    value.buffer.replace(0, value.size().size(), PointerValue(suggestion.value).size());
+    argument.value = value.text();
+    argument.grows = false;
+  }
+  if (argument.value == suggestion.value) argument.supplied = suggestion.supplied;
+}
+
 Plan first_plan(std::shared_ptr<const sim::Module> module, const ptx::Kernel& kernel,
                 const LaunchRequest& request) {
   const sim::Program& program = module->program(kernel.symbol);
@@ -22,6 +35,9 @@ Plan first_plan(std::shared_ptr<const sim::Module> module, const ptx::Kernel& ke
             request.real};
   for (Argument& argument : plan.arguments) {
     const std::string& name = argument.input.name;
+    for (const Argument& suggestion : request.suggested) {
+      if (suggestion.input.name == name) take_suggestion(argument, suggestion);
+    }
     if (const auto held = request.held.find(name); held != request.held.end()) {
       argument.held = held->second;
       argument.lacks_fill = false;

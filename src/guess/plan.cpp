@@ -47,6 +47,8 @@ void load_file(const Input& input, std::string_view path, const Place& place, Pr
 void load_value(const Argument& argument, const Place& place, Progress& progress) {
   const Input& input = argument.input;
   const std::string_view text = argument.value;
+  if (const auto& supplied = argument.supplied)
+    return supplied->write(place(supplied->size).bytes());
   if (text.starts_with('@')) return load_file(input, text.substr(1), place, progress);
   if (const auto items = parse_list(text)) {
     const Components into = place({whole_elements(input, items->size()), 1, 1});
@@ -79,7 +81,7 @@ void load_buffer(DeviceState& state, const Argument& argument, Progress& progres
     return;
   }
   load_value(
-      {input, value.buffer},
+      {.input = input, .value = value.buffer, .supplied = argument.supplied},
       [&](Size3 size) {
         const unsigned region = state.device.allocate(
             input.name, product(size) * input.element.size, input.element.size);
@@ -184,6 +186,8 @@ void require_room(const std::vector<Argument>& arguments) {
 }  // namespace
 
 DeviceState load_arguments(const Plan& plan, Progress& progress) {
+  if (const auto& from = plan.resumed)
+    return {from->device.copy(), from->parameters, from->buffers, from->pointers};
   const sim::Kernel& kernel = plan.program->kernels.at(0);
   const std::vector<Argument>& arguments = plan.arguments;
   DeviceState state{plan.earlier != nullptr ? plan.earlier->copy() : sim::Device(plan.module),

@@ -36,6 +36,9 @@ Storyboard step_through(const Scene& scene, const Track& track, bool barriers, u
   const double longest = needs_of(scene).recording ? 2 : 1;
   board.seconds_each =
       std::clamp(20 * longest / static_cast<double>(board.scenes.size()), 0.15, longest);
+  // The steps of a simulation are a film.
+  if (needs_of(scene).volume && last > 1)
+    board.seconds_each = std::clamp(4.0 / last, 0.06, longest);
   return board;
 }
 
@@ -44,9 +47,10 @@ Storyboard choose(const Scene& scene, const std::string& typed, std::optional<un
   std::string what = folded(typed);
   if (what == "barriers" && track.marks.empty())
     throw std::invalid_argument("only a kernel's buffers have barriers to stop at. Use play.");
+  const bool orbits = traits_of(scene).orbits;
+  if (what.empty() && orbits && track.last == 1) what = "orbit";
   if (track.last > 0 && (what.empty() || what == "play" || what == "barriers"))
     return step_through(scene, track, what == "barriers", frames.value_or(120));
-  const bool orbits = traits_of(scene).orbits;
   if (what.empty() && !orbits && !traits_of(scene).animated)
     throw std::invalid_argument(
         "this view does not move by itself. Sweep an option, such as block.x=4..32.");

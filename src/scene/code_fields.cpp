@@ -62,6 +62,27 @@ void replace_calls(List& held, const List& items) {
   }
 }
 
+void replace_swaps(List& held, const List& items) {
+  replace_all(held, items);
+  for (std::string& item : held) {
+    const List names = words(item, ",");
+    if (names.size() < 2) {
+      throw std::invalid_argument(fmt::format(
+          "{} does not name two buffers. Write them as in,out or before,now,next.", excerpt(item)));
+    }
+    item = fmt::to_string(fmt::join(names, ","));
+  }
+}
+
+void parse_repeat(Scene& scene, Text text) {
+  const unsigned steps = parse_unsigned(text);
+  if (steps < 1 || steps > most_repeats) {
+    throw std::invalid_argument(
+        fmt::format("{} is out of range. Use 1 to {}.", steps, grouped(most_repeats)));
+  }
+  scene.kernel.call.repeat = steps > 1 ? steps : 0;
+}
+
 void parse_mode(Scene& scene, Text text) {
   const std::string name = folded(text);
   if (name != "written" && name != "optimised" && name != "optimized")
@@ -167,6 +188,20 @@ std::vector<Field> call_fields() {
       {"then", "Later launches", Section::custom,
        "A later launch over the same buffers: 'add<<<4, 64>>>(out, sums)'",
        list("LAUNCH", MEMBER(kernel.call.then), replace_calls)},
+      {"repeat", "Steps", Section::custom,
+       "Launch so many times, and exchange the input and the output in between",
+       Typed{"N", parse_repeat,
+             [](const Scene& s) { return std::to_string(s.kernel.call.steps()); }}},
+      {"swap", "Buffers that rotate", Section::custom,
+       "With --repeat, each of these buffers gets the next one's contents between two steps",
+       list("A,B[,C]", MEMBER(kernel.call.swaps), replace_swaps)},
+      {"feed", "Runs on", Section::custom,
+       "Whether the kernel is run on the volume or the picture. Naming both sets this",
+       choice(MEMBER(kernel.feed),
+              {{"none", "Its own arguments"}, {"volume", "The volume"}, {"photo", "The photo"}})},
+      {"live", "Live on the GPU", Section::custom,
+       "A window that a GPU draws also runs a volume's steps there, and times them",
+       Toggle{MEMBER(kernel.live)}},
       {"against", "Compare with", Section::custom,
        "A reference kernel's file, which is run on the same inputs; or none",
        Typed{"FILE", parse_against,

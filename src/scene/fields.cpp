@@ -111,7 +111,8 @@ std::vector<Field> describe() {
              [](const Scene& s) { return s.data ? join(*s.data, rank(*s.data), ",") : "none"; }},
        [](const Scene& s) {
          const Needs needs = needs_of(s);
-         return (!needs.volume || needs.run) && !needs.photo;
+         return (!needs.volume || needs.run) && !needs.photo &&
+                !(needs.run && s.kernel.feed != Feed::none);
        }},
       {"shared", "Shared bytes", Section::limits, "Dynamic shared memory per block",
        Typed{"BYTES",

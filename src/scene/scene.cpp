@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "launch/named_gpus.h"
+#include "scene/feeding.h"
 
 namespace dim3viz {
 
@@ -56,6 +57,7 @@ void use_sample_launch(Scene& scene) {
 }
 
 void show_kernel(Scene& scene, CompileOptions source) {
+  const Scene before = scene;
   scene.view = view_named("kernel");
   scene.kernel = {.source = std::move(source), .carry = scene.kernel.carry, .own_launch = true};
   scene.program = {};
@@ -64,11 +66,15 @@ void show_kernel(Scene& scene, CompileOptions source) {
   scene.camera = {};
   scene.beside.clear();
   scene.time = 1;
+  feed_example(scene, before);
 }
 
 void show_buffer(Scene& scene, const std::string& name) {
   const Scene before = scene;
-  show_volume(scene, {.from_kernel = true});
+  Source source = scene.kernel.feed == Feed::volume ? scene.source : Source{};
+  source.from_kernel = true;
+  show_volume(scene, source);
+  if (is_fed(scene)) scene.volume = before.volume;
   scene.launch = before.launch;
   scene.auto_grid = before.auto_grid;
   scene.kernel.buffer = name;
@@ -86,7 +92,7 @@ bool shades_by_role(const Scene& scene) {
 
 bool has_data(const Scene& scene) {
   const Needs needs = needs_of(scene);
-  return scene.data || needs.data || (needs.volume && !needs.run);
+  return scene.data || needs.data || (needs.volume && !needs.run) || (needs.code && is_fed(scene));
 }
 
 GpuModel gpu_of(const Scene& scene) { return scene.gpu ? *scene.gpu : typical_gpu(scene.arch); }

@@ -96,7 +96,9 @@ std::string text_of(const std::string& key, const Json& value) {
 }  // namespace
 
 std::string scene_to_json(Scene scene, const std::filesystem::path& folder) {
-  const bool shows_volume = needs_of(scene).volume;
+  const Feed feed = scene.kernel.feed;
+  const bool shows_volume =
+      needs_of(scene).volume ? feed != Feed::photo || !needs_of(scene).run : feed == Feed::volume;
   const bool from_file = shows_volume && !scene.source.file.empty();
   scene.auto_grid = scene.auto_grid && has_data(scene);
 
@@ -110,7 +112,9 @@ std::string scene_to_json(Scene scene, const std::filesystem::path& folder) {
   change_program_paths(scene.program.source, relative);
   for (const Field& field : fields()) object[field.name] = value_of(field, scene);
   erase_unstated(object, scene);
-  object[picture_key] = needs_of(scene).photo ? relative(scene.picture) : "";
+  object[picture_key] = (needs_of(scene).photo || (feed == Feed::photo && !scene.picture.empty()))
+                            ? relative(scene.picture)
+                            : "";
   if (!shows_volume || from_file) object.erase("volume");
   if (!from_file || !scene.source.raw) object.erase("raw");
   object.update(carried);

@@ -10,7 +10,9 @@ using Text = std::string_view;
 
 Choice builtin_choice() {
   return {
-      .options = {{"orbital", "Hydrogen orbital"}, {"phantom", "Shepp-Logan phantom"}},
+      .options = {{"orbital", "Hydrogen orbital"},
+                  {"phantom", "Shepp-Logan phantom"},
+                  {"seeds", "Seeds for simulations"}},
       .get = [](const Scene& s) { return static_cast<std::size_t>(s.source.builtin); },
       .set = [](Scene& s, std::size_t i) { show_volume(s, {.builtin = static_cast<Builtin>(i)}); }};
 }

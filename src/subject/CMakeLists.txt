@@ -2,6 +2,7 @@ find_package(libjpeg-turbo REQUIRED)
 find_library(EXIF_LIBRARY exif REQUIRED)
 
 layer(subject cold 16
-  HOT buffer_volume.cpp histogram.cpp loaded_volume.cpp photo.cpp record.cpp texture_format.cpp
+  HOT buffer_volume.cpp histogram.cpp kernel_result.cpp result_volume.cpp sample_photo.cpp
+    writers.cpp loaded_volume.cpp photo.cpp record.cpp texture_format.cpp
   USES assets base compile figure guess launch ptx recording scene sim trace volume
   PRIVATE example_programs nlohmann_json::nlohmann_json ${EXIF_LIBRARY} libjpeg-turbo::turbojpeg PNG::PNG TBB::tbb)

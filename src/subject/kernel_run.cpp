@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "base/text.h"
+#include "subject/iterated.h"
 #include "subject/permitted_files.h"
 #include "subject/replay.h"
 #include "subject/written_variables.h"
@@ -90,9 +91,14 @@ LaunchRequest first_request(const RunQuestion& question) {
                          .selected = question.selected,
                          .budget = question.call.budget},
                         question.call.arguments};
-  request.effort = {question.call.all_blocks, question.hurry, question.for_figures};
+  request.effort = {question.call.all_blocks, question.hurry, question.for_figures,
+                    question.glance};
   if (const auto& replay = question.code->replay) {
     start_from(*replay, request);
+    return request;
+  }
+  if (question.binding) {
+    take_binding(request, question, kernel);
     return request;
   }
   take_from_file(request, question, kernel);
@@ -113,12 +119,13 @@ void run_passes(KernelRun& run, const LaunchRequest& request, Progress& progress
   // One recorder has to see all the values.
   tbb::task_arena arena(question.follows_values ? 1 : tbb::task_arena::automatic);
   arena.execute([&] {
+    const Equip equip = equipment(question, run.followed_all);
+    if (trace_later_step(run, request.selected, equip, progress)) return;
     run.passes = trace_sequence(code.module, code.compiled.kernels, code.kernel(question.call.name),
-                                request, parse_calls(question.call.then),
-                                equipment(question, run.followed_all), progress);
+                                request, parse_calls(question.call.then), equip, progress);
+    for (KernelPass& pass : run.passes) add_source_findings(pass, code);
+    if (code.replay) add_recorded_findings(run.passes.front(), *code.replay);
   });
-  for (KernelPass& pass : run.passes) add_source_findings(pass, code);
-  if (code.replay) add_recorded_findings(run.passes.front(), *code.replay);
   run.records.clear();
   for (const KernelPass& pass : run.passes) {
     if (pass.ran() && question.for_figures)

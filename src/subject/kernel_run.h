@@ -65,7 +65,6 @@ struct KernelRun {
   // If the call is repeated, `passes` are those of one step.
   unsigned turn = 1;                         ///< That step, from 1.
   std::shared_ptr<const Iterated> iterated;  ///< It holds the first.
-  std::vector<Finding> earlier_findings;     ///< What only the steps before showed.
 
   // If values were followed.
   std::optional<Ancestry> ancestry;

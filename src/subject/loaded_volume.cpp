@@ -62,18 +62,6 @@ LoadedVolume prepared(Volume volume, std::string name, Progress& progress) {
   return loaded;
 }
 
-LoadedVolume generated(Builtin builtin, Progress& progress) {
-  if (builtin == Builtin::orbital)
-    return prepared(hydrogen_orbital({112, 112, 144}), "Hydrogen 3d orbital", progress);
-  LoadedVolume phantom =
-      prepared(shepp_logan_phantom({128, 160, 160}), "Shepp-Logan phantom", progress);
-  // What is worth seeing is the soft tissue, between the ventricles at 0 and the tumours at 0.4.
-  phantom.threshold = phantom.fraction_of(0.04);
-  phantom.surface = phantom.fraction_of(0.1);
-  phantom.ceiling = phantom.fraction_of(0.55);
-  return phantom;
-}
-
 }  // namespace
 
 std::string LoadedVolume::reading(Dim3 voxel) const {
@@ -87,19 +75,40 @@ std::shared_ptr<const LoadedVolume> prepare_volume(Volume volume, std::string na
   return std::make_shared<LoadedVolume>(prepared(std::move(volume), std::move(name), unwatched));
 }
 
-std::shared_ptr<const LoadedVolume> load_volume(const Source& source, Progress& progress) {
+Volume read_source(const Source& source, Progress& progress) {
   if (!source.file.empty()) {
     require_permitted_volume(source, progress);
-    const auto name =
-        (source.file.has_filename() ? source.file : source.file.parent_path()).filename();
-    return std::make_shared<LoadedVolume>(prepared(
-        open_volume(source.file, source.raw, progress, source.frame), name.string(), progress));
+    return open_volume(source.file, source.raw, progress, source.frame);
   }
   if (source.frame > 0) {
     throw std::invalid_argument(fmt::format(
         "A built-in volume has no frame {}. Leave out --frame, or name a 4D file.", source.frame));
   }
-  return std::make_shared<LoadedVolume>(generated(source.builtin, progress));
+  if (source.builtin == Builtin::seeds) return scattered_seeds(Dim3(64));
+  return source.builtin == Builtin::orbital ? hydrogen_orbital({112, 112, 144})
+                                            : shepp_logan_phantom({128, 160, 160});
+}
+
+LoadedVolume prepare_source(Volume volume, const Source& source, Progress& progress) {
+  constexpr std::array names{"Hydrogen 3d orbital", "Shepp-Logan phantom", "Seeds"};
+  if (!source.file.empty()) {
+    const auto name =
+        (source.file.has_filename() ? source.file : source.file.parent_path()).filename();
+    return prepared(std::move(volume), name.string(), progress);
+  }
+  LoadedVolume loaded =
+      prepared(std::move(volume), names.at(static_cast<std::size_t>(source.builtin)), progress);
+  if (source.builtin != Builtin::phantom) return loaded;
+  // What is worth seeing is the soft tissue, between the ventricles at 0 and the tumours at 0.4.
+  loaded.threshold = loaded.fraction_of(0.04);
+  loaded.surface = loaded.fraction_of(0.1);
+  loaded.ceiling = loaded.fraction_of(0.55);
+  return loaded;
+}
+
+std::shared_ptr<const LoadedVolume> load_volume(const Source& source, Progress& progress) {
+  return std::make_shared<LoadedVolume>(
+      prepare_source(read_source(source, progress), source, progress));
 }
 
 }  // namespace dim3viz

@@ -44,7 +44,13 @@ struct LoadedVolume {
 /// Takes over the volume's bytes.
 std::shared_ptr<const LoadedVolume> prepare_volume(Volume volume, std::string name);
 
-/// Reads or generates the source, and prepares it.
+/// Reads or generates it.
+Volume read_source(const Source& source, Progress& progress);
+
+/// Takes over the bytes of a volume that `read_source` has given.
+LoadedVolume prepare_source(Volume volume, const Source& source, Progress& progress);
+
+/// Both of those.
 std::shared_ptr<const LoadedVolume> load_volume(const Source& source, Progress& progress);
 
 }  // namespace dim3viz

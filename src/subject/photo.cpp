@@ -117,18 +117,19 @@ Level halved(const Level& whole) {
 
 }  // namespace
 
-Photo read_photo(const std::filesystem::path& path) {
+Photo with_levels(Level whole) {
   Photo photo;
-  try {
-    const std::vector<unsigned char> bytes = read_bytes(path);
-    photo.levels.push_back(!bytes.empty() && bytes[0] == 0xff ? decode_jpeg(bytes)
-                                                              : decode_png(bytes));
-  } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(fmt::format("Cannot open {}: {}", path.string(), error.what()));
-  }
+  photo.levels.push_back(std::move(whole));
   while (any(greaterThan(photo.levels.back().size, glm::ivec2(64))))
     photo.levels.push_back(halved(photo.levels.back()));
   return photo;
+}
+
+Photo read_photo(const std::filesystem::path& path) try {
+  const std::vector<unsigned char> bytes = read_bytes(path);
+  return with_levels(!bytes.empty() && bytes[0] == 0xff ? decode_jpeg(bytes) : decode_png(bytes));
+} catch (const std::invalid_argument& error) {
+  throw std::invalid_argument(fmt::format("Cannot open {}: {}", path.string(), error.what()));
 }
 
 }  // namespace dim3viz

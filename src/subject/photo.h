@@ -24,6 +24,8 @@ struct Photo {
   Size3 size() const { return {levels.front().size, 1}; }
 };
 
+Photo with_levels(Photo::Level whole);
+
 /// Upright, as its EXIF data say. Errors name the file, the cause and the fix.
 Photo read_photo(const std::filesystem::path& path);
 

@@ -77,6 +77,7 @@ std::shared_ptr<const KernelRun> with_values(std::shared_ptr<const KernelRun> ru
       }))
     return run;
   RunQuestion question = run->question;
+  question.iterated.reset();
   for (const Argument& each : before) {
     const auto agreed = values.find(each.input.name);
     if (agreed == values.end() || agreed->second.empty()) continue;
@@ -91,7 +92,9 @@ std::shared_ptr<const KernelRun> with_values(std::shared_ptr<const KernelRun> ru
   const auto again = std::const_pointer_cast<KernelRun>(run_kernels(question, progress));
   for (Argument& argument : again->passes.front().arguments) {
     const Argument& was = argument_named(before, argument.input.name);
-    argument = {argument.input, argument.value, was.origin, was.grows, was.lacks_fill};
+    argument.origin = was.origin;
+    argument.grows = was.grows;
+    argument.lacks_fill = was.lacks_fill;
   }
   return again;
 }
@@ -176,12 +179,14 @@ PairedRuns run_pair(const ComparisonQuestion& question, const OtherGuesses& gues
                    .launch = own.options.launch,
                    .arch = question.own.arch,
                    .sms = question.own.sms,
-                   .hurry = question.own.hurry};
+                   .hurry = question.own.hurry,
+                   .binding = question.own.binding,
+                   .turn = question.own.turn};
   same.call.name = question.other->unique_name(theirs);
   const ptx::Kernel& kernel = same.code->kernel(same.call.name);
   same.call.arguments = settled_arguments(own.arguments, kernel);
   // Before an edit, the kernel would have had any launch that the user has chosen.
-  if (!question.reference.empty() || own.launch_origin == Origin::read)
+  if (!same.binding && (!question.reference.empty() || own.launch_origin == Origin::read))
     same.launch = counterpart_launch(same.code->compiled, kernel, same.launch, own.arguments);
   same.launch.regs = 0;
   same.launch = as_compiled(same.launch, *same.code, same.call);

@@ -4,6 +4,7 @@
 #include "subject/buffer_volume.h"
 #include "subject/chronicles.h"
 #include "subject/comparison.h"
+#include "subject/explanation.h"
 #include "subject/frame_times.h"
 #include "subject/kernel_run.h"
 #include "subject/program.h"
@@ -92,9 +93,26 @@ struct Fetcher {
     return load_replay(question, *progress);
   }
 
-  template <class Question>
-  Supply operator()(const Question& /*question*/) const {
-    throw std::logic_error("No scene asks for this.");
+  Supply operator()(const FeedQuestion& question) const { return load_feed(question, *progress); }
+
+  Supply operator()(const BindingQuestion& question) const {
+    return find_binding(question, *progress);
+  }
+
+  Supply operator()(const IterationQuestion& question) const {
+    return make_iterated(question, *progress);
+  }
+
+  Supply operator()(const ResultQuestion& question) const {
+    return make_result(question, *progress);
+  }
+
+  Supply operator()(const ExplanationQuestion& question) const {
+    return explain(question, *progress);
+  }
+
+  Supply operator()(const ShapeQuestion& question) const {
+    return check_shape(question, *progress);
   }
 };
 

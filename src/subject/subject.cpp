@@ -6,10 +6,14 @@
 #include "launch/check.h"
 #include "launch/correction.h"
 #include "launch/notation.h"
+#include "scene/animation.h"
 #include "scene/beside.h"
+#include "scene/feeding.h"
 #include "subject/comparison.h"
+#include "subject/kernel_result.h"
 #include "subject/reference.h"
 #include "subject/replay.h"
+#include "subject/taker.h"
 #include "subject/verdict.h"
 
 namespace dim3viz {
@@ -18,31 +22,26 @@ namespace {
 class Examiner {
  public:
   Examiner(const Scene& scene, const Needs& needs, const Stock& stock, Pace pace = Pace::thorough)
-      : needs_(needs), pace_(pace), stock_(&stock), subject_{.scene = scene} {}
+      : needs_(needs), taker_{&stock, {.scene = scene}, pace} {}
 
   std::variant<Subject, Need> run(const std::optional<Launch>& last_legal) && {
-    if (!take_inputs()) return lacking_;
+    if (!take_inputs()) return taker_.lacking;
     choose_data();
     choose_launch(last_legal);
-    if (!take_answers() || (needs_.run && !take_run())) return lacking_;
+    if (!take_answers() || (needs_.run && !take_run())) return taker_.lacking;
     subject_.findings = check(subject_.requested, subject_.scene.arch,
                               needs_.allocation ? std::nullopt : subject_.data);
     if (needs_.run) add_kernel_findings();
-    if (needs_.volume && needs_.run) subject_.data = {.size = subject_.volume->voxels->size};
+    if (needs_.volume && needs_.run)
+      subject_.data = {.size = subject_.result ? subject_.result->size
+                                               : Size3(subject_.volume->voxels->size)};
     return std::move(subject_);
   }
 
  private:
   template <class T>
   bool take(Need need, std::shared_ptr<const T>& into) {
-    const auto found = std::ranges::find(*stock_, need, &Stock::value_type::first);
-    if (found == stock_->end()) {
-      lacking_ = std::move(need);
-      return false;
-    }
-    into = std::get<std::shared_ptr<const T>>(found->second);
-    subject_.stock.push_back(*found);
-    return true;
+    return taker_.take(std::move(need), into);
   }
 
   /// What the launch and the data depend on.
@@ -96,6 +95,8 @@ class Examiner {
     std::string& name = scene.kernel.call.name;
     const ptx::Kernel& kernel = subject_.code->kernel(name);
     if (name.empty()) name = subject_.code->unique_name(kernel);
+    if (!take_binding_of(taker_)) return false;
+    if (subject_.binding) return !needs_.run || take_other_code();
     const WrittenLaunch* written = launch_of(subject_.code->compiled, kernel);
     const Reference& reference = scene.kernel.reference;
     const bool borrows =
@@ -136,12 +137,15 @@ class Examiner {
     if (!size && needs_.data) size = sample_data;
     if (subject_.volume) size = subject_.volume->voxels->size;
     if (subject_.photo) size = subject_.photo->size();
+    if (subject_.binding) size = subject_.binding->data->size;
     if (size) subject_.data = {.size = *size, .mapping = scene.mapping, .tiling = scene.tiling};
   }
 
   void choose_launch(const std::optional<Launch>& last_legal) {
     const Scene& scene = subject_.scene;
     subject_.requested = requested_launch(scene, subject_.data);
+    if (subject_.binding && scene.auto_grid)
+      subject_.requested.grid = subject_.binding->launch.grid;
     // Sliders and sweeps show an automatic grid, and start from it when it is turned off.
     subject_.scene.launch.grid = subject_.requested.grid;
     if (subject_.code)
@@ -187,6 +191,9 @@ class Examiner {
     question.counts_arithmetic = needs_.arithmetic;
     question.follows_instructions = needs_.instructions;
     if (needs_.arithmetic) question.rivals = scene.kernel.rivals;
+    question.iterated = subject_.iterated;
+    if (plays_steps(scene))
+      question.turn = std::max(Track{scene.kernel.call.steps()}.position(scene), 1U);
     return question;
   }
 
@@ -206,7 +213,7 @@ class Examiner {
   bool take_whole_or_sample() {
     const RunQuestion whole = question_for_figures();
     if (take_run_of(whole)) return true;
-    if (pace_ == Pace::thorough || subject_.scene.kernel.on_gpu || needs_.sweep) return false;
+    if (taker_.pace == Pace::thorough || subject_.scene.kernel.on_gpu || needs_.sweep) return false;
     RunQuestion sample = whole;
     sample.hurry = true;
     if (!take_run_of(sample)) return false;
@@ -224,7 +231,9 @@ class Examiner {
     });
     std::span<const Finding> of_gpu;
     if (subject_.timing) of_gpu = subject_.timing->findings;
-    std::ranges::move(findings_of(*subject_.run, of_gpu), std::back_inserter(findings));
+    std::ranges::move(
+        subject_.result ? findings_of_steps(subject_) : findings_of(*subject_.run, of_gpu),
+        std::back_inserter(findings));
     if (subject_.comparison)
       std::ranges::copy(subject_.comparison->findings, std::back_inserter(findings));
     std::ranges::stable_sort(findings, {}, &Finding::severity);
@@ -233,6 +242,12 @@ class Examiner {
   bool take_run() {
     const Scene& scene = subject_.scene;
     const KernelSettings& kernel = scene.kernel;
+    const bool has_steps = kernel.call.steps() > 1 || (needs_.volume && subject_.binding);
+    if (has_steps && !take_steps(taker_)) return false;
+    if (has_steps && needs_.volume) {
+      return (kernel.reference.empty() || take_run_of(run_question(subject_, subject_.launch))) &&
+             take_result(taker_);
+    }
     if (!take_whole_or_sample()) return false;
     if (needs_.volume) return take(BufferQuestion{subject_.run, kernel.buffer}, subject_.volume);
     // A name that is wrong is refused here, since a view cannot refuse.
@@ -244,12 +259,10 @@ class Examiner {
   }
 
   Needs needs_;
-  Pace pace_;
-  const Stock* stock_;
-  Subject subject_;
+  Taker taker_;
+  Subject& subject_ = taker_.subject;
   std::shared_ptr<const Resources> resources_;
   std::shared_ptr<const LoadedCode> other_code_;  ///< What the kernel is compared with.
-  Need lacking_;
 };
 
 template <class Attempt>
@@ -272,7 +285,8 @@ std::variant<Subject, Need> try_examine(const Scene& scene, const Stock& stock,
   if (subject == nullptr || scene.beside.empty()) return first;
 
   const Scene beside = beside_scene(subject->scene);
-  auto second = Examiner(beside, needs_of(beside), stock, pace).run(std::nullopt);
+  auto second =
+      Examiner(beside, needs_of(beside), stock, std::min(pace, Pace::first_look)).run(std::nullopt);
   auto* other = std::get_if<Subject>(&second);
   if (other == nullptr) return second;
   subject->stock.insert(subject->stock.end(), other->stock.begin(), other->stock.end());
@@ -301,9 +315,10 @@ RunQuestion run_question(const Subject& subject, const Launch& launch) {
           .launch = launch,
           .arch = scene.arch,
           .sms = scene.gpu ? scene.gpu->sms : 0,
-          .data = subject.data,
+          .data = subject.binding ? std::nullopt : subject.data,
           .selected = scene.selected,
           .launch_is_guess = subject.launch_is_guess,
+          .binding = subject.binding,
           .follows_variables = scene.selected || !scene.kernel.variable.empty()};
 }
 

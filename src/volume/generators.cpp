@@ -76,6 +76,26 @@ Volume shepp_logan_phantom(Dim3 size) {
   });
 }
 
+Volume scattered_seeds(Dim3 size) {
+  // A centre and a radius.
+  constexpr std::array<glm::vec4, 5> balls{{{-0.08, 0.05, 0.02, 0.36},
+                                            {0.5, -0.35, -0.4, 0.24},
+                                            {-0.52, -0.42, -0.45, 0.2},
+                                            {0.42, 0.4, 0.48, 0.22},
+                                            {-0.5, 0.2, 0.56, 0.17}}};
+  return sample(size, [&](glm::vec3 point) {
+    float density = 0;
+    for (const glm::vec4& ball : balls)
+      density +=
+          1 - glm::smoothstep(ball.w - 0.05F, ball.w + 0.05F, distance(point, glm::vec3(ball)));
+    // A hash of the place, so that the grain is the same on every machine.
+    const glm::uvec3 place((point + 1.0F) * 512.0F);
+    std::uint32_t noise = (place.x | place.y << 10U | place.z << 20U) * 0x9e3779b1U;
+    for (int round = 0; round < 2; ++round) noise = (noise ^ noise >> 15U) * 0x85ebca6bU;
+    return density * ((noise >> 24U) < 64 ? 1.0F : 0.45F);
+  });
+}
+
 Volume hydrogen_orbital(Dim3 size, VoxelType type) {
   constexpr float half_width = 22;                       // Bohr radii
   const float peak = 2 * 6.0F * 6.0F * std::exp(-2.0F);  // on the z axis at r = 6

@@ -11,4 +11,7 @@ Volume shepp_logan_phantom(Dim3 size);
 /// or `uint16`.
 Volume hydrogen_orbital(Dim3 size, VoxelType type = VoxelType::float32);
 
+/// A few balls of grainy matter in empty space, from 0 to 1, for simulations to start from.
+Volume scattered_seeds(Dim3 size);
+
 }  // namespace dim3viz

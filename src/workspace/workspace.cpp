@@ -3,6 +3,7 @@
 #include <utility>
 #include "launch/gpu_model.h"
 #include "scene/another_file.h"
+#include "scene/feeding.h"
 #include "subject/code.h"
 #include "subject/following.h"
 #include "subject/program.h"
@@ -17,6 +18,12 @@ constexpr std::chrono::milliseconds patience{30};
 
 bool is_code(const Stock::value_type& item) {
   return std::holds_alternative<CodeQuestion>(item.first);
+}
+
+/// Null unless it is a volume, whether to be drawn or for a kernel.
+const Source* source_in(const Need* need) {
+  const auto* feed = std::get_if<FeedQuestion>(need);
+  return feed != nullptr && feed->kind == Feed::volume ? &feed->source : std::get_if<Source>(need);
 }
 
 /// What a permission to compile covers: this source and its reference, in either mode, for any GPU
@@ -83,7 +90,9 @@ void Workspace::turn_to(const Scene& scene) {
 }
 
 void Workspace::open_volume(const Source& source) {
+  const Scene shown = scene_;
   show_volume(scene_, source);
+  pair_with_shown(scene_, shown);
   forget_words(scene_);
   open(scene_);
 }
@@ -127,13 +136,14 @@ void Workspace::abandon_fetching() {
 }
 
 void Workspace::give_up(const Need* need, const std::exception& error) {
+  if (unpair(need, error)) return;
   const auto* refusal = dynamic_cast<const CompileError*>(&error);
   if (refusal != nullptr) sources_.watch(refusal->read);
-  const bool of_new_code = jumped_ && needs_of(scene_).code;
+  const bool of_new_code = jumped_ && needs_of(scene_).code && source_in(need) == nullptr;
   if (refusal != nullptr || of_new_code || dynamic_cast<const Untrusted*>(&error) != nullptr) {
     obstacle_ = {scene_, std::current_exception()};
   } else {
-    const auto* source = std::get_if<Source>(need);
+    const auto* source = source_in(need);
     failure_ = {source != nullptr ? *source : Source{}, error.what(),
                 source != nullptr && dynamic_cast<const UnknownFormat*>(&error) != nullptr};
   }
@@ -261,7 +271,7 @@ void Workspace::show_run() {
 bool Workspace::advance(const std::optional<Launch>& last_legal) {
   for (;;) {
     follow_new_code();
-    auto outcome = try_examine(scene_, stock_, last_legal, Pace::first_look);
+    auto outcome = try_examine(scene_, stock_, last_legal, pace_);
     const auto* need = std::get_if<Need>(&outcome);
     if (need == nullptr) {
       adopt(std::get<Subject>(std::move(outcome)));
@@ -319,7 +329,10 @@ bool Workspace::catch_up() {
     whole_ = false;
     return false;
   }
-  if (!whole_) take_along();
+  if (!whole_) {
+    take_along();
+    follow_feed();
+  }
   // A launch that suited the last file or view says nothing about this one.
   const bool continues = !jumped_ && scene_.view == subject_.scene.view &&
                          scene_.source == subject_.scene.source &&

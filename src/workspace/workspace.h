@@ -56,6 +56,14 @@ class Workspace {
   /// Returns whether the subject changed.
   bool update();
 
+  /// Whether a kernel's steps on a volume are left to a `LivePlayer`.
+  void leave_steps_to_gpu(bool leaves);
+
+  /// For that player. The subject has these until it next changes; a null `result` leaves its own.
+  void show_live(std::shared_ptr<const LiveReadings> readings,
+                 std::shared_ptr<const KernelResult> result,
+                 std::shared_ptr<const Explanation> explanation);
+
   /// How far the work in the background has got, while there is some.
   std::optional<double> loading() const;
   void cancel_loading();
@@ -83,6 +91,8 @@ class Workspace {
   void follow_runs();
   void show_run();
   void take_along();
+  void follow_feed();
+  bool unpair(const Need* need, const std::exception& error);
   void follow_new_code();
   bool advance(const std::optional<Launch>& last_legal);
   void collect();
@@ -98,6 +108,7 @@ class Workspace {
   std::function<void()> wake_;
   Hardware hardware_;
   Stock stock_;
+  Pace pace_ = Pace::first_look;
   std::optional<Need> fetching_;  ///< By the last job. Those before it were cancelled.
   Scene fetching_for_;
   std::list<Job<Supply>> jobs_;

@@ -157,7 +157,7 @@ TEST_CASE("a scene of version 3 opens whole") {
                             .mode = Mode::optimised,
                             .include_folders = {"/talk/inc"},
                             .definitions = {"A=1", "B"}},
-                 .call = {"f<8>", {"n=5", "in=@/talk/v.nii"}, {"g<<<1, 2>>>(in)"}, true, 1000},
+                 .call = {"f<8>", {"n=5", "in=@/talk/v.nii"}, {"g<<<1, 2>>>(in)"}, 0, {}, true, 1000},
                  .on_gpu = true,
                  .figure = KernelFigure::roofline,
                  .tone = Tone::count,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <ranges>
 #include "base/numbers.h"
+#include "scene/feeding.h"
 #include "views/kernel/array_marks.h"
 #include "views/kernel/array_settings.h"
 #include "views/kernel/kernel_captions.h"
@@ -126,6 +127,15 @@ void add_counts(Page& page, const Subject& subject, unsigned pass) {
                         {grouped(traffic.instructions), "warp instructions"}});
 }
 
+std::string repeat_words(const KernelRun& run, unsigned position, const Track& track) {
+  if (position > run.turn)
+    return fmt::format("Step {} of {} did not end, so no more ran", grouped(run.turn),
+                       grouped(track.last));
+  return fmt::format(
+      "Step {} of {}: {}", grouped(position), grouped(track.last),
+      position == 0 ? "before the first launch" : "the buffers as this launch has left them");
+}
+
 /// The threads go under the source if they can be told apart there.
 std::optional<PanelPlace> place_under_source(const Panel& threads, const Box& spare) {
   const auto places = spare.empty() ? std::vector<PanelPlace>() : place_panels({threads}, spare);
@@ -136,15 +146,19 @@ std::optional<PanelPlace> place_under_source(const Panel& threads, const Box& sp
 
 void add_buffers(Page& page, const Subject& subject) {
   const KernelRun& run = *subject.run;
-  const Track track = playback_track(run);
+  const Track track = kernel_track(subject);
   const unsigned position = track.position(subject.scene);
-  const Instant instant = instant_at(run, position);
+  // Each step of a repeated call is a run of its own, which is shown at its end.
+  const bool repeats = plays_steps(subject.scene);
+  const Instant instant = instant_at(run, repeats && position > 0 ? ~0U : position);
   const auto snapshot =
       std::make_shared<const Snapshot>(Snapshot{subject.run, instant, arrays_at(run, instant)});
   const std::vector<OwnTouch> touches = own_touches(subject, instant);
 
   add_counts(page, subject, instant.pass);
-  add_track(page, track, position, instant_words(run, instant, position, track));
+  add_track(
+      page, track, position,
+      repeats ? repeat_words(run, position, track) : instant_words(run, instant, position, track));
   Legend legend(page, 32);
   const Box spare = add_source_column(page, subject, instant, touches);
 

@@ -1,5 +1,6 @@
 #include "views/kernel/kernel_view.h"
 
+#include "scene/feeding.h"
 #include "views/kernel/element_flow.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/kernel/playback.h"
@@ -30,7 +31,8 @@ Track kernel_track(const Subject& subject) {
   };
   switch (subject.scene.kernel.figure) {
     case KernelFigure::buffers:
-      return playback_track(run);
+      return plays_steps(subject.scene) ? Track{subject.scene.kernel.call.steps()}
+                                        : playback_track(run);
     case KernelFigure::flow:
       return flow_track(subject);
     case KernelFigure::lanes:

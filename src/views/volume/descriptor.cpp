@@ -1,3 +1,5 @@
+#include "scene/feeding.h"
+#include "views/volume/step_captions.h"
 #include "views/volume/volume_view.h"
 
 namespace dim3viz {
@@ -8,7 +10,8 @@ void enter_volume(Scene& scene) {
                            : show_volume(scene, scene.source);
 }
 
-constexpr Tab volume_tabs[] = {{"Volume", [](Scene& scene) { scene.source.from_kernel = false; }}};
+constexpr Tab volume_tabs[] = {
+    {"Volume", [](Scene& scene) { scene.source.from_kernel = is_fed(scene); }}};
 
 Needs volume_needs(const Scene& scene) {
   return {.volume = true, .code = scene.source.from_kernel, .run = scene.source.from_kernel};
@@ -16,8 +19,10 @@ Needs volume_needs(const Scene& scene) {
 
 Traits volume_traits(const Scene& scene) {
   using enum Traits::Mouse;
-  return {.launch_code = true,
-          .animated = !scene.source.from_kernel,
+  if (scene.source.from_kernel && is_fed_photo(scene))
+    return {.animated = true, .mouse = arrays, .callouts = Traits::Callouts::on_element};
+  return {.launch_code = !plays_steps(scene),
+          .animated = !scene.source.from_kernel || plays_steps(scene),
           .orbits = true,
           .mouse = scene.volume.rendering == Rendering::slices ? slices : threads};
 }
@@ -33,6 +38,7 @@ const View volume_view{
     .traits = volume_traits,
     .draw = draw_volume,
     .enter = enter_volume,
+    .track = steps_track,
 };
 
 }  // namespace dim3viz

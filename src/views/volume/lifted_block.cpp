@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "launch/notation.h"
+#include "subject/explanation.h"
 #include "views/volume/look.h"
 #include "views/volume/orientation.h"
 
@@ -20,6 +21,17 @@ Count voxels_in(const Bounds& bounds, const Subject& subject) {
 /// How much of the block is on the data, and what its halo adds to the reads.
 std::vector<std::string> remarks_on(const Subject& subject, const Bounds& block,
                                     const Bounds& with_halo) {
+  if (const auto& told = subject.explanation) {
+    std::vector<std::string> remarks{fmt::format("It writes {} and reads {}",
+                                                 counted(told->points_written, "voxel"),
+                                                 grouped(told->points_read))};
+    if (told->points_written > 0 && told->halo != Dim3(0)) {
+      remarks.push_back(fmt::format(
+          "With the halo, that is {:.2f} for each",
+          static_cast<double>(told->points_read) / static_cast<double>(told->points_written)));
+    }
+    return remarks;
+  }
   const Count own = voxels_in(block, subject), read = voxels_in(with_halo, subject);
   const unsigned threads = subject.launch.threads_per_block();
   std::vector<std::string> remarks{
@@ -71,6 +83,27 @@ void add_leader(Page& page, const VolumeLook& whole, const Box& area, glm::vec2 
 
 }  // namespace
 
+void mark_explained(Page& page, const Explanation& told, const VolumeLook& look,
+                    const Bounds& within, const Box& area) {
+  if (!told.point) return;
+  const auto place_of = [&](Size3 voxel) {
+    return glm::vec2(look.projection.project((glm::dvec3(voxel) + 0.5) * look.spacing));
+  };
+  const auto add_dot = [&](glm::vec2 at, float radius, Colour colour) {
+    page.add(Rect{.box = Box{at, at}.grown(radius), .colour = colour, .radius = radius}, area);
+  };
+  for (const Explanation::Source& source : told.sources) {
+    const glm::dvec3 voxel(source.point.value_or(*told.point));
+    if (source.point == told.point || !source.point ||
+        !has_room(overlap(within, {voxel, voxel + 1.0})))
+      continue;
+    add_dot(place_of(*source.point), 4, Colour(0));
+    add_dot(place_of(*source.point), 2.8F, Colour(1));
+  }
+  for (const auto& [radius, shade] : {std::pair{8.0F, 0.0F}, {6.8F, 1.0F}, {4.0F, 0.0F}})
+    add_dot(place_of(*told.point), radius, Colour(shade));
+}
+
 void add_lifted_block(Page& page, const Subject& subject, const VolumePicture& whole,
                       const Box& whole_area, const Box& area) {
   const Style& style = page.style();
@@ -89,6 +122,10 @@ void add_lifted_block(Page& page, const Subject& subject, const VolumePicture& w
 
   VolumePicture lifted = whole;
   VolumeLook& look = lifted.look;
+  if (subject.result) {
+    look.owners = box_ownership(subject);
+    look.all_reached = true;
+  }
   Camera camera = subject.scene.camera;
   camera.focus = Focus::grid;
   look.projection = frame_turned(camera,
@@ -122,7 +159,11 @@ void add_lifted_block(Page& page, const Subject& subject, const VolumePicture& w
   const auto offset = assignment.offset_of(selected.thread);
   const glm::dvec3 first =
       block.low + (offset ? glm::dvec3(*offset) : glm::dvec3(selected.thread) - halo);
-  outline({first, first + glm::dvec3(look.ruled)}, Edges::all, style.ink, 1.5F);
+  if (subject.explanation) {
+    mark_explained(page, *subject.explanation, look, with_halo, room);
+  } else {
+    outline({first, first + glm::dvec3(look.ruled)}, Edges::all, style.ink, 1.5F);
+  }
   add_box_axes(page, look.projection, box, block_axes(look), area.grown(glm::vec2(16, 0)));
 }
 

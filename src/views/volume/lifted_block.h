@@ -10,4 +10,8 @@ namespace dim3viz {
 void add_lifted_block(Page& page, const Subject& subject, const VolumePicture& whole,
                       const Box& whole_area, const Box& area);
 
+/// A ring on the voxel that is explained, and a dot on each of its inputs `within` these voxels.
+void mark_explained(Page& page, const Explanation& told, const VolumeLook& look,
+                    const Bounds& within, const Box& area);
+
 }  // namespace dim3viz

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "launch/census.h"
+#include "subject/explanation.h"
 #include "views/parts/colours.h"
 #include "views/volume/transfer.h"
 
@@ -40,20 +41,56 @@ void add_value_key(Legend& legend, const LoadedVolume& volume, const VolumeLook&
                   value_label(high, high - low) + (look.ceiling < 1 ? " and up" : ""));
 }
 
+/// In a sequence, it need not be the first.
+const Launch& writing_launch(const Subject& subject) {
+  if (!subject.checked) return subject.result ? subject.result->launch : subject.launch;
+  const Iterated& iterated = *subject.iterated;
+  const unsigned output = iterated.array_named(subject.scene.kernel.buffer);
+  return subject.checked->launches[iterated.iteration().arrays()[output].writer];
+}
+
+/// Null unless each voxel's thread is listed.
+std::shared_ptr<const Census> census_of(const Subject& subject) {
+  const auto& census = subject.result ? division_of(subject).census : subject.data->census;
+  return census && !census->takers().empty() ? census : nullptr;
+}
+
+bool reaches_all(const Subject& subject) {
+  if (subject.result) return division_of(subject).unwritten == 0;
+  return coverage(subject.launch, *subject.data).uncovered_elements == 0;
+}
+
 }  // namespace
 
-Ownership ownership_of(const Subject& subject) {
-  const Data& data = *subject.data;
-  Ownership owners{.assignment = {subject.launch, data}, .size = data.size};
-  if (needs_of(subject.scene).run) {
-    // A kernel need follow no mapping, so the volume claims none.
-    owners.assignment.mapping = Mapping::typed;
-  } else if (!owners.typed()) {
-    owners.tile = clamp(owners.assignment.tile(), Size3(1), Size3(1U << 20U));
-  } else if (!data.census->takers().empty()) {
-    owners.takers = data.census->takers().data();
-  }
+const Division& division_of(const Subject& subject) {
+  return subject.checked ? subject.checked->division : subject.result->division;
+}
+
+Ownership box_ownership(const Subject& subject) {
+  const Data& data = subject.result ? *division_of(subject).boxes : *subject.data;
+  Ownership owners{.assignment = {writing_launch(subject), data}, .size = data.size};
+  owners.tile = clamp(owners.assignment.tile(), Size3(1), Size3(1U << 20U));
   return owners;
+}
+
+Ownership ownership_of(const Subject& subject) {
+  const auto census = census_of(subject);
+  const bool has_boxes =
+      subject.result ? division_of(subject).boxes.has_value()
+                     : !needs_of(subject.scene).run && subject.data->mapping != Mapping::typed;
+  Ownership owners = has_boxes
+                         ? box_ownership(subject)
+                         : Ownership{{writing_launch(subject), *subject.data}, subject.data->size};
+  // A kernel need follow no mapping, so the volume claims only what has been seen.
+  if (!has_boxes || census) owners.assignment.mapping = Mapping::typed;
+  if (census) owners.takers = census->takers().data();
+  return owners;
+}
+
+Box take_inset(Page& page) {
+  const glm::vec2 size = page.remaining().size();
+  return page.narrow() && size.x < 1.5F * size.y ? page.take_bottom(0.45F * size.y)
+                                                 : page.take_right(0.343F * size.x);
 }
 
 VolumePicture picture_of(const Subject& subject, const Style& style) {
@@ -62,36 +99,35 @@ VolumePicture picture_of(const Subject& subject, const Style& style) {
   TransferFunction transfer = transfer_function(settings, volume);
   const Ownership owners = ownership_of(subject);
   const bool warm = is_warm(settings.colour_map);
-  VolumeLook look{.technique = technique_of(settings.rendering),
-                  .spacing = volume.spacing,
-                  .shown = {{0, 0, 0}, volume.voxels->size},
-                  .colours = transfer.colours,
-                  .threshold = static_cast<float>(transfer.low),
-                  .ceiling = static_cast<float>(transfer.high),
-                  .opacity = static_cast<float>(settings.opacity),
-                  .shadows = settings.shadows,
-                  .owners = owners,
-                  .all_reached = !owners.known() ||
-                                 coverage(subject.launch, *subject.data).uncovered_elements == 0,
-                  .tint = make_colouring(Quantity::block, subject.launch),
-                  .tint_strength = owners.known() ? static_cast<float>(settings.tint) : 0,
-                  .ruled = settings.boundaries && owners.known() ? owners.tile : Dim3(0),
-                  .ruled_by_block = owners.typed(),
-                  // Both are far from every colour of the map.
-                  .unreached_colour = hex(warm ? 0x1f6feb : 0xd7263d),
-                  .halo_colour = hex(warm ? 0x56b4e9 : 0xcc79a7),
-                  .ray_block = settings.ray_block};
+  VolumeLook look{
+      .technique = technique_of(settings.rendering),
+      .spacing = volume.spacing,
+      .shown = {{0, 0, 0}, volume.voxels->size},
+      .colours = transfer.colours,
+      .threshold = static_cast<float>(transfer.low),
+      .ceiling = static_cast<float>(transfer.high),
+      .opacity = static_cast<float>(settings.opacity),
+      .shadows = settings.shadows,
+      .owners = owners,
+      .all_reached = !owners.known() || reaches_all(subject),
+      .tint = make_colouring(Quantity::block, writing_launch(subject)),
+      .tint_strength = owners.known() ? static_cast<float>(settings.tint) : 0,
+      .ruled = settings.boundaries && owners.known() ? owners.tile : Dim3(0),
+      .ruled_by_block = owners.typed() && !(subject.result && division_of(subject).boxes),
+      // Both are far from every colour of the map.
+      .unreached_colour = hex(warm ? 0x1f6feb : 0xd7263d),
+      .halo_colour = hex(warm ? 0x56b4e9 : 0xcc79a7),
+      .ray_block = settings.ray_block};
   if (look.technique == Technique::steps) {
     look.colours = ramp_of(ColourMap::viridis);
     look.step_range = {
         8, std::clamp(std::exp2(std::floor(std::log2(length(look.shown.high)))), 32.0, 512.0)};
-  } else if (subject.scene.time < 1 && owners.known()) {
+  } else if (subject.scene.time < 1 && owners.known() && !subject.result) {
     look.blocks_done =
         std::floor(subject.scene.time * static_cast<double>(subject.launch.blocks()));
   }
   paint_walls(look, style);
-  return {look, std::move(transfer.curve), volume.voxels,
-          owners.takers != nullptr ? subject.data->census : nullptr};
+  return {look, std::move(transfer.curve), volume.voxels, census_of(subject)};
 }
 
 std::array<BoxAxis, 3> axes_of(const VolumeLook& look, glm::dvec3 pitch, glm::dvec3 start,
@@ -106,14 +142,15 @@ std::array<BoxAxis, 3> axes_of(const VolumeLook& look, glm::dvec3 pitch, glm::dv
 
 std::array<BoxAxis, 3> whole_axes(const VolumeLook& look) {
   const Ownership& owners = look.owners;
-  return owners.typed()
+  return look.ruled_by_block
              ? axes_of(look, owners.tile, {0, 0, 0}, owners.size, "")
              : axes_of(look, owners.tile, {0, 0, 0}, owners.assignment.grid, "blockIdx.");
 }
 
 bool lifts_block(const Subject& subject, const VolumeLook& look) {
-  return subject.selected && !look.owners.typed() && product(look.owners.assignment.tile()) > 0 &&
-         look.technique != Technique::steps && look.technique != Technique::slice;
+  return subject.selected && !look.ruled_by_block && (!subject.result || subject.explanation) &&
+         product(look.owners.assignment.tile()) > 0 && look.technique != Technique::steps &&
+         look.technique != Technique::slice;
 }
 
 Bounds block_bounds(const Ownership& owners, Dim3 block) {
@@ -124,6 +161,7 @@ Bounds block_bounds(const Ownership& owners, Dim3 block) {
 }
 
 Dim3 halo_of(const Subject& subject, const VolumeLook& look) {
+  if (subject.explanation) return min(subject.explanation->halo, Dim3(4 * widest_stencil));
   const Assignment& assignment = look.owners.assignment;
   if (assignment.mapping == Mapping::halo) return assignment.halo;
   return Dim3(greaterThan(look.owners.size, Dim3(1))) * subject.scene.volume.stencil;
@@ -138,11 +176,14 @@ void fill_legend(Legend& legend, const Subject& subject, const VolumeLook& look)
   }
   if (!look.owners.known() && !needs_of(subject.scene).run)
     legend.add_note("There are too many voxels to show typed indices");
-  if (!look.all_reached) legend.add_stripes(look.unreached_colour, "no thread");
+  if (!look.all_reached)
+    legend.add_stripes(look.unreached_colour, subject.result ? "no thread writes it" : "no thread");
   if (lifts_block(subject, look) && halo_of(subject, look) != Dim3(0))
     legend.add_swatch(look.halo_colour, "halo");
   if (look.tint_strength > 0) legend.add_colouring(look.tint, subject.launch);
   if (look.tint_strength < 1) add_value_key(legend, *subject.volume, look);
+  if (lifts_block(subject, look) && subject.explanation && subject.explanation->source_count > 1)
+    legend.add_note("Dots: the voxel's inputs");
   if (look.ruled.x > 0) legend.add_note("Lines: block boundaries");
 }
 

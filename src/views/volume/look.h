@@ -8,7 +8,18 @@
 
 namespace dim3viz {
 
+struct Division;
+
+/// For a subject with a kernel's result: how the launch that is drawn divides it.
+const Division& division_of(const Subject& subject);
+
 Ownership ownership_of(const Subject& subject);
+
+/// The same by arithmetic alone, for a subject whose blocks are boxes.
+Ownership box_ownership(const Subject& subject);
+
+/// Room beside the picture, or under it on a narrow page.
+Box take_inset(Page& page);
 
 /// The whole volume under the subject's launch. It has no projection yet.
 VolumePicture picture_of(const Subject& subject, const Style& style);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "launch/notation.h"
+#include "subject/live_readings.h"
 #include "views/volume/buried.h"
 #include "views/volume/look.h"
 #include "views/volume/orientation.h"
@@ -120,7 +121,7 @@ void add_slice(Page& page, const Subject& subject, VolumePicture picture, const 
   look.shown.high[axis] = voxel[axis] + 1;
   page.add(picture, box.grown(1));
   page.add(Rect{.box = box, .colour = page.style().rule, .stroke = 1.5F});
-  if (subject.selected && !look.owners.typed()) {
+  if (subject.selected && !look.ruled_by_block) {
     if (const Bounds block =
             overlap(block_bounds(look.owners, subject.selected->block), look.shown);
         has_room(block)) {
@@ -140,14 +141,16 @@ void add_slice(Page& page, const Subject& subject, VolumePicture picture, const 
 
 Dim3 slice_voxel(const Subject& subject) {
   const Dim3 size = subject.volume->voxels->size;
-  const std::vector<Dim3> targets = callout_voxels(subject);
+  std::vector<Dim3> targets = callout_voxels(subject);
+  if (subject.result && subject.scene.element) targets = {Dim3(*subject.scene.element)};
   return min(subject.scene.volume.slice.value_or(targets.empty() ? size / 2U : targets.front()),
              size - 1U);
 }
 
 Viewport add_slices(Page& page, const Subject& subject, VolumePicture picture) {
   VolumeLook& look = picture.look;
-  if (!page.bare) add_read_out(page, subject, look, slice_voxel(subject));
+  if (!page.bare && !subject.explanation && !(subject.live && subject.live->is_ahead))
+    add_read_out(page, subject, look, slice_voxel(subject));
   const glm::dvec3 extent = look.shown.high * look.spacing;
   std::array<Projection, 3> planes = planes_of(*subject.volume);
   const std::array sizes{size_on(planes[0], extent), size_on(planes[1], extent),

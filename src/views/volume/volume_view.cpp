@@ -5,14 +5,18 @@
 #include "base/numbers.h"
 #include "launch/code.h"
 #include "launch/notation.h"
+#include "subject/explanation.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/mapping/mapping_code.h"
 #include "views/parts/captions.h"
 #include "views/volume/buried.h"
 #include "views/volume/lifted_block.h"
+#include "views/volume/live_chart.h"
 #include "views/volume/look.h"
 #include "views/volume/orientation.h"
+#include "views/volume/photo_result.h"
 #include "views/volume/slices.h"
+#include "views/volume/step_captions.h"
 
 namespace dim3viz {
 namespace {
@@ -94,13 +98,6 @@ void add_thread_code(Page& page, const Subject& subject, const Ownership& owners
                 mapping_formulas(subject, thread, voxel));
 }
 
-/// Beside the volume, or under it on a narrow page.
-Box take_inset(Page& page) {
-  const glm::vec2 size = page.remaining().size();
-  return page.narrow() && size.x < 1.5F * size.y ? page.take_bottom(0.45F * size.y)
-                                                 : page.take_right(0.343F * size.x);
-}
-
 Viewport add_volume(Page& page, const Subject& subject, VolumePicture picture, bool lifts) {
   VolumeLook& look = picture.look;
   const Box inset = lifts ? take_inset(page) : Box{};
@@ -135,16 +132,23 @@ Viewport add_volume(Page& page, const Subject& subject, VolumePicture picture, b
   add_box_axes(page, look.projection, scaled(look.shown, look.spacing), whole_axes(look),
                area.grown(glm::vec2(16, 8)));
   if (lifts) add_lifted_block(page, subject, picture, area, inset);
+  if (!lifts && subject.explanation) mark_explained(page, *subject.explanation, look, {}, area);
   return viewport;
 }
 
 }  // namespace
 
 Viewport draw_volume(Page& page, const Subject& subject) {
+  if (subject.result && subject.result->photo) {
+    add_step_captions(page, subject);
+    return add_photo_result(page, subject);
+  }
   const VolumePicture picture = picture_of(subject, page.style());
   const Technique technique = picture.look.technique;
   if (technique == Technique::steps) {
     add_ray_heading(page, subject);
+  } else if (subject.result) {
+    add_step_captions(page, subject);
   } else {
     add_launch_heading(page, subject, picture.look);
   }
@@ -154,6 +158,10 @@ Viewport draw_volume(Page& page, const Subject& subject) {
     add_thread_code(page, subject, picture.look.owners);
   Legend legend(page);
   page.line_up();
+  if (subject.live && !lifts && !page.narrow() && technique != Technique::steps) {
+    add_live_chart(page, subject, page.take_right(330).grown(glm::vec2(0, -8)));
+    page.take_right(24);
+  }
   const Viewport viewport = technique == Technique::slice
                                 ? add_slices(page, subject, picture)
                                 : add_volume(page, subject, picture, lifts);
