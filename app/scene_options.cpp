@@ -184,7 +184,8 @@ bool names_a_pair(const SceneOptions& options) {
            // A stray word is more likely a value that lacks its quotes.
            std::error_code missing;
            const std::filesystem::path path(file);
-           return is_kernel_file(path) || ((path.has_extension() || exists(path, missing)) && is_data_file(path));
+           return is_kernel_file(path) ||
+                  ((path.has_extension() || exists(path, missing)) && is_data_file(path));
          });
 }
 

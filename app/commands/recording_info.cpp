@@ -80,8 +80,9 @@ Json json_recording_info(const Recording& recording, const std::vector<Finding>&
   }
   if (!has_only_times(recording)) return report;
   for (const Json& kernel : Json(report["measured"]["kernels"])) {
-    report["kernels"].push_back(
-        {{"name", kernel["name"]}, {"launches", kernel["launches"]}, {"replayable", Json::array()}});
+    report["kernels"].push_back({{"name", kernel["name"]},
+                                 {"launches", kernel["launches"]},
+                                 {"replayable", Json::array()}});
   }
   return report;
 }
@@ -99,8 +100,9 @@ void print_origin(const Recording& recording) {
   }
   print_info_row("Program", fmt::to_string(fmt::join(recording.files, " ")));
   if (!arguments.empty()) print_info_row("Arguments", arguments);
-  print_info_row("GPU", recording.gpu + (recording.races_checked ? ", modelled"
-                                                                 : ", modelled with no race checks"));
+  print_info_row(
+      "GPU",
+      recording.gpu + (recording.races_checked ? ", modelled" : ", modelled with no race checks"));
 }
 
 }  // namespace
@@ -127,7 +129,8 @@ void print_recording_info(const Recording& recording, bool json) {
   for (const auto* activity : {&recording.modelled, &recording.measured}) {
     if (!*activity) continue;
     std::string_view label = "Time";
-    for (const std::string& line : time_lines(**activity)) print_row(std::exchange(label, ""), line);
+    for (const std::string& line : time_lines(**activity))
+      print_row(std::exchange(label, ""), line);
   }
   if (!is_from_pytorch(recording)) print_info_row("Ending", ending_text(recording));
   if (has_only_times(recording)) return;

@@ -55,9 +55,10 @@ void add_kernel_table(const Activity& activity, const timed::Summary& summary,
     time += kernel.time;
     launches += kernel.launches;
   }
-  lines.push_back(fmt::format("{:>8}  {:>8}  {:>8}  {}", timed::duration_text(time),
-                              timed::share_text(time, summary.kernel_time), grouped(launches),
-                              counted(summary.kernels.size() - most_listed_kernels, "other kernel")));
+  lines.push_back(
+      fmt::format("{:>8}  {:>8}  {:>8}  {}", timed::duration_text(time),
+                  timed::share_text(time, summary.kernel_time), grouped(launches),
+                  counted(summary.kernels.size() - most_listed_kernels, "other kernel")));
 }
 
 std::string on_which_gpu(const Activity& activity) {
@@ -128,8 +129,10 @@ std::vector<std::string> time_comparison_lines(const Activity& modelled, const A
 
   // Overloads have one name in the model, and so they share a row.
   std::map<std::string, std::pair<double, double>> by_label;
-  for (const timed::KernelTotal& kernel : model.kernels) by_label[kernel.label].first += kernel.time;
-  for (const timed::KernelTotal& kernel : real.kernels) by_label[kernel.label].second += kernel.time;
+  for (const timed::KernelTotal& kernel : model.kernels)
+    by_label[kernel.label].first += kernel.time;
+  for (const timed::KernelTotal& kernel : real.kernels)
+    by_label[kernel.label].second += kernel.time;
   std::vector<std::pair<std::string, std::pair<double, double>>> rows(by_label.begin(),
                                                                       by_label.end());
   std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.second.second; });

@@ -10,8 +10,8 @@
 #include "base/output_file.h"
 #include "export/saved_scene.h"
 #include "gpu/devices.h"
-#include "raster/painter.h"
 #include "profile/open.h"
+#include "raster/painter.h"
 #include "subject/reference.h"
 
 namespace dim3viz {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "app/commands/report.h"
 #include "app/commands/estimate_report.h"
+#include "app/commands/report.h"
 #include "app/commands/trace_report.h"
 #include "trace/variable_text.h"
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <ranges>
 
-#include "app/commands/report.h"
 #include "app/commands/estimate_report.h"
+#include "app/commands/report.h"
 #include "app/commands/trace_report.h"
 #include "base/numbers.h"
 #include "launch/notation.h"

@@ -46,8 +46,8 @@ void Session::forget_file() {
 void Session::open_files(std::vector<std::filesystem::path> files) {
   std::filesystem::path log_file;
   std::erase_if(files, [&](const std::filesystem::path& file) {
-    const bool is_log =
-        !is_scene_file(file) && !is_lesson_file(file) && !is_kernel_file(file) && is_log_file(file) && !holds_recording(file);
+    const bool is_log = !is_scene_file(file) && !is_lesson_file(file) && !is_kernel_file(file) &&
+                        is_log_file(file) && !holds_recording(file);
     if (is_log) log_file = file;
     return is_log;
   });

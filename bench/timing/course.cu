@@ -90,11 +90,13 @@ __global__ void product_in_registers(const float* a, const float* b, float* c, i
     }
     __syncthreads();
     for (int k = 0; k < 16; ++k) {
-      for (int i = 0; i < 16; ++i) sums[i / 4][i % 4] += left[k][4 * y + i / 4] * right[k][4 * x + i % 4];
+      for (int i = 0; i < 16; ++i)
+        sums[i / 4][i % 4] += left[k][4 * y + i / 4] * right[k][4 * x + i % 4];
     }
     __syncthreads();
   }
-  for (int i = 0; i < 16; ++i) c[(row + 4 * y + i / 4) * n + column + 4 * x + i % 4] = sums[i / 4][i % 4];
+  for (int i = 0; i < 16; ++i)
+    c[(row + 4 * y + i / 4) * n + column + 4 * x + i % 4] = sums[i / 4][i % 4];
 }
 
 __global__ void row_sums(const float* in, float* out, int n) {
@@ -133,7 +135,8 @@ template __global__ void reduce<sequential>(const float*, float*);
 
 __global__ void reduce_by_shuffles(const float* in, float* total, int n) {
   float sum = 0;
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) sum += in[i];
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    sum += in[i];
   for (int half = 16; half > 0; half /= 2) sum += __shfl_down_sync(~0U, sum, half);
   if (threadIdx.x % 32 == 0) atomicAdd(total, sum);
 }
@@ -167,7 +170,8 @@ __global__ void stencil(const float* in, float* out, int n) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   const int z = blockIdx.z * blockDim.z + threadIdx.z, i = (z * n + y) * n + x;
   if (x < 1 || y < 1 || z < 1 || x >= n - 1 || y >= n - 1 || z >= n - 1) return;
-  out[i] = in[i - 1] + in[i + 1] + in[i - n] + in[i + n] + in[i - n * n] + in[i + n * n] - 6 * in[i];
+  out[i] =
+      in[i - 1] + in[i + 1] + in[i - n] + in[i + n] + in[i - n * n] + in[i + n * n] - 6 * in[i];
 }
 
 __global__ void blur(const unsigned char* in, unsigned char* out, int n, int radius) {

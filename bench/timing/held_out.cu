@@ -1,5 +1,5 @@
-// Kernels on which the model is judged. It must never be adjusted to suit their times: move a kernel
-// to course.cu first.
+// Kernels on which the model is judged. It must never be adjusted to suit their times: move a
+// kernel to course.cu first.
 
 #include <cuda_fp16.h>
 #include <mma.h>
@@ -13,7 +13,8 @@ __global__ void triad(const double* b, const double* c, double* a, int n) {
 
 __global__ void to_grey(const unsigned char* rgb, unsigned char* grey, int width) {
   const int i = Y * width + X, first = 3 * i;
-  grey[i] = static_cast<unsigned char>(0.21F * rgb[first] + 0.72F * rgb[first + 1] + 0.07F * rgb[first + 2]);
+  grey[i] = static_cast<unsigned char>(0.21F * rgb[first] + 0.72F * rgb[first + 1] +
+                                       0.07F * rgb[first + 2]);
 }
 
 struct Particle {
@@ -45,7 +46,8 @@ __global__ void vector_by_warp(const float* a, const float* x, float* y, int n) 
   if (X % 32 == 0) y[row] = sum;
 }
 
-__global__ void sparse_rows(const int* lengths, const int* gaps, const float* values, const float* x, float* y) {
+__global__ void sparse_rows(const int* lengths, const int* gaps, const float* values,
+                            const float* x, float* y) {
   float sum = 0;
   for (int k = 0; k < lengths[X] / 4; ++k) sum += values[X * 25 + k] * x[X + gaps[X * 25 + k] * 97];
   y[X] = sum;
@@ -57,7 +59,8 @@ __global__ void convolve(const float* in, float* out, int n) {
   float sum = 0;
   for (int j = -3; j <= 3; ++j) {
     for (int i = -3; i <= 3; ++i)
-      sum += weights[(j + 3) * 7 + i + 3] * in[min(max(Y + j, 0), n - 1) * n + min(max(X + i, 0), n - 1)];
+      sum += weights[(j + 3) * 7 + i + 3] *
+             in[min(max(Y + j, 0), n - 1) * n + min(max(X + i, 0), n - 1)];
   }
   out[Y * n + X] = sum;
 }
@@ -78,7 +81,8 @@ __global__ void convolve_tile(const float* in, float* out, int n) {
 
 __global__ void jacobi(const double* in, double* out, int n) {
   const int x = X % n, y = X / n;
-  if (x > 0 && y > 0 && x < n - 1 && y < n - 1) out[X] = (in[X - 1] + in[X + 1] + in[X - n] + in[X + n]) / 4;
+  if (x > 0 && y > 0 && x < n - 1 && y < n - 1)
+    out[X] = (in[X - 1] + in[X + 1] + in[X - n] + in[X + n]) / 4;
 }
 
 __global__ void life(const unsigned char* in, unsigned char* out, int n) {
@@ -111,7 +115,8 @@ __global__ void darts(unsigned* hits, int n) {
   unsigned own = 0;
   for (int i = 0; i < n; ++i) {
     state = state * 6364136223846793005UL + 1442695040888963407UL;
-    const float x = static_cast<float>(state >> 40) / 0x1p24F, y = static_cast<float>(state >> 16 & 0xffffff) / 0x1p24F;
+    const float x = static_cast<float>(state >> 40) / 0x1p24F,
+                y = static_cast<float>(state >> 16 & 0xffffff) / 0x1p24F;
     own += x * x + y * y < 1 ? 1 : 0;
   }
   atomicAdd(hits, own);
@@ -120,7 +125,8 @@ __global__ void darts(unsigned* hits, int n) {
 __global__ void integrate(double* out, int n) {
   const double width = 1.0 / n;
   double sum = 0;
-  for (int i = X; i < n; i += gridDim.x * blockDim.x) sum += 4 / (1 + (i + 0.5) * width * (i + 0.5) * width);
+  for (int i = X; i < n; i += gridDim.x * blockDim.x)
+    sum += 4 / (1 + (i + 0.5) * width * (i + 0.5) * width);
   out[X] = sum * width;
 }
 
@@ -137,7 +143,8 @@ __global__ void collatz(int* out) {
   out[X] = steps;
 }
 
-__global__ void nearest_centre(const float* points, const float* centres, int* out, int count, int size) {
+__global__ void nearest_centre(const float* points, const float* centres, int* out, int count,
+                               int size) {
   float least = 1e30F;
   for (int centre = 0; centre < count; ++centre) {
     float distance = 0;
@@ -185,7 +192,9 @@ __global__ void bitonic_sort(const float* in, float* out) {
 template <int padding>
 __global__ void tile_row_sums(const float* in, float* out) {
   __shared__ float rows[128][32 + padding];
-  for (int k = 0; k < 32; ++k) rows[4 * k + threadIdx.x / 32][threadIdx.x % 32] = in[(blockIdx.x * 32 + k) * 128 + threadIdx.x];
+  for (int k = 0; k < 32; ++k)
+    rows[4 * k + threadIdx.x / 32][threadIdx.x % 32] =
+        in[(blockIdx.x * 32 + k) * 128 + threadIdx.x];
   __syncthreads();
   float sum = 0;
   for (int pass = 0; pass < 4; ++pass) {
@@ -197,7 +206,9 @@ __global__ void tile_row_sums(const float* in, float* out) {
 template __global__ void tile_row_sums<0>(const float*, float*);
 template __global__ void tile_row_sums<1>(const float*, float*);
 
-__global__ void dot_by_atomics(const float* a, const float* b, float* total) { atomicAdd(total, a[X] * b[X]); }
+__global__ void dot_by_atomics(const float* a, const float* b, float* total) {
+  atomicAdd(total, a[X] * b[X]);
+}
 
 __global__ void dot_by_blocks(const float* a, const float* b, float* total) {
   __shared__ float part[256];

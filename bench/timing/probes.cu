@@ -16,7 +16,9 @@ __global__ void nothing() {}
 
 // Memory.
 
-__global__ void copy_words(const float* in, float* out) { out[thread_number()] = in[thread_number()]; }
+__global__ void copy_words(const float* in, float* out) {
+  out[thread_number()] = in[thread_number()];
+}
 
 __global__ void copy_vectors(const float4* in, float4* out) {
   out[thread_number()] = in[thread_number()];
@@ -149,13 +151,13 @@ __global__ void uneven(float* out, int every, int n) {
 
 // Arithmetic. With many threads these show a unit's rate, and with few its latency.
 
-#define CHAIN(name, Type, step)                        \
-  __global__ void name(Type* out, Type a, int n) {     \
-    Type x = a + static_cast<Type>(threadIdx.x);       \
-    for (int i = 0; i < n; ++i) {                      \
+#define CHAIN(name, Type, step)                                 \
+  __global__ void name(Type* out, Type a, int n) {              \
+    Type x = a + static_cast<Type>(threadIdx.x);                \
+    for (int i = 0; i < n; ++i) {                               \
       _Pragma("unroll") for (int k = 0; k < 8; ++k) x = (step); \
-    }                                                  \
-    out[thread_number()] = x;                          \
+    }                                                           \
+    out[thread_number()] = x;                                   \
   }
 
 CHAIN(float_fma, float, x* a + 1)
@@ -203,7 +205,9 @@ template __global__ void add_at_one(int*);
 template __global__ void add_at_one(float*);
 template __global__ void add_at_one(double*);
 
-__global__ void take_ticket(int* counter, int* out) { out[thread_number()] = atomicAdd(counter, 1); }
+__global__ void take_ticket(int* counter, int* out) {
+  out[thread_number()] = atomicAdd(counter, 1);
+}
 
 __global__ void add_from_leader(float* total) {
   if (threadIdx.x % 32 == 0) atomicAdd(total, 1);
@@ -216,7 +220,9 @@ __global__ void add_scattered(T* bins, unsigned mask, unsigned stride) {
 template __global__ void add_scattered(int*, unsigned, unsigned);
 template __global__ void add_scattered(float*, unsigned, unsigned);
 
-__global__ void add_in_order(float* bins, unsigned mask) { atomicAdd(&bins[thread_number() & mask], 1); }
+__global__ void add_in_order(float* bins, unsigned mask) {
+  atomicAdd(&bins[thread_number() & mask], 1);
+}
 
 template <class T, int amount>
 __global__ void add_shared(T* out, unsigned mask, int n) {

@@ -12,7 +12,14 @@ using timed::Wait;
 /// Spans in the order of their correlations.
 using Submissions = std::vector<std::pair<Correlation, std::uint32_t>>;
 
-enum class Waiting : std::uint8_t { never, for_device, for_one_stream, to_free, to_copy, if_pageable };
+enum class Waiting : std::uint8_t {
+  never,
+  for_device,
+  for_one_stream,
+  to_free,
+  to_copy,
+  if_pageable
+};
 
 Waiting waiting_of(std::string_view call) {
   const auto has = [&](std::string_view part) { return call.find(part) != std::string_view::npos; };

@@ -112,7 +112,8 @@ class TraceReader {
   }
 
   static Correlation correlation_in(const TraceItem& item, TraceItem::Number number) {
-    return correlation_of(0, static_cast<std::uint32_t>(in_range_or_zero<std::uint64_t>(item[number])));
+    return correlation_of(
+        0, static_cast<std::uint32_t>(in_range_or_zero<std::uint64_t>(item[number])));
   }
 
   void take_wait(const TraceItem& item) {
@@ -134,14 +135,16 @@ class TraceReader {
           item[TraceItem::pid] ? std::to_string(*item[TraceItem::pid]) : item.process;
       const std::uint32_t index = processes_.try_emplace(process, processes_.size()).first->second;
       if (item[TraceItem::tid]) return builder_.thread(index, number);
-      return builder_.thread(index, threads_.try_emplace(item.thread, threads_.size()).first->second);
+      return builder_.thread(index,
+                             threads_.try_emplace(item.thread, threads_.size()).first->second);
     }
     if (item.process == "CUDA functions")
       return builder_.stream(0, in_range_or_zero<std::uint16_t>(item[TraceItem::tid]), 0);
     const auto& device = item[item[TraceItem::device] ? TraceItem::device : TraceItem::pid];
-    return builder_.stream(
-        0, in_range_or_zero<std::uint16_t>(device),
-        item[TraceItem::stream] ? in_range_or_zero<std::uint64_t>(item[TraceItem::stream]) : number);
+    return builder_.stream(0, in_range_or_zero<std::uint16_t>(device),
+                           item[TraceItem::stream]
+                               ? in_range_or_zero<std::uint64_t>(item[TraceItem::stream])
+                               : number);
   }
 
   void take_span(const TraceItem& item, Span::Kind kind, std::uint32_t operation) {
@@ -168,10 +171,11 @@ class TraceReader {
       span.bytes = in_range_or_zero<std::uint64_t>(item[TraceItem::bytes]);
     if (kind == Span::copy) describe_copy(item.name, span);
     if (kind == Span::kernel) {
-      span.shape = builder_.shape({.grid = extents_of(item.grid),
-                                   .block = extents_of(item.block),
-                                   .shared = in_range_or_zero<unsigned>(item[TraceItem::shared]),
-                                   .regs = in_range_or_zero<std::uint8_t>(item[TraceItem::registers])});
+      span.shape =
+          builder_.shape({.grid = extents_of(item.grid),
+                          .block = extents_of(item.block),
+                          .shared = in_range_or_zero<unsigned>(item[TraceItem::shared]),
+                          .regs = in_range_or_zero<std::uint8_t>(item[TraceItem::registers])});
     }
     builder_.add(span, {*start, *start + *duration}, correlation_in(item, TraceItem::correlation),
                  operation);
@@ -200,9 +204,9 @@ class TraceReader {
           "kernels, so some time counts twice. Use torch.profiler to see the kernels.");
     }
     if (const auto untimed = untimed_.launches + untimed_.copies + untimed_.memsets; untimed > 0) {
-      activity.notes.push_back(fmt::format(
-          "The trace has no times for {} on the GPU. They are counted, but not shown.",
-          counted(untimed, "event")));
+      activity.notes.push_back(
+          fmt::format("The trace has no times for {} on the GPU. They are counted, but not shown.",
+                      counted(untimed, "event")));
     }
   }
 

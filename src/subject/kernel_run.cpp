@@ -7,8 +7,8 @@
 #include <ranges>
 
 #include "base/text.h"
-#include "subject/modelled_times.h"
 #include "subject/iterated.h"
+#include "subject/modelled_times.h"
 #include "subject/permitted_files.h"
 #include "subject/replay.h"
 #include "subject/written_variables.h"

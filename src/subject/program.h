@@ -13,8 +13,8 @@ namespace dim3viz {
 /// Throws Untrusted, std::invalid_argument, std::runtime_error and Cancelled.
 std::shared_ptr<const Recording> load_program(const ProgramSource& source, Progress& progress);
 
-/// For a PyTorch trace or a capture, which has only times, leaves the program view for the timeline.
-/// Returns whether it did.
+/// For a PyTorch trace or a capture, which has only times, leaves the program view for the
+/// timeline. Returns whether it did.
 bool choose_view_of(const Recording& recording, Scene& scene);
 
 /// The first example to show. It is empty if this build has none.

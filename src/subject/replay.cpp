@@ -136,7 +136,8 @@ unsigned first_replayable(const Recording& recording, const std::string& kernel)
 }
 
 void take_recorded_gpu(Scene& scene, const Recording& recording) {
-  if (!recording.has_run || !std::exchange(scene.program.open.gpu, false) || recording.gpu.empty()) return;
+  if (!recording.has_run || !std::exchange(scene.program.open.gpu, false) || recording.gpu.empty())
+    return;
   scene.gpu = parse_gpu(recording.gpu, arch_for(90));
   scene.arch = scene.gpu->arch;
 }

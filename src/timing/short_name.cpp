@@ -33,7 +33,8 @@ std::string without_namespaces(std::string_view name) {
     if (is_scope) {
       while (!result.empty() && is_name_letter(result.back())) result.pop_back();
       ++i;
-    } else if (name.substr(i).starts_with("()") && (result.empty() || !is_name_letter(result.back()))) {
+    } else if (name.substr(i).starts_with("()") &&
+               (result.empty() || !is_name_letter(result.back()))) {
       ++i;  // It was an anonymous namespace or a cast.
     } else if (!name.substr(i).starts_with(" >")) {
       result += name[i];
@@ -78,8 +79,10 @@ std::string short_name(std::string_view name) {
       (text.size() <= longest_with_all_arguments && text.find('(') == std::string::npos))
     return cut_to_length(text);
   // A name as short as CUTLASS's `Kernel2` says nothing by itself.
-  const std::string_view argument = telling_argument(std::string_view(text).substr(open), open < 10);
-  return cut_to_length(text.substr(0, open + 1) + std::string(argument.empty() ? "…" : argument) + ">");
+  const std::string_view argument =
+      telling_argument(std::string_view(text).substr(open), open < 10);
+  return cut_to_length(text.substr(0, open + 1) + std::string(argument.empty() ? "…" : argument) +
+                       ">");
 }
 
 }  // namespace dim3viz::timed

@@ -125,8 +125,8 @@ std::string busy_sentence(const Summary& summary) {
 std::string sparse_sentence(const Summary& summary) {
   if (summary.sparse_launches == 0) return "";
   const bool is_one = summary.sparse_launches == 1;
-  const std::string reason = fmt::format(
-      "most of the GPU idle, with fewer blocks than half of its {} SMs.", summary.sms);
+  const std::string reason =
+      fmt::format("most of the GPU idle, with fewer blocks than half of its {} SMs.", summary.sms);
   if (summary.sparse_launches == summary.launches)
     return fmt::format("{} launch leaves {}", is_one ? "The" : "Every", reason);
   return fmt::format("{} of {} launches {} {} {} {} of the kernels' time.",

@@ -14,7 +14,7 @@ struct KernelTotal {
   std::uint64_t launches = 0;
   double time = 0;
   std::uint32_t longest = none;  ///< Of `Activity::spans`.
-  std::string operation;  ///< The operator for which it ran longest. Empty if there is none.
+  std::string operation;         ///< The operator for which it ran longest. Empty if there is none.
 
   /// A sparse launch has fewer blocks than half the SMs, so it leaves most of the GPU idle.
   std::uint64_t sparse_launches = 0;

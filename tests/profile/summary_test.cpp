@@ -23,9 +23,11 @@ TEST_CASE("summary: the busy time is that of the microseconds in which anything 
     }
     const timed::Summary summary = timed::summarise(activity);
     CHECK(summary.devices.at(0).busy == std::count(busy.begin(), busy.end(), true));
-    CHECK(summary.devices.at(0).elapsed == busy.rend() - std::find(busy.rbegin(), busy.rend(), true) - 5);
+    CHECK(summary.devices.at(0).elapsed ==
+          busy.rend() - std::find(busy.rbegin(), busy.rend(), true) - 5);
     CHECK(summary.kernels.at(0).time == std::ranges::max(times));
-    for (const timed::KernelTotal& kernel : summary.kernels) CHECK(kernel.time == times.at(kernel.name));
+    for (const timed::KernelTotal& kernel : summary.kernels)
+      CHECK(kernel.time == times.at(kernel.name));
   }
 }
 

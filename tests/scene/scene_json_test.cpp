@@ -153,18 +153,19 @@ TEST_CASE("a scene of version 3 opens whole") {
                                          .lanes = LaneIndices{4, std::nullopt, 2},
                                          .origin = "O",
                                          .pairs = false}),
-      .kernel = {.source = {.file = "/talk/k.cu",
-                            .mode = Mode::optimised,
-                            .include_folders = {"/talk/inc"},
-                            .definitions = {"A=1", "B"}},
-                 .call = {"f<8>", {"n=5", "in=@/talk/v.nii"}, {"g<<<1, 2>>>(in)"}, 0, {}, true, 1000},
-                 .on_gpu = true,
-                 .figure = KernelFigure::roofline,
-                 .tone = Tone::count,
-                 .grouping = Grouping::warp,
-                 .step = 7,
-                 .buffer = "in",
-                 .rivals = {"h"}}};
+      .kernel = {
+          .source = {.file = "/talk/k.cu",
+                     .mode = Mode::optimised,
+                     .include_folders = {"/talk/inc"},
+                     .definitions = {"A=1", "B"}},
+          .call = {"f<8>", {"n=5", "in=@/talk/v.nii"}, {"g<<<1, 2>>>(in)"}, 0, {}, true, 1000},
+          .on_gpu = true,
+          .figure = KernelFigure::roofline,
+          .tone = Tone::count,
+          .grouping = Grouping::warp,
+          .step = 7,
+          .buffer = "in",
+          .rivals = {"h"}}};
   CHECK(scene == expected);
   CHECK(scene_from_json(R"({"dim3viz": 3, "example": "scan"})", "").kernel.source.example ==
         "scan");

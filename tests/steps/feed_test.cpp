@@ -15,8 +15,10 @@ TEST_CASE("a kernel's sizes and grid follow a volume, whatever its names, order 
   const Scratch scratch;
   Random random(17);
   for (unsigned seed = 0; seed < 4; ++seed) {
-    const NoiseFile file(scratch, {random.between(26, 50), random.between(2, 25), random.between(2, 20)}, seed);
-    for (const char* kernel : {"plain", "reordered", "unnamed", "flat", "columns", "turned", "pairs"}) {
+    const NoiseFile file(
+        scratch, {random.between(26, 50), random.between(2, 25), random.between(2, 20)}, seed);
+    for (const char* kernel :
+         {"plain", "reordered", "unnamed", "flat", "columns", "turned", "pairs"}) {
       INFO(std::string(kernel), " on ", file.size.x, " x ", file.size.y, " x ", file.size.z);
       const Subject subject = stepped(fed_scene(kernel, file.path, {{"repeat", "3"}}));
       CHECK(voxels_of(*subject.volume) == shifted(file, 3));
@@ -46,16 +48,24 @@ TEST_CASE("a result keeps its file's spacing, orientation and window") {
   Progress progress;
   const auto original = load_volume({.file = file.path}, progress);
   Scene by_argument;
-  assign_all(by_argument, {{"source", step_kernels()}, {"kernel", "plain"}, {"mode", "optimised"},
-                           {"arg", "in=@" + file.path}, {"view", "volume"}, {"from-kernel", "true"}}, "--");
+  assign_all(by_argument,
+             {{"source", step_kernels()},
+              {"kernel", "plain"},
+              {"mode", "optimised"},
+              {"arg", "in=@" + file.path},
+              {"view", "volume"},
+              {"from-kernel", "true"}},
+             "--");
   by_argument.kernel.trusted = true;
   for (const Scene& scene : {fed_scene("plain", file.path), by_argument}) {
     const Subject subject = stepped(scene);
     CHECK(voxels_of(*subject.volume) == shifted(file, 1));
     CHECK((subject.volume->spacing == original->spacing && original->spacing.x < 0.5));
     CHECK((subject.volume->oriented && subject.volume->axes == original->axes));
-    CHECK((subject.volume->max == original->max && subject.volume->threshold == original->threshold));
-    const Scene saved = scene_from_json(scene_to_json(subject.scene, scratch.path()), scratch.path());
+    CHECK(
+        (subject.volume->max == original->max && subject.volume->threshold == original->threshold));
+    const Scene saved =
+        scene_from_json(scene_to_json(subject.scene, scratch.path()), scratch.path());
     Scene allowed = saved;
     allowed.kernel.trusted = true;
     CHECK(voxels_of(*stepped(allowed).volume) == shifted(file, 1));
@@ -80,7 +90,8 @@ TEST_CASE("voxels that no thread writes are counted, and each other voxel has it
   CHECK(mentions(words_of(figure), "in(x−1,y,z)"));
   CHECK(mentions(words_of(figure), "no thread writes it"));
 
-  const Subject short_grid = stepped(fed_scene("plain", file.path, {{"grid", "2,2,1"}, {"block", "8,8,8"}}));
+  const Subject short_grid =
+      stepped(fed_scene("plain", file.path, {{"grid", "2,2,1"}, {"block", "8,8,8"}}));
   CHECK(short_grid.result->division.unwritten == 20 * 12 * 9 - 16 * 12 * 8);
   CHECK(std::ranges::count(short_grid.findings, Code::uncovered, &Finding::code) == 1);
 }
@@ -116,7 +127,8 @@ TEST_CASE("a kernel and a volume are paired in either order") {
     CHECK(voxels_of(*stepped(scene).volume) == shifted(file, 1));
   }
 
-  const std::string ptx = scratch.write("k.ptx", stepped(fed_scene("plain", file.path)).code->compiled.text);
+  const std::string ptx =
+      scratch.write("k.ptx", stepped(fed_scene("plain", file.path)).code->compiled.text);
   const Outcome first = run_headless({"trace", ptx, file.path, "--kernel", "plain", "--json"}),
                 second = run_headless({"trace", file.path, ptx, "--kernel", "plain", "--json"});
   REQUIRE_MESSAGE(first.status == 0, first.err);
@@ -134,10 +146,12 @@ TEST_CASE("the examples for volumes and photos run cleanly, and change their dat
       const Subject after = stepped(scene);
       scene.kernel.step = 0;
       const Subject before = stepped(scene, Pace::thorough, after.stock);
-      CHECK(std::ranges::all_of(after.findings, [](const Finding& each) { return each.severity == Severity::note; }));
+      CHECK(std::ranges::all_of(
+          after.findings, [](const Finding& each) { return each.severity == Severity::note; }));
       CHECK((after.result->division.boxes && after.result->division.unwritten == 0));
       CHECK(bool(feed == Feed::volume ? voxels_of(*before.volume) != voxels_of(*after.volume)
-                                 : before.result->photo->levels[0].pixels != after.result->photo->levels[0].pixels));
+                                      : before.result->photo->levels[0].pixels !=
+                                            after.result->photo->levels[0].pixels));
       CHECK(first_fault(draw(after, slide)).empty());
     }
   }

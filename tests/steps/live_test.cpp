@@ -21,7 +21,8 @@ struct LiveRig {
 
   bool runs_until(const std::function<bool()>& is_done) {
     using namespace std::chrono_literals;
-    for (const auto end = std::chrono::steady_clock::now() + 20s; std::chrono::steady_clock::now() < end;) {
+    for (const auto end = std::chrono::steady_clock::now() + 20s;
+         std::chrono::steady_clock::now() < end;) {
       workspace.update();
       player.follow(workspace, playing);
       if (is_done()) return true;
@@ -32,7 +33,9 @@ struct LiveRig {
   }
 
   bool rests_at(unsigned step) {
-    return runs_until([&] { return readings().step == step && !player.is_busy() && workspace.subject().result->snapshot; });
+    return runs_until([&] {
+      return readings().step == step && !player.is_busy() && workspace.subject().result->snapshot;
+    });
   }
 
   std::vector<Pixel> picture() {
@@ -47,7 +50,9 @@ struct LiveRig {
   CudaPainter painter{list_devices().front()};
   bool playing = false;
   LivePlayer player{list_devices().front(),
-                    [this](const auto& voxels, const DeviceVoxels& from) { painter.renderer().refresh(voxels, from); },
+                    [this](const auto& voxels, const DeviceVoxels& from) {
+                      painter.renderer().refresh(voxels, from);
+                    },
                     [] {}, program({}).front()};
 };
 
@@ -55,16 +60,21 @@ TEST_CASE("the GPU's map of empty space is the host's") {
   NEEDS(has_gpu());
   use_device(list_devices().front());
   Random random(11);
-  for (const Dim3 size : {Dim3(1), Dim3(70, 33, 20), Dim3(700, 9, 5), Dim3(6, 600, 3), Dim3(5, 4, 640)}) {
+  for (const Dim3 size :
+       {Dim3(1), Dim3(70, 33, 20), Dim3(700, 9, 5), Dim3(6, 600, 3), Dim3(5, 4, 640)}) {
     const auto volume = prepare_volume(
-        volume_of(size, VoxelType::uint8, [&](Dim3) { return random.between(0, 3000) == 0 ? random.between(1, 255) : 0; }), "");
+        volume_of(size, VoxelType::uint8,
+                  [&](Dim3) { return random.between(0, 3000) == 0 ? random.between(1, 255) : 0; }),
+        "");
     DeviceBricks bricks(volume->voxels->bricks, nullptr);
     for (unsigned i = 0; i < 16; ++i) {
-      const Sight sight{i == 15 ? 1 : static_cast<float>(random.real()), glm::bvec3(i & 1U, i & 2U, i & 4U)};
+      const Sight sight{i == 15 ? 1 : static_cast<float>(random.real()),
+                        glm::bvec3(i & 1U, i & 2U, i & 4U)};
       const auto expected = volume->voxels->bricks.clearance(sight);
       const DeviceBricks::Map& map = bricks.clearance(sight, nullptr);
       std::vector<std::uint8_t> cubes(expected->cubes.size());
-      check_cuda(cudaMemcpy(cubes.data(), map.cubes.get(), cubes.size(), cudaMemcpyDeviceToHost), "cudaMemcpy");
+      check_cuda(cudaMemcpy(cubes.data(), map.cubes.get(), cubes.size(), cudaMemcpyDeviceToHost),
+                 "cudaMemcpy");
       CHECK(bool(cubes == expected->cubes));
       CHECK((map.grid.low == expected->grid.low && map.grid.high == expected->grid.high));
     }
@@ -108,7 +118,8 @@ TEST_CASE("a live kernel follows the block, outlasts its child, and is held back
   REQUIRE(rig.runs_until([&] { return rig.readings().step > 5; }));
   rig.workspace.scene().launch.block = {32, 4, 2};
   REQUIRE(rig.runs_until([&] { return rig.readings().shapes.size() == 2; }));
-  CHECK((rig.readings().shapes.back().block == Dim3(32, 4, 2) && rig.readings().shapes.back().milliseconds > 0));
+  CHECK((rig.readings().shapes.back().block == Dim3(32, 4, 2) &&
+         rig.readings().shapes.back().milliseconds > 0));
 
   const int first_child = rig.player.process_id();
   REQUIRE(first_child > 0);
@@ -128,7 +139,8 @@ TEST_CASE("a live kernel follows the block, outlasts its child, and is held back
 
   rig.workspace.scene().launch.block = {4, 4, 5};
   rig.playing = true;
-  REQUIRE(rig.runs_until([&] { return mentions(rig.readings().problem, "is not run on the GPU"); }));
+  REQUIRE(
+      rig.runs_until([&] { return mentions(rig.readings().problem, "is not run on the GPU"); }));
 }
 
 }  // namespace

@@ -18,10 +18,11 @@ struct NoiseFile {
   NoiseFile(const Scratch& scratch, Dim3 size, unsigned seed = 1) : size(size) {
     Random random(seed);
     while (values.size() < product(size)) values += static_cast<char>(random.between(0, 99));
-    path = scratch.write(fmt::format("noise-{}.nrrd", seed),
-                         fmt::format("NRRD0004\ntype: uint8\ndimension: 3\nsizes: {} {} {}\nspace: RAS\n"
-                                     "space directions: (-1,0,0) (0,1,0) (0,0,2.5)\nencoding: raw\n\n{}",
-                                     size.x, size.y, size.z, values));
+    path = scratch.write(
+        fmt::format("noise-{}.nrrd", seed),
+        fmt::format("NRRD0004\ntype: uint8\ndimension: 3\nsizes: {} {} {}\nspace: RAS\n"
+                    "space directions: (-1,0,0) (0,1,0) (0,0,2.5)\nencoding: raw\n\n{}",
+                    size.x, size.y, size.z, values));
   }
 
   Dim3 size;
@@ -29,7 +30,8 @@ struct NoiseFile {
 };
 
 /// One of those kernels on a volume's file, or with none on the sample picture.
-inline Scene fed_scene(const std::string& kernel, const std::string& volume, const FieldValues& more = {}) {
+inline Scene fed_scene(const std::string& kernel, const std::string& volume,
+                       const FieldValues& more = {}) {
   Scene scene;
   if (!volume.empty()) show_volume(scene, {.file = volume});
   show_kernel(scene, {.file = step_kernels()});
@@ -64,7 +66,8 @@ inline std::vector<float> voxels_of(const LoadedVolume& volume) {
 inline std::vector<float> shifted(const NoiseFile& file, unsigned steps) {
   std::vector<float> values(file.values.size());
   for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] = static_cast<float>(file.values[i - std::min<std::size_t>(i % file.size.x, steps)] + steps);
+    values[i] =
+        static_cast<float>(file.values[i - std::min<std::size_t>(i % file.size.x, steps)] + steps);
   return values;
 }
 

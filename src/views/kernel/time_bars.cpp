@@ -61,7 +61,9 @@ std::vector<TimeColumn> time_columns(const Subject& subject) {
   return columns;
 }
 
-std::string time_words(double microseconds) { return duration_text(std::ceil(microseconds * 100) / 1e5); }
+std::string time_words(double microseconds) {
+  return duration_text(std::ceil(microseconds * 100) / 1e5);
+}
 
 /// The line that bounds it, as it is written.
 std::string bounding_code(const Subject& subject, const TimeColumn& column) {

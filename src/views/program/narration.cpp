@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include <filesystem>
-#include "base/text.h"
 #include "base/numbers.h"
+#include "base/text.h"
 #include "launch/call.h"
 #include "views/parts/page.h"
 

@@ -17,9 +17,7 @@ __device__ __forceinline__ float squared(float v) {
   return square;
 }
 
-__device__ void add_to(int& total, int more) {
-  total += more;
-}
+__device__ void add_to(int& total, int more) { total += more; }
 
 __device__ int factorial(int k) {
   if (k <= 1) return 1;
