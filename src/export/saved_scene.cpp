@@ -53,7 +53,7 @@ bool is_kernel_file(const fs::path& path) { return source_kind(path) != SourceKi
 
 bool is_data_file(const fs::path& path) {
   if (format_of(path) == Format::png) return !scene_in(path);
-  return !is_scene_file(path) && !is_kernel_file(path) && !is_recording_file(path) &&
+  return !is_scene_file(path) && !is_kernel_file(path) && !holds_recording(path) &&
          folded(path.extension().string()) != ".lesson";
 }
 
