@@ -9,11 +9,11 @@ __global__ void baseline(const RayCaster caster, const Textures volume,
   const glm::ivec2 pixel = place_in(region);
   if (!region.contains(pixel)) return;
   const Rays& rays = caster.rays;
-  const glm::vec3 origin = rays.origin(pixel);
-  const Crossing crossing = rays.cross(origin, caster.data);
+  const glm::vec3 origin = rays.origin(glm::vec2(pixel));
+  const Crossing<float> crossing = rays.cross(origin, caster.data);
   if (!crossing.hits()) return;
 
-  const RaySpan span(rays, origin, crossing, 0.5F);
+  const RaySpan<float> span = span_of(rays, origin, crossing, 0.5F);
   Shade sum(0);
   // NOLINTNEXTLINE(bugprone-float-loop-counter): it counts small whole numbers, which are exact.
   for (float step = 0; step < span.length; ++step) {
@@ -23,11 +23,11 @@ __global__ void baseline(const RayCaster caster, const Textures volume,
     if (value <= caster.transfer.threshold) continue;
     const float4 material =
         tex1D<float4>(transfer, caster.transfer.place(value) * (Transfer::size - 1) + 0.5F);
-    const Lighting lit = Gatherer<Textures>::on_cut(step)
-                             ? caster.lamp.shine(unit(span.face))
-                             : caster.lamp.shine_on_slope(volume.differences(position));
+    const Lighting<float> lit = caster.lamp.shine(Gatherer<float, Textures>::on_cut(step)
+                                                      ? Lamp::cliff(span.face)
+                                                      : volume.differences(position, true));
     sum += paint(lit.on({material.x, material.y, material.z}), material.w * (1 - sum.w));
-    if (sum.w >= QuickGatherer<Textures>::opaque) {
+    if (sum.w >= QuickGatherer<float, Textures>::opaque) {
       sum /= sum.w;
       break;
     }

@@ -14,7 +14,7 @@ struct Textures : DeviceResources {
     return tex3D<float>(voxels, p.x, p.y, p.z) * scale + offset;
   }
 
-  __device__ glm::vec3 differences(glm::vec3 position) const {
+  __device__ glm::vec3 differences(glm::vec3 position, bool /*wanted*/) const {
     const glm::vec3 p = position * texels_per_voxel;
     const auto at = [&](float x, float y, float z) { return tex3D<float>(voxels, x, y, z); };
     return scale * glm::vec3(at(p.x + 1, p.y, p.z) - at(p.x - 1, p.y, p.z),

@@ -16,13 +16,13 @@ function(limit_includes target)
   target_sources(${target} PRIVATE includes.checked)
 endfunction()
 
-# layer(NAME HEAT BATCH HOT files... USES layers... PUBLIC libraries... PRIVATE libraries...)
+# layer(NAME HEAT BATCH HOT files... APART files... USES layers... PUBLIC libraries... PRIVATE libraries...)
 # HEAT and BATCH are as for compile_as. The HOT files are hot whatever the rest is, and make the
-# target NAME_hot.
+# target NAME_hot. The caller compiles the APART files.
 function(layer name heat batch)
-  cmake_parse_arguments(arg "" "" "HOT;USES;PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(arg "" "" "HOT;APART;USES;PUBLIC;PRIVATE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-  list(REMOVE_ITEM sources "" ${arg_HOT})
+  list(REMOVE_ITEM sources "" ${arg_HOT} ${arg_APART})
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC options ${arg_USES} ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   target_link_libraries(layers INTERFACE ${name})

@@ -2,7 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "raster/host_resources.h"
+#include "raster/packets.h"
 
 namespace dim3viz {
 namespace {
@@ -10,6 +10,7 @@ namespace {
 struct HostTarget {
   Pixel* pixels;
   Region rows;
+  int lanes;
 
   Pixel& at(glm::ivec2 p) const {
     return pixels[static_cast<std::ptrdiff_t>(p.y - rows.min.y) * rows.max.x + p.x];
@@ -19,8 +20,8 @@ struct HostTarget {
 };
 
 template <class S>
-void run(const S& shader, const Pass& pass, const Region& region, const HostResources& resources,
-         const HostTarget& target) {
+void run_singly(const S& shader, const Pass& pass, const Region& region,
+                const HostResources& resources, const HostTarget& target) {
   const Region area = patches(region, pass.sampling);
   tbb::parallel_for(area.min.y, area.max.y, [&](int y) {
     for (int x = area.min.x; x < area.max.x; ++x)
@@ -28,19 +29,36 @@ void run(const S& shader, const Pass& pass, const Region& region, const HostReso
   });
 }
 
-// The rays of a square read the same voxels, which then stay in the cache. Those of a row do not.
-template <std::derived_from<RayCaster> S>
+template <class S>
 void run(const S& shader, const Pass& pass, const Region& region, const HostResources& resources,
          const HostTarget& target) {
-  constexpr int side = 8;
+  run_singly(shader, pass, region, resources, target);
+}
+
+template <class S>
+  requires std::same_as<S, VolumeShader> || std::same_as<S, QuickVolumeShader>
+void run(const S& shader, const Pass& pass, const Region& region, const HostResources& resources,
+         const HostTarget& target) {
+  if (target.lanes == 1) {
+    run_singly(shader, pass, region, resources, target);
+    return;
+  }
+  const auto shade = target.lanes == 16  ? shade_square<16, S>
+                     : target.lanes == 8 ? shade_square<8, S>
+                                         : shade_square<4, S>;
   const Region area = patches(region, pass.sampling);
-  const glm::ivec2 count = (area.size() + side - 1) / side;
+  const glm::ivec2 count = (area.size() + square_side - 1) / square_side;
   tbb::parallel_for(0, count.x * count.y, [&](int number) {
-    const glm::ivec2 corner = area.min + side * glm::ivec2(number % count.x, number / count.x);
-    const Region square = area.within({corner, corner + side});
-    for (int y = square.min.y; y < square.max.y; ++y) {
-      for (int x = square.min.x; x < square.max.x; ++x)
-        paint_patch(shader, resources, target, region, pass.sampling, {x, y});
+    const glm::ivec2 corner =
+        area.min + square_side * glm::ivec2(number % count.x, number / count.x);
+    const glm::ivec2 size = area.within({corner, corner + square_side}).size();
+    SquareOfShades shades;
+    shade(shader, resources, pass.sampling.fine, corner, size, shades);
+    for (int y = 0; y < size.y; ++y) {
+      for (int x = 0; x < size.x; ++x) {
+        store_patch(shades[y * square_side + x], target, region, pass.sampling,
+                    corner + glm::ivec2(x, y));
+      }
     }
   });
 }
@@ -97,9 +115,14 @@ void run(const MarkShader& shader, const Pass& /*pass*/, const Region& region,
 
 }  // namespace
 
+int widest_packet() {
+  if (__builtin_cpu_supports("x86-64-v4")) return 16;
+  return __builtin_cpu_supports("x86-64-v3") ? 8 : 4;
+}
+
 std::span<const Pixel> CpuPainter::paint(const Region& rows) {
   pixels_.assign(static_cast<std::size_t>(rows.size().x) * rows.size().y, frame_->background);
-  const HostTarget target{pixels_.data(), rows};
+  const HostTarget target{pixels_.data(), rows, lanes_};
   for (const Pass& pass : frame_->passes) {
     const Region region = pass.region.within(rows);
     if (region.empty()) continue;

@@ -30,12 +30,19 @@ class Painter {
   virtual std::string notice() const { return {}; }
 };
 
+/// How many rays this processor's vectors hold: 4, 8 or 16.
+int widest_packet();
+
 class CpuPainter final : public Painter {
  public:
+  /// With one lane, each ray takes the steps that a GPU's thread does.
+  explicit CpuPainter(int lanes = widest_packet()) : lanes_(lanes) {}
+
   void load(const Frame& frame) override { frame_ = &frame; }
   std::span<const Pixel> paint(const Region& rows) override;
 
  private:
+  int lanes_;
   const Frame* frame_ = nullptr;
   std::vector<Pixel> pixels_;
 };

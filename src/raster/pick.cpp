@@ -40,7 +40,7 @@ std::optional<glm::vec3> seen_at(const VolumePicture& picture, glm::vec2 point) 
     const glm::vec3 position = SliceShader{shader}.position(origin);
     return shader.data.contains(position) ? std::optional(position) : std::nullopt;
   }
-  const Sighting seen =
+  const Sighting<float> seen =
       shader.look_along(origin, 0.5F, HostResources(tables, picture.voxels.get(), shader.sight));
   return seen.has_surface() ? std::optional(seen.surface) : std::nullopt;
 }

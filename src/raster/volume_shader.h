@@ -1,7 +1,7 @@
 #pragma once
 
 // The shaders that draw a `VolumePicture`. Their `Resources` supply `value(position)`, filtered and
-// from 0 to 1, its central `differences(position)`, and the `clearance` for their `sight`.
+// from 0 to 1, its central `differences(position, wanted)`, and the `clearance` for their `sight`.
 
 #include <variant>
 
@@ -20,66 +20,105 @@ struct RayCaster {
   Lamp lamp;
   LaunchOverlay overlay;
 
-  /// `lead` is the part of a step by which the first sample lies inside the data.
-  template <template <class> class Gather, bool holed = true, class Field>
-  HOST_DEVICE Sighting trace(glm::vec3 origin, float lead, const Field& field) const {
-    const Crossing whole = rays.cross(origin, data);
-    if (!whole.hits() || data.empty()) return {};
-    Sighting seen{.steps = 1};
-    const Crossing gap = holed && !hole.empty() ? rays.cross(origin, hole) : Crossing{};
-    const bool split = gap.hits() && gap.enter < whole.leave && gap.leave > whole.enter;
-    for (int part = 0; part < (split ? 2 : 1); ++part) {
-      Crossing crossing = whole;
-      if (split && part == 0) crossing.leave = gap.enter;
-      if (part == 1) crossing = {gap.leave, whole.leave, gap.leave_face};
-      const RaySpan span(rays, origin, crossing, lead);
-      Gather<Field> gather{{rays, transfer, lamp, field, span, seen}};
-      seen.steps += march(rays, span, transfer.threshold, field, gather);
+  /// The part of a ray that is in the data: before the hole, or if `part` is 1 behind it. `lead` is
+  /// the part of a step by which its first sample lies inside.
+  template <bool holed, class R>
+  HOST_DEVICE RaySpan<R> span(Vec3<R> origin, float lead, int part) const {
+    Crossing<R> whole = rays.cross(origin, data);
+    if (data.empty()) whole.leave = whole.enter;
+    if (!holed || hole.empty()) return span_of(rays, origin, whole, lead);
+    const Crossing<R> gap = rays.cross(origin, hole);
+    const Mask<R> split = gap.hits() && gap.enter < whole.leave && gap.leave > whole.enter;
+    const Crossing<R> before{whole.enter, split ? gap.enter : whole.leave, whole.enter_face},
+        behind{split ? gap.leave : whole.leave, whole.leave, gap.leave_face};
+    return span_of(rays, origin, part == 0 ? before : behind, lead);
+  }
+
+  HOST_DEVICE int parts() const { return hole.empty() ? 1 : 2; }
+
+  template <template <class, class> class Gather, bool holed = true, class Field>
+  HOST_DEVICE Sighting<float> trace(glm::vec3 origin, float lead, const Field& field) const {
+    Sighting<float> seen;
+    for (int part = 0; part < (holed ? parts() : 1); ++part) {
+      const RaySpan<float> along = span<holed>(origin, lead, part);
+      if (!(along.length + lead > 0)) continue;
+      Gather<float, Field> gather{{rays, transfer, lamp, field, along, seen}};
+      seen.steps += 1 + march(rays, along, transfer.threshold, field, gather);
     }
-    // A ray stops just short of opaque.
-    if (seen.colour.w >= Gather<Field>::opaque) {
-      seen.light /= seen.colour.w;
-      seen.colour /= seen.colour.w;
-    }
+    seen.round_up(Gather<float, Field>::opaque);
     return seen;
   }
 
   /// Points out of the surface.
-  template <class Field>
-  HOST_DEVICE glm::vec3 normal_of(const Sighting& seen, const Field& field) const {
-    if (seen.face >= 0) return unit(seen.face) * copysignf(1, dot(unit(seen.face), lamp.eye));
-    return normalize(1e-6F * lamp.eye - field.differences(seen.surface) * lamp.per_length);
+  template <class R, class Field>
+  HOST_DEVICE Vec3<R> normal_of(Mask<R> wanted, const Sighting<R>& seen, const Field& field) const {
+    const Vec3<R> axis = unit(seen.face);
+    const Vec3<R> of_cut = axis * with_sign(spread<R>(1), inner(axis, lamp.eye));
+    const Mask<R> sloped = wanted && seen.face < 0;
+    if (!some(sloped)) return of_cut;
+    const Vec3<R> out =
+        1e-6F * lamp.eye - field.differences(seen.surface, sloped) * lamp.per_length;
+    return choose<R>(sloped, out * inverse_root(inner(out, out)), of_cut);
   }
 
   /// Adds the launch and the walls to what a ray saw.
-  template <class Field>
-  HOST_DEVICE Shade finish(const Sighting& seen, glm::vec3 origin, glm::ivec2 sample,
-                           const Field& field) const {
-    Shade shade = seen.colour;
-    if (shade.w > 0) {
+  template <class R, class Field>
+  HOST_DEVICE Vec4<R> finish(const Sighting<R>& seen, Vec3<R> origin, Vec2<R> sample,
+                             const Field& field) const {
+    Vec3<R> colour(seen.colour);
+    const R alpha = seen.colour.w;
+    if (const Mask<R> met = alpha > 0; some(met)) {
       const bool flat = overlay.look.technique == Technique::brightest;
-      const float rule = overlay.ruled() && !flat && !overlay.look.backdrop
-                             ? 0.5F * saturate((shade.w - Sighting::surface_alpha) * 3)
-                             : 0;
-      const glm::vec3 normal = rule > 0 ? normal_of(seen, field) : lamp.eye;
-      shade = {overlay.on_data(Colour(shade), flat ? sqrtf(seen.light) * shade.w : seen.light,
-                               seen.surface, normal, {0, 0, 0, rule}, sample),
-               shade.w};
+      const R rule = overlay.ruled() && !flat && !overlay.look.backdrop
+                         ? 0.5F * saturate((alpha - surface_alpha) * 3)
+                         : R{};
+      const R white = flat ? seen.light * inverse_root(seen.light + 1e-12F) * alpha : seen.light;
+      colour = overlay.on_data(met, colour, white, seen.surface, normal_of(rule > 0, seen, field),
+                               Colour(0), rule, sample);
     }
-    if (shade.w >= 1 || !overlay.look.walls) return shade;
-    const Crossing walls = rays.cross(origin, overlay.shown);
-    if (!walls.hits()) return shade;
-    const glm::vec3 position = origin + rays.direction * walls.leave;
-    return over(shade, {overlay.wall(position, walls.leave_face, sample), 1});
+    if (!overlay.look.walls || !some(alpha < 1)) return {colour, alpha};
+    const Crossing<R> walls = rays.cross(origin, overlay.shown);
+    const Mask<R> walled = walls.hits() && alpha < 1;
+    if (!some(walled)) return {colour, alpha};
+    const Vec3<R> wall =
+        overlay.wall(walled, origin + rays.direction * walls.leave, walls.leave_face, sample);
+    return {choose<R>(walled, colour + wall * (1 - alpha), colour), walled ? 1.0F : alpha};
   }
 };
 
 /// The lit volume with no hole, at one sample to a pixel or fewer: what is drawn while it moves.
 struct QuickVolumeShader : RayCaster {
   template <class Resources>
-  HOST_DEVICE Shade shade_patch(glm::ivec2 sample, int /*fine*/, const Resources& resources) const {
+  HOST_DEVICE Shade shade_patch(glm::ivec2 patch, int /*fine*/, const Resources& resources) const {
+    const glm::vec2 sample(patch);
     const glm::vec3 origin = rays.origin(sample);
     return finish(trace<QuickGatherer, false>(origin, 0.5F, resources), origin, sample, resources);
+  }
+};
+
+/// The mean of a patch's `fine` x `fine` samples.
+template <class R>
+struct PatchMean {
+  Vec4<R> sum{R{}};
+  Mask<R> met_data{}, settled{};
+
+  HOST_DEVICE static Vec2<R> sample(Vec2<R> patch, int fine, int taken) {
+    return patch * as_floats(fine) + glm::vec2(taken & 1, (taken ^ taken >> 1) & 1);
+  }
+
+  /// The samples of a pixel start a quarter of a step apart.
+  HOST_DEVICE static float lead(int fine, int taken) {
+    return fine == 1 ? 0.5F : 0.125F + 0.25F * as_floats(taken);
+  }
+
+  /// One diagonal comes first. Where it finds one plain colour, the other is not needed.
+  HOST_DEVICE void add(int fine, int taken, Vec4<R> shade, const Sighting<R>& seen) {
+    const Vec4<R> share = shade * (1 / as_floats(fine * fine)), apart = share - sum;
+    met_data = met_data || seen.colour.w > 0;
+    sum = choose<R>(settled, sum, sum + share);
+    if (taken != 1) return;
+    settled = !met_data && inner(apart, apart) + apart.w * apart.w < 1e-5F / 16;
+    sum = choose<R>(settled, shade, sum);
   }
 };
 
@@ -94,7 +133,8 @@ struct VolumeShader : RayCaster {
   bool shadowed = false;
 
   template <class Resources>
-  HOST_DEVICE Sighting look_along(glm::vec3 origin, float lead, const Resources& resources) const {
+  HOST_DEVICE Sighting<float> look_along(glm::vec3 origin, float lead,
+                                         const Resources& resources) const {
     const FilledField<Resources> field{resources, overlay};
     if (overlay.look.technique == Technique::isosurface)
       return trace<IsosurfaceGatherer>(origin, lead, field);
@@ -103,47 +143,47 @@ struct VolumeShader : RayCaster {
     return trace<FineGatherer>(origin, lead, field);
   }
 
-  /// The mean of a patch's `fine` x `fine` samples.
+  /// The shade of a patch's sample number `taken`.
+  template <class R, class Field>
+  HOST_DEVICE Vec4<R> shade_of(Sighting<R> seen, Vec2<R> sample, int taken,
+                               const Field& field) const {
+    if (shadowed && some(seen.has_surface())) add_shadow(seen, taken, field);
+    return finish(seen, rays.origin(sample), sample, field);
+  }
+
   template <class Resources>
   HOST_DEVICE Shade shade_patch(glm::ivec2 patch, int fine, const Resources& resources) const {
     const FilledField<Resources> field{resources, overlay};
-    Shade sum(0);
-    bool met_data = false;
-    for (int taken = 0; taken < fine * fine; ++taken) {
-      const glm::ivec2 sample = patch * fine + glm::ivec2(taken & 1, (taken ^ taken >> 1) & 1);
-      const glm::vec3 origin = rays.origin(sample);
-      // The samples of a pixel start a quarter of a step apart.
-      const float lead = fine == 1 ? 0.5F : 0.125F + 0.25F * static_cast<float>(taken);
-      const Sighting seen = look_along(origin, lead, resources);
-      Shade shade = finish(shadowed ? in_shadow(seen, taken, field) : seen, origin, sample, field);
-      met_data = met_data || seen.colour.w > 0;
-      // One diagonal comes first. Where it finds one plain colour, the other is not needed.
-      if (taken == 1 && !met_data && dot(shade - sum, shade - sum) < 1e-5F) return shade;
-      sum += shade;
+    PatchMean<float> mean;
+    for (int taken = 0; taken < fine * fine && !mean.settled; ++taken) {
+      const glm::vec2 sample = mean.sample(patch, fine, taken);
+      const Sighting<float> seen =
+          look_along(rays.origin(sample), mean.lead(fine, taken), resources);
+      mean.add(fine, taken, shade_of(seen, sample, taken, field), seen);
     }
-    return sum / static_cast<float>(fine * fine);
+    return mean.sum;
   }
 
  private:
   /// Ambient occlusion. Every pixel tests the same points about its normal, so there is no noise.
-  template <class Field>
-  HOST_DEVICE Sighting in_shadow(Sighting seen, int quarter, const Field& field) const {
-    if (!seen.has_surface()) return seen;
-    const glm::vec3 normal = normal_of(seen, field);
-    float blocked = 0;
+  template <class R, class Field>
+  HOST_DEVICE void add_shadow(Sighting<R>& seen, int quarter, const Field& field) const {
+    const Vec3<R> lift = normal_of(seen.has_surface(), seen, field) * 1.25F;
+    R blocked{};
     for (int i = 0; i < taps_per_sample; ++i) {
       const glm::vec4 tap = taps.in(field.tables)[quarter * taps_per_sample + i];
-      const glm::vec3 p = seen.surface + (normal * 1.25F + glm::vec3(tap)) * tap.w * per_spacing;
-      if (!data.contains(p) || hole.contains(p)) continue;
-      blocked +=
-          opacity_of(transfer.depth(transfer.place(field.value(p)), field.tables) * tap_depth);
+      const Vec3<R> p = seen.surface + (lift + glm::vec3(tap)) * (tap.w * per_spacing);
+      const Mask<R> in_data = seen.has_surface() && data.contains(p) && !hole.contains(p);
+      if (!some(in_data)) continue;
+      const R place = transfer.place(field.value(p));
+      if (const Mask<R> dense = in_data && place > 0; some(dense))
+        blocked += dense ? opacity_of(transfer.depth(place, field.tables) * tap_depth) : 0.0F;
     }
-    const float firmness = saturate((seen.colour.w - Sighting::surface_alpha) * 2);
-    const float open = 1 - 1.35F * firmness * blocked / taps_per_sample;
-    const float left = glm::max(open, 0.15F);
-    seen.colour *= Shade(dimming(Colour(seen.colour), left), 1);
+    const R firmness = saturate((seen.colour.w - surface_alpha) * 2);
+    const R left = greater(1 - 1.35F * firmness * blocked / taps_per_sample, 0.15F);
+    const Vec3<R> colour(seen.colour);
+    seen.colour = {colour * dimming(colour, left), seen.colour.w};
     seen.light *= left;
-    return seen;
   }
 };
 
@@ -157,14 +197,15 @@ struct SliceShader : RayCaster {
 
   template <class Resources>
   HOST_DEVICE Shade shade(glm::ivec2 sample, const Resources& resources) const {
-    const glm::vec3 p = position(rays.origin(sample));
+    const glm::vec3 p = position(rays.origin(glm::vec2(sample)));
     if (!data.contains(p)) return Shade(0);
     const bool waiting = overlay.look.blocks_done >= 0 && !overlay.filled(p);
     const float place = saturate(transfer.place(resources.value(p)));
     Colour colour(transfer.material(place, resources.tables));
     if (waiting) colour = mix(overlay.look.wall_colour, Colour(0.5F), 0.6F * place);
-    const Shade rule(Colour(0.6F), overlay.ruled() ? 0.4F : 0);
-    return {overlay.on_data(colour, 0.35F + 0.65F * place, p, normal(), rule, sample), 1};
+    return {overlay.on_data(true, colour, 0.35F + 0.65F * place, p, normal(), Colour(0.6F),
+                            overlay.ruled() ? 0.4F : 0, glm::vec2(sample)),
+            1};
   }
 };
 
@@ -177,7 +218,8 @@ struct StepsShader : RayCaster {
 
   template <class Resources>
   HOST_DEVICE int steps(glm::ivec2 sample, const Resources& resources) const {
-    return trace<QuickGatherer, false>(rays.origin(sample), 0.5F, resources).steps;
+    const glm::vec3 origin = rays.origin(glm::vec2(sample));
+    return truncated(trace<QuickGatherer, false>(origin, 0.5F, resources).steps);
   }
 
   HOST_DEVICE Shade heat(int steps) const {

@@ -184,17 +184,18 @@ TEST_CASE("leaping over clear bricks changes no pixel") {
 
 /// Takes and lights every sample, as the benchmark's baseline does.
 Shade plain_march(const RayCaster& caster, const HostResources& volume, glm::ivec2 pixel) {
-  const glm::vec3 origin = caster.rays.origin(pixel);
-  const RaySpan span(caster.rays, origin, caster.rays.cross(origin, caster.data), 0.5F);
+  const glm::vec3 origin = caster.rays.origin(glm::vec2(pixel));
+  const RaySpan<float> span =
+      span_of(caster.rays, origin, caster.rays.cross(origin, caster.data), 0.5F);
   Shade sum(0);
   for (int step = 0; static_cast<float>(step) < span.length && sum.w < 0.98F; ++step) {
     const glm::vec3 position = span.start + caster.rays.direction * static_cast<float>(step);
     const float place = caster.transfer.place(volume.value(position));
     if (place <= 0) continue;
     const glm::vec4 material = caster.transfer.material(place, volume.tables);
-    const Lighting lit = step < 2 ? caster.lamp.shine(unit(span.face))
-                                  : caster.lamp.shine_on_slope(volume.differences(position));
-    sum += paint(lit.on(material), material.w * (1 - sum.w));
+    const Lighting<float> lit =
+        caster.lamp.shine(step < 2 ? Lamp::cliff(span.face) : volume.differences(position, true));
+    sum += paint(lit.on(glm::vec3(material)), material.w * (1 - sum.w));
   }
   return sum.w >= 0.98F ? sum / sum.w : sum;
 }
@@ -231,6 +232,35 @@ TEST_CASE("the quick ray marcher draws what a plain one does") {
   CHECK(agreement_with_plain(examine(scene, load_volume(scene.source, progress))) > 45);
 }
 
+TEST_CASE("packets of every width draw what single rays do") {
+  constexpr glm::ivec2 small{150, 110};
+  constexpr std::array types{VoxelType::uint8, VoxelType::int16, VoxelType::float16,
+                             VoxelType::float32};
+  Random random(23);
+  for (int round = 0; round < 24; ++round) {
+    const Dim3 voxels = random.size(Dim3(round % 5 == 0 ? 2 : 30));
+    const Volume volume =
+        volume_of(voxels, types[round % 4], [](Dim3 v) { return (v.x * v.y + 7 * v.z) % 100; });
+    Scene scene = front_view({8, 8, 8});
+    scene.camera = {.yaw = random.real(-180, 180), .pitch = random.real(-90, 90)};
+    scene.volume = {.threshold = random.real(0.2, 0.8),
+                    .rendering = static_cast<Rendering>(round % 3)};
+    if (round % 7 == 0) scene.selected = Thread{};
+    const Frame frame =
+        prepare_frame(without_marks(draw(examine(scene, prepare_volume(volume, "waves")), small)),
+                      small, round % 8 < 4 ? Sampling{} : best_sampling);
+    const auto painted = [&](int lanes) {
+      CpuPainter painter(lanes);
+      painter.load(frame);
+      const auto pixels = painter.paint(frame.whole());
+      return Image{small, {pixels.begin(), pixels.end()}};
+    };
+    const Image single = painted(1);
+    for (int lanes = 4; lanes <= widest_packet(); lanes *= 2)
+      CHECK(psnr(painted(lanes), single) > 50);
+  }
+}
+
 TEST_CASE("a gradient is the central difference of the filtered values, in every format") {
   Random random(21);
   for (const VoxelType type :
@@ -245,8 +275,8 @@ TEST_CASE("a gradient is the central difference of the filtered values, in every
             doctest::Approx(std::stod(loaded->reading(voxel))).epsilon(0.01));
       const glm::vec3 p(random.real(0, 9), random.real(0, 7), random.real(0, 8));
       for (int a = 0; a < 3; ++a)
-        CHECK(std::abs(field.differences(p)[a] - field.value(p + unit(a)) +
-                       field.value(p - unit(a))) < 1e-3F);
+        CHECK(std::abs(field.differences(p, true)[a] - field.value(p + unit(as_floats(a))) +
+                       field.value(p - unit(as_floats(a)))) < 1e-3F);
     }
   }
 }

@@ -17,45 +17,47 @@ struct Transfer {
   Table<glm::vec4> materials;  ///< Colour, and the opacity of one step.
   Table<float> depths;         ///< The optical depth of one step.
 
-  HOST_DEVICE float place(float value) const { return (value - threshold) * gain; }
-
-  HOST_DEVICE static int entry(float place) {
-    // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative.
-    return static_cast<int>(saturate(place) * (size - 1) + 0.5F);
+  template <class R>
+  HOST_DEVICE R place(R value) const {
+    return (value - threshold) * gain;
   }
 
-  HOST_DEVICE glm::vec4 material(float place, const std::byte* tables) const {
-#ifdef __CUDA_ARCH__
-    // GLM's vectors are not aligned, so the compiler would load each component apart.
-    const float4 m = __ldg(reinterpret_cast<const float4*>(materials.in(tables)) + entry(place));
-    return {m.x, m.y, m.z, m.w};
-#else
-    return materials.in(tables)[entry(place)];
-#endif
+  template <class R>
+  HOST_DEVICE Vec4<R> material(R place, const std::byte* tables) const {
+    return look_up(materials.in(tables), entry(place));
   }
 
-  HOST_DEVICE float depth(float place, const std::byte* tables) const {
-    return place > 0 ? depths.in(tables)[entry(place)] : 0;
+  template <class R>
+  HOST_DEVICE R depth(R place, const std::byte* tables) const {
+    return place > 0 ? look_up(depths.in(tables), entry(place)) : 0.0F;
+  }
+
+ private:
+  template <class R>
+  HOST_DEVICE static Integers<R> entry(R place) {
+    return truncated(saturate(place) * (size - 1) + 0.5F);
   }
 };
 
 /// 1 - exp(-depth), near enough.
-HOST_DEVICE inline float opacity_of(float depth) {
+template <class R>
+HOST_DEVICE R opacity_of(R depth) {
   return 1 - 1 / (1 + depth * (1 + depth * (0.5F + depth * 0.2F)));
 }
 
 /// Shade is lit by light that has bounced off the same colour, so it is richer, not muddy.
-HOST_DEVICE inline Colour dimming(Colour colour, float light) {
-  const Colour square = colour * colour;
-  return light + (0.2F - 0.2F * light) * square * square;
+template <class R>
+HOST_DEVICE Vec3<R> dimming(Vec3<R> colour, R light) {
+  const Vec3<R> square = colour * colour;
+  return square * square * (0.2F - 0.2F * light) + light;
 }
 
+template <class R>
 struct Lighting {
-  float diffuse = 1;
-  float gloss = 0;
+  R diffuse, gloss;
 
-  HOST_DEVICE Colour on(Colour colour) const {
-    const Colour lit = colour * dimming(colour, diffuse) + gloss;
+  HOST_DEVICE Vec3<R> on(Vec3<R> colour) const {
+    const Vec3<R> lit = colour * dimming(colour, diffuse) + gloss;
     return {saturate(lit.x), saturate(lit.y), saturate(lit.z)};
   }
 };
@@ -66,22 +68,26 @@ struct Lamp {
   glm::vec3 light{0}, halfway{0}, eye{0};
   glm::vec3 per_length{1};  ///< Turns differences between voxels into a gradient.
 
-  /// `definite` is 0 in a flat region, which has no direction to be lit by.
-  HOST_DEVICE Lighting shine(glm::vec3 normal, float definite = 1) const {
-    const float facing = dot(normal, eye);
-    const float key = saturate(dot(normal, light) * copysignf(0.8F, facing) + 0.2F);
-    float gloss = dot(normal, halfway);
-    for (int i = 0; i < 6; ++i) gloss *= gloss;
-    return {glm::mix(0.95F, 0.3F + 0.58F * key + 0.3F * fabsf(facing), definite),
-            0.3F * gloss * definite};
+  /// The differences across a cut that is square to this axis.
+  template <class R>
+  HOST_DEVICE static Vec3<R> cliff(R axis) {
+    return unit(axis) * 1e6F;
   }
 
   /// `differences` are central ones, of two voxels' length.
-  HOST_DEVICE Lighting shine_on_slope(glm::vec3 differences) const {
-    const glm::vec3 gradient = differences * per_length;
-    const float square = dot(gradient, gradient) + 1e-20F;
-    const float shrink = 1 / sqrtf(square);
-    return shine(gradient * shrink, saturate(square * shrink));
+  template <class R>
+  HOST_DEVICE Lighting<R> shine(Vec3<R> differences) const {
+    const Vec3<R> gradient = differences * per_length;
+    const R square = inner(gradient, gradient) + 1e-20F, shrink = inverse_root(square);
+    // It is 0 in a flat region, which has no direction to be lit by.
+    const R definite = saturate(square * shrink);
+    const R facing = inner(gradient, eye) * shrink;
+    const R key = saturate(inner(gradient, light) * with_sign(0.8F * shrink, facing) + 0.2F);
+    // Below this the power is too small to see, and soon too small for a CPU to work out quickly.
+    R gloss = greater(magnitude(inner(gradient, halfway) * shrink), 0.5F);
+    for (int i = 0; i < 6; ++i) gloss *= gloss;
+    return {blend(0.95F, 0.3F + 0.58F * key + 0.3F * magnitude(facing), definite),
+            0.3F * gloss * definite};
   }
 };
 
