@@ -5,6 +5,7 @@
 #include "scene/feeding.h"
 #include "scene/fields.h"
 #include "subject/explanation.h"
+#include "subject/subject.h"
 #include "tests/support/files.h"
 #include "tests/support/needs.h"
 #include "tests/support/random.h"

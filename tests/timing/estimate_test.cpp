@@ -30,7 +30,8 @@ struct ModelledRow {
 
   /// With 0 for `blocks`, all of them run.
   ModelledRow(const TimedRow& row, unsigned blocks) {
-    const Compiled& code = compiled(timing_file(row.at("file")), Mode::optimised);
+    const std::filesystem::path file = timing_file(row.at("file"));
+    const Compiled& code = compiled(file, Mode::optimised);
     const LaunchRequest request = launched(row);
     plan = {module_of(code), &find_kernel(code, row.at("kernel"))};
     plan.program = &plan.module->program(plan.kernel->symbol);
