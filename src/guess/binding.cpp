@@ -52,8 +52,12 @@ class DataBinder {
                                      return survey_with(way).scatter();
                                    });
     for (const Argument& argument : stated_) {
-      if (const auto number = numbers.find(argument.input.name); number != numbers.end())
-        binding_->suggested.push_back({argument.input, number->second});
+      const auto number = numbers.find(argument.input.name);
+      if (number == numbers.end()) continue;
+      // A size that the file gives is no guess, so a grid that falls short of it is a mistake.
+      binding_->suggested.push_back(
+          {argument.input, number->second,
+           may_be_data_size(argument.input) ? Origin::read : Origin::guessed});
     }
     Survey survey = survey_with(numbers);
     find_buffers(survey);

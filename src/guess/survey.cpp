@@ -48,12 +48,15 @@ double Survey::scatter() {
     const Sounding& found = one_[buffer.region];
     if (!found.touched()) continue;
     Size3 low(~std::uint64_t{0}), high(0);
-    for (const std::uint32_t place : found.places) {
+    const std::set<std::uint32_t> places(found.places.begin(), found.places.end());
+    for (const std::uint32_t place : places) {
       const Size3 point = unravel(place / buffer.input.element.size, size_);
       low = min(low, point);
       high = max(high, point);
     }
-    widest = std::max(widest, static_cast<double>(product(high - low + Size3(1))));
+    // A block that a wrong size leaves little to do has a small box too, so its work counts twice.
+    const auto count = static_cast<double>(places.size());
+    widest = std::max(widest, static_cast<double>(product(high - low + Size3(1))) / count / count);
   }
   return widest > 0 ? widest : HUGE_VAL;
 }

@@ -13,8 +13,8 @@ class Survey {
   /// The plan's buffers are at least as large as the data. Its grid is a first guess.
   Survey(const Plan& plan, Size3 size, Progress& progress);
 
-  /// How many points the box around one block's accesses holds. It is small only if the kernel has
-  /// been given each size for the axis that it means.
+  /// How large the box around one block's accesses is, for their number. It is small only if the
+  /// kernel has been given each size for the axis that it means.
   double scatter();
 
   /// What blocks along each axis of the grid do to a buffer.

@@ -82,7 +82,8 @@ Window window_at(Warp& warp, unsigned lane, std::uint64_t generic) {
   const auto found = block.memory.find(generic);
   if (!found) return {};
   const auto [index, start] = *found;
-  if (regions[index].space == Space::shared) return {};
+  // Threads and blocks have their own copies of those.
+  if (regions[index].space == Space::shared || regions[index].space == Space::local) return {};
   return {start, regions[index].size, block.memory.bytes(index).data(), index,
           regions[index].space};
 }

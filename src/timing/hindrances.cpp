@@ -90,6 +90,13 @@ double score_of(const Hindrance& hindrance, const std::vector<Span>& spans) {
   // Kernels in one stream mostly need each other's results.
   if (!unlike && hindrance.why == Why::stream_order)
     return 0.02 * std::min(earlier.duration(), later.duration());
+  // So do a kernel and the copies that bring its input and fetch its output.
+  const bool feeds =
+      unlike && (earlier.kind == Span::copy
+                     ? earlier.direction == timed::Direction::to_device
+                     : later.kind == Span::copy && later.direction == timed::Direction::to_host);
+  if (feeds && hindrance.why == Why::default_stream)
+    return 0.5 * std::min(earlier.duration(), later.duration());
   return std::min(earlier.duration(), later.duration()) *
          weights[static_cast<std::size_t>(hindrance.why)] * (needs_more ? 0.5 : 1) *
          (unlike ? 1.5 : 1);

@@ -81,7 +81,7 @@ TEST_SUITE("window") {
     CHECK(psnr(shown, as_the_window_exports({scratch / "twice.cu", "--step", "2"})) > 50);
 
     scratch.write("twice.cu", "__global__ void thrice(float* out) { out[threadIdx.x] = 3; }");
-    CHECK(app.title_becomes("thrice, grid 3x1x1"));
+    CHECK(app.title_becomes("thrice, grid 1x1x1, block 32x1x1"));
     CHECK(app.quit() == 0);
   }
 }

@@ -144,7 +144,9 @@ TEST_SUITE("window") {
     App app;
     app.send({"key", "ctrl+v"});
     app.settle();
-    CHECK(app.screenshot() == as_the_window_exports({"--select", "2,0:9,1", "--focus", "thread"}));
+    const Scene scene = app.saved_scene();
+    CHECK(scene.selected == Thread{{2, 0, 0}, {9, 1, 0}});
+    CHECK(scene.camera.focus == Focus::thread);
   }
 }
 

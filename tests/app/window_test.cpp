@@ -8,7 +8,7 @@ namespace {
 // Where things are in a window of 1280 x 720.
 constexpr int grid_x_row = 108, block_x_row = 220, block_y_row = 248, slider_start = 40,
               slider_end = 170, entry_column = 260;
-constexpr glm::ivec2 tab_3d{98, 44}, tab_mapping{435, 44}, powers_of_two{175, 192},
+constexpr glm::ivec2 tab_3d{98, 44}, tab_mapping{530, 44}, powers_of_two{175, 192},
     go_to_block{200, 594}, go_to_thread{200, 622};
 
 bool comes_to_show(const App& app, const Scene& scene, glm::ivec2 window = {1280, 720}) {

@@ -73,7 +73,7 @@ TEST_CASE("a scene carries no file that it may not read, or that its picture is 
   const Scratch home;
   const Scene own = scene_with_headers(home);
   const auto carries = [&](const Scene& scene) {
-    return mentions(scene_to_json(scene, home.path()), "define");
+    return mentions(scene_to_json(scene, home.path()), "#define");
   };
   REQUIRE(carries(own));
   CHECK_FALSE(carries(read_scene(home.write("s.json", R"({"dim3viz": 5, "source": "three.h"})"))));

@@ -44,7 +44,7 @@ TEST_CASE("a refused value leaves the scene as it was") {
     // Only the source can tell whether it has such a name.
     const bool in_source = field.name.starts_with("example") || field.name.ends_with("kernel") ||
                            field.name == "buffer" || field.name == "arrays" ||
-                           field.name == "variable";
+                           field.name == "variable" || field.name == "span";
     if (in_source || (typed != nullptr && typed->is_list && field.name != "callout")) continue;
     for (const char* text : {"nonsense", "", "nan", "1e999", "-1000"}) {
       const bool can_be_none =

@@ -194,9 +194,14 @@ TEST_CASE("trace gives the time of optimised code in either mode, and none after
 }
 
 TEST_CASE("placeholders for the modelled time work in any figure of a kernel") {
-  const FieldValues values{{"example", "transpose"},      {"kernel", "transpose_naive"},
-                           {"data", "512x512"},           {"block", "16,16"},
-                           {"rival", "transpose_padded"}, {"title", "{{modelled-speed-up}}"}};
+  const FieldValues values{{"view", "kernel"},
+                           {"example", "transpose"},
+                           {"kernel", "transpose_naive"},
+                           {"data", "512x512"},
+                           {"block", "16,16"},
+                           {"grid", "32,32"},
+                           {"rival", "transpose_padded"},
+                           {"title", "{{modelled-speed-up}}"}};
   const Subject subject = kernel_subject(values);
   CHECK(std::stod(filled_words(subject).title) > 1);
   CHECK(filled("{{modelled-gpu}}", subject) == "H100");

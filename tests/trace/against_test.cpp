@@ -32,7 +32,8 @@ KERNEL(skips_a_zero) { if (I > 0 && I < len) r[I] = k * p[I] + q[I]; }
 KERNEL(conflicts) {
   __shared__ float s[64 * 2];
   __shared__ double wide[64];
-  wide[threadIdx.x] = s[2 * threadIdx.x] = I < len ? q[I] : 0;
+  s[2 * threadIdx.x] = 0;
+  wide[threadIdx.x] = I < len ? q[I] : 0;
   if (I < len) r[I] = k * p[I] + wide[threadIdx.x];
 }
 __global__ void other_types(int* r) { *r = 1; }

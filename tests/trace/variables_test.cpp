@@ -137,7 +137,7 @@ TEST_CASE("variables have no value before they are set, nor outside their scope"
   CHECK(followed.after("once = 5", 2) == "out=out n=6 sum=105 j=1 i=11 once=not set");
   CHECK(followed.after("float square =") == "out=out n=7 sum=5 j=0 i=10 once=5 v*=10 square*=100");
   CHECK(followed.after("int total = 1") == "out=out n=5 i=3 sum=226 total*=1");
-  CHECK(followed.after("total += more") == "out=out n=5 i=3 sum=226 total*=7 total=total more=6");
+  CHECK(followed.after("total += more") == "out=out n=5 i=3 sum=226 total*=7 total*=total more*=6");
   CHECK(FollowedRun("forgetful", "").values("sum") == "undefined; undefined");
 }
 

@@ -19,7 +19,7 @@ std::string web_lesson(const Scratch& folder) {
                     {"code", hostile_words},
                     {"answer", "{{warps}} warps"},
                     {"scene",
-                     {{"grid", 2},
+                     {{"grid", 1},
                       {"block", "10,10"},
                       {"labels", "global-id"},
                       {"title", hostile_words},
@@ -53,7 +53,7 @@ bool shows_page(Browser& browser, int number) {
 
 void try_predicting(Browser& browser) {
   CHECK(browser.evaluate("document.title") == "</title>A & B");
-  CHECK(browser.text("#question") == "How many warps does (10, 10) take?");
+  CHECK(browser.text("#question") == "How many warps does (10, 10, 1) take?");
   CHECK(browser.text("#code") == hostile_words);
   CHECK(browser.evaluate("document.querySelectorAll('#figure text').length") == 0);
   browser.type("3");
@@ -95,11 +95,12 @@ void try_timeline(Browser& browser) {
   CHECK(browser.text("#read-out").starts_with("y[7] = 701"));
   browser.drag(browser.point_of("#time", {0.99, 0.5}), browser.point_of("#time", {0, 0.5}));
   CHECK(browser.text("#moment").starts_with("Step 0 of"));
-  CHECK_FALSE(mentions(browser.text("#figure"), "701"));
+  const char* shows_result = "[...document.querySelectorAll('#figure text')].some(e => e.textContent === '701')";
+  CHECK(browser.evaluate(shows_result) == false);
   browser.click("#play");
   CHECK(browser.text("#play") == "Pause");
   CHECK(browser.comes_true("document.getElementById('play').textContent === 'Play'"));
-  CHECK(mentions(browser.text("#figure"), "701"));
+  CHECK(browser.evaluate(shows_result) == true);
 }
 
 void try_turning(Browser& browser) {

@@ -1,10 +1,10 @@
 // Kernels as people write them for volumes and photos. Each of the first few gives every voxel the
 // value of the one before it in x, plus 1.
 
-#define PLACE(x, y, z)                           \
-  int x = blockIdx.x * blockDim.x + threadIdx.x; \
-  int y = blockIdx.y * blockDim.y + threadIdx.y; \
-  int z = blockIdx.z * blockDim.z + threadIdx.z
+#define PLACE(i, j, k)                           \
+  int i = blockIdx.x * blockDim.x + threadIdx.x; \
+  int j = blockIdx.y * blockDim.y + threadIdx.y; \
+  int k = blockIdx.z * blockDim.z + threadIdx.z
 
 __global__ void plain(const float* in, float* out, int nx, int ny, int nz) {
   PLACE(x, y, z);
