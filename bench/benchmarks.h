@@ -29,6 +29,9 @@ struct RayOptions {
 /// Our ray marcher against the usual one, and by the shape of its block.
 void benchmark_rays(const RayOptions& options);
 
+/// Our ray marcher on the CPU, for each width of vector, against VTK's.
+void benchmark_cpu_rays(const std::string& file);
+
 /// The 1920 x 1080 window while a stencil runs on the GPU for every frame, on a cube of this side.
 void benchmark_live(unsigned side);
 

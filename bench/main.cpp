@@ -6,7 +6,8 @@
 
 int main(int argc, char** argv) try {
   std::string volume, renderer = "cpu";
-  CLI::App app("Measures dim3viz. `frames`, `live`, `timeline` and `window` need a display.");
+  CLI::App app(
+      "Measures dim3viz. `cpu-rays`, `frames`, `live`, `timeline` and `window` need a display.");
   app.require_subcommand(1);
   app.fallthrough();
   app.add_option("--volume", volume, "The volume to time (default: the built-in orbital)");
@@ -15,6 +16,7 @@ int main(int argc, char** argv) try {
       ->add_option("--renderer", renderer, "Default: cpu");
   CLI::App& timeline = *app.add_subcommand("timeline", "The timeline view, with a million events");
   timeline.add_option("--renderer", renderer, "Default: cpu");
+  const CLI::App& cpu_rays = *app.add_subcommand("cpu-rays", "The CPU's ray marcher against VTK's");
   const CLI::App& load = *app.add_subcommand("load", "The time and memory of loading a volume");
   const CLI::App& traces = *app.add_subcommand("traces", "The same for a PyTorch trace");
   dim3viz::RayOptions options;
@@ -46,6 +48,8 @@ int main(int argc, char** argv) try {
     dim3viz::benchmark_frames(volume);
   } else if (rays) {
     dim3viz::benchmark_rays(options);
+  } else if (cpu_rays) {
+    dim3viz::benchmark_cpu_rays(volume);
   } else if (timeline) {
     dim3viz::benchmark_timeline(dim3viz::parse_render_path(renderer));
   } else if (load) {

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <random>
 
+#include "bench/bare.h"
 #include "bench/benchmarks.h"
 #include "bench/ray_timer.h"
 #include "raster/bands.h"
@@ -32,17 +33,6 @@ Subject fog() {
   subject.scene.volume.preset = Preset::fog;
   subject.scene.volume.window = {128, 256};
   return subject;
-}
-
-/// The volume alone, as the baseline draws it.
-Figure bare(Figure figure) {
-  std::erase_if(figure.items, [](const Figure::Item& item) {
-    return !std::holds_alternative<VolumePicture>(item.primitive);
-  });
-  VolumeLook& look = std::get<VolumePicture>(figure.items.at(0).primitive).look;
-  look.walls = false;
-  look.ruled = Dim3(0);
-  return figure;
 }
 
 /// Over the pixels of `region`, so that the page around the volume does not flatter it.

@@ -27,13 +27,11 @@ std::pair<RenderPath, std::size_t> LivePicture::kind() const {
   return {canvas_->choice().path, heaviest};
 }
 
-// On the CPU, a volume that can be made out at 20 frames a second beats a blur at 40.
-Milliseconds LivePicture::budget() const {
+// On the CPU, a sharp picture at 20 frames a second beats a blur at 40.
+Milliseconds LivePicture::budget(Sampling sampling) const {
   if (shares_frames_) return frame_budget / 4;
-  const bool volume = std::ranges::any_of(figure_.items, [](const Figure::Item& item) {
-    return std::holds_alternative<VolumePicture>(item.primitive);
-  });
-  return volume && canvas_->choice().path == RenderPath::cpu ? Milliseconds(40) : frame_budget;
+  return canvas_->choice().path == RenderPath::cpu && sampling != best_sampling ? Milliseconds(50)
+                                                                                : frame_budget;
 }
 
 void LivePicture::show(Figure figure, glm::ivec2 pixels) {
@@ -48,8 +46,9 @@ void LivePicture::paint_quickly() {
   Clock::time_point start;
   do {
     if (const auto known = time_per_sample_.find(kind()); known != time_per_sample_.end()) {
-      sampling_ = *std::find_if(ladder.begin(), ladder.end() - 1,
-                                [&](Sampling s) { return known->second * samples(s) <= budget(); });
+      sampling_ = *std::find_if(ladder.begin(), ladder.end() - 1, [&](Sampling s) {
+        return known->second * samples(s) <= budget(s);
+      });
     } else {
       sampling_ = {.coarse = canvas_->choice().path == RenderPath::cpu ? 3 : 1};
     }
@@ -72,7 +71,7 @@ void LivePicture::refine() {
   if (until_refining() != Milliseconds(0)) return;
   // What is slow enough to be coarse is slow to finish, so it is made sharp first.
   const Sampling next =
-      sampling_.coarse > 1 && budget() > frame_budget ? Sampling{} : best_sampling;
+      sampling_.coarse > 1 && budget({}) > frame_budget ? Sampling{} : best_sampling;
   if (!bands_) {
     canvas_->load(prepare_frame(figure_, pixels_, next));
     bands_.emplace(pixels_);

@@ -39,7 +39,7 @@ class LivePicture {
   void paint_quickly();
   double samples(Sampling sampling) const { return sampling.per_pixel() * pixels_.x * pixels_.y; }
   std::pair<RenderPath, std::size_t> kind() const;
-  Milliseconds budget() const;
+  Milliseconds budget(Sampling sampling) const;
 
   Canvas* canvas_;
   bool shares_frames_ = false;
