@@ -87,8 +87,14 @@ std::array<unsigned, packet_size> stored(Vector vector) {
   return lanes;
 }
 
-// These load each lane by itself, since AMD's processors take longer over a gathering instruction.
+// Most of these load each lane by itself, which is quicker than a gathering instruction.
 inline Bits look_up(const std::uint8_t* table, Bits index) {
+#if DIM3VIZ_LANES == 8
+  // The table starts at a whole word, so the last word lies in its last page.
+  const auto words = std::bit_cast<Bits>(_mm256_i32gather_epi32(
+      reinterpret_cast<const int*>(table), std::bit_cast<__m256i>(index >> 2U), 4));
+  return words >> (index << 3U & 31U) & 255U;
+#else
   const auto at = stored(index);
   std::array<unsigned, packet_size> found;
   for (int lane = 0; lane < packet_size; ++lane) {
@@ -96,6 +102,7 @@ inline Bits look_up(const std::uint8_t* table, Bits index) {
     asm("" : "+m"(found[lane]));
   }
   return std::bit_cast<Bits>(found);
+#endif
 }
 
 inline Floats look_up(const float* table, Ints index) {

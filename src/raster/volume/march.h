@@ -24,7 +24,7 @@ class Leaper {
     const Dim3 stride = map_->stride;
     const unsigned start = map_->start - bits_of(rounder) * (stride.x + stride.y + stride.z);
     Mask<R> arrived{};
-    for (int leap = 0; leap < most_leaps && some(leaping); ++leap) {
+    for (int leap = 0; leap < most_leaps && goes_on(leaping); ++leap) {
       const Vec3<R> brick = (start_ + step_ * step) + rounder;
       const auto index = start + bits_of(brick.x) * stride.x + bits_of(brick.y) * stride.y +
                          bits_of(brick.z) * stride.z;
@@ -32,7 +32,7 @@ class Leaper {
       const auto side = look_up(map_->cubes, index < map_->last ? index : map_->last);
       arrived = arrived || (leaping && side == 0);
       leaping = leaping && side != 0;
-      if (!some(leaping)) break;
+      if (!goes_on(leaping)) break;
       const R less_rounder = from_bits(bits_of(-rounder) - side);
       const R exit = smallest((brick + less_rounder) * inverse_ + before_);
       step = leaping ? greater((exit + rounder) - rounder, step + 1) : step;
@@ -46,6 +46,11 @@ class Leaper {
   static constexpr float rounder = 0x1.8p23F;
   // The CPU can make new packets of the rays that still leap. A GPU cannot make new warps.
   static constexpr int most_leaps = std::is_same_v<R, float> ? 6 : 2;
+
+  /// Without a branch, the CPU starts on the next packet while this one waits for its loads.
+  HOST_DEVICE static bool goes_on(Mask<R> leaping) {
+    return !std::is_same_v<R, float> || some(leaping);
+  }
 
   const ClearanceMap* map_;
   glm::vec3 step_, inverse_;
