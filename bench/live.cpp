@@ -56,7 +56,7 @@ double run_until(Application& app, const std::function<bool(const LiveReadings&)
 /// `drag` changes the scene before each frame.
 void time_frames(Application& app, const std::string& name, double delay,
                  const std::function<void(Scene&, unsigned)>& drag) {
-  constexpr unsigned frames = 240;
+  constexpr unsigned frames = 120;
   std::vector<double> times;
   unsigned steps = 0;
   double samples = 0;
@@ -122,6 +122,10 @@ void benchmark_live(unsigned side) {
 
   Application app(examine(welcome_scene()), {.size = glm::ivec2(1920, 1080)}, RenderPath::interop);
   glfwSwapInterval(0);
+  const auto start = Clock::now();
+  for (int frame = 0; frame < 30; ++frame) app.frame();
+  fmt::print("A frame in which nothing changes takes {:.1f} ms on this display.\n",
+             Milliseconds(Clock::now() - start).count() / 30);
   app.desk().session.workspace.open(scene);
   const double first = run_until(app, [](const LiveReadings& live) { return live.is_ahead; });
   fmt::print(
@@ -137,7 +141,7 @@ void benchmark_live(unsigned side) {
     time_frames(app, join(block, 3, " x "), delay, [](Scene&, unsigned) {});
   }
   time_frames(app, "x dragged from 1 to 60, by 4 x 2", 0,
-              [](Scene& dragged, unsigned frame) { dragged.launch.block = {1 + frame / 4, 4, 2}; });
+              [](Scene& dragged, unsigned frame) { dragged.launch.block = {1 + frame / 2, 4, 2}; });
   fmt::print("\n{} shapes were timed.\n", app.subject().live->shapes.size());
   time_recovery(app);
 }

@@ -37,6 +37,7 @@ int main(int argc, char** argv) try {
   std::string job;
   CLI::App& child = *app.add_subcommand(dim3viz::live_child_command)->group("");
   child.add_option("FOLDER", job)->required();
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
   CLI11_PARSE(app, argc, argv);
   if (child) {
     dim3viz::serve_live_run(job);

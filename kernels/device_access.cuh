@@ -23,6 +23,17 @@ struct Textures : DeviceResources {
   }
 };
 
+/// Filtering the texels' differences gives the differences of the filtered values, in one fetch.
+struct SlopedTextures : Textures {
+  static constexpr bool has_slopes = true;
+
+  __device__ glm::vec3 differences(glm::vec3 position, bool /*wanted*/) const {
+    const glm::vec3 p = position * texels_per_voxel;
+    const auto found = tex3D<float4>(slopes, p.x, p.y, p.z);
+    return {found.x, found.y, found.z};
+  }
+};
+
 struct Surface : SurfaceTarget {
   // Surfaces take x in bytes.
   __device__ Pixel load(glm::ivec2 p) const {

@@ -1,3 +1,5 @@
+#include <cuda_fp16.h>
+
 #include "kernels/device_access.cuh"
 
 namespace dim3viz {
@@ -22,10 +24,21 @@ __global__ void paint_pass(const S shader, Textures resources, Surface target, R
   }
 }
 
-template <class S, int most_threads = largest_block, int least_blocks = 1>
+__global__ void find_slopes(Textures volume, Dim3 size, cudaSurfaceObject_t slopes) {
+  const Dim3 texel(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y, blockIdx.z);
+  if (texel.x >= size.x) return;
+  const glm::vec3 slope =
+      volume.differences((glm::vec3(texel) + 0.5F) / volume.texels_per_voxel, true);
+  const auto half = [](float value) { return __half_as_ushort(__float2half(value)); };
+  const glm::ivec3 at(texel);
+  surf3Dwrite(make_ushort4(half(slope.x), half(slope.y), half(slope.z), 0), slopes, at.x * 8, at.y,
+              at.z);
+}
+
+template <class S, class Field = Textures, int most_threads = largest_block, int least_blocks = 1>
 __global__ void __launch_bounds__(most_threads, least_blocks)
-    paint_volume(const S shader, const Textures resources, Surface target, Region region,
-                 Region area, Sampling sampling) {
+    paint_volume(const __grid_constant__ S shader, const __grid_constant__ Field resources,
+                 Surface target, Region region, Region area, Sampling sampling) {
   // Blocks start in order, and the longest rays are in the middle. Were they last, the GPU would
   // stand nearly idle while they finished.
   const int outward = static_cast<int>(blockIdx.y + 1) / 2 * (blockIdx.y % 2 == 0 ? -1 : 1);
@@ -62,9 +75,12 @@ cudaError_t launch_pass(const Pass& pass, const Region& region, const DeviceReso
       [&]<class S>(S shader) {
         if constexpr (std::is_base_of_v<RayCaster, S>)
           shader.overlay.look.owners.takers = resources.takers;
-        const auto launch = [&](auto kernel, const Region& area, dim3 block) {
-          kernel<<<grid_over(area, block), block, 0, stream>>>(
-              shader, Textures{resources}, Surface{target}, region, area, pass.sampling);
+        const auto launch = [&]<class Field, class... Others>(void (*kernel)(S, Field, Others...),
+                                                              const Region& area, dim3 block) {
+          Field field;
+          static_cast<DeviceResources&>(field) = resources;
+          kernel<<<grid_over(area, block), block, 0, stream>>>(shader, field, Surface{target},
+                                                               region, area, pass.sampling);
         };
         const Region area = patches(region, pass.sampling);
         if constexpr (std::is_same_v<S, StepsShader>) {
@@ -75,17 +91,28 @@ cudaError_t launch_pass(const Pass& pass, const Region& region, const DeviceReso
                  dim3(block.x, block.y));
         } else if constexpr (std::is_base_of_v<RayCaster, S>) {
           const glm::uvec2 block = shader.overlay.look.ray_block;
-          auto kernel = paint_volume<S>;
           if constexpr (std::is_same_v<S, QuickVolumeShader>) {
             // With room for 80 registers rather than 64, nothing spills: that saves a tenth.
-            if (block.x * block.y <= 256) kernel = paint_volume<S, 256, 3>;
+            if (block.x * block.y <= 256) {
+              return resources.slopes != 0
+                         ? launch(paint_volume<S, SlopedTextures, 256, 3>, area, {block.x, block.y})
+                         : launch(paint_volume<S, Textures, 256, 3>, area, {block.x, block.y});
+            }
           }
-          launch(kernel, area, {block.x, block.y});
+          launch(paint_volume<S>, area, {block.x, block.y});
         } else {
           launch(paint_pass<S>, area, tile);
         }
       },
       pass.shader);
+  return cudaGetLastError();
+}
+
+cudaError_t launch_slopes(const DeviceResources& volume, Dim3 size, cudaSurfaceObject_t slopes,
+                          cudaStream_t stream) {
+  constexpr unsigned block = 128;
+  find_slopes<<<dim3(ceil_div(size.x, block), size.y, size.z), block, 0, stream>>>(Textures{volume},
+                                                                                   size, slopes);
   return cudaGetLastError();
 }
 

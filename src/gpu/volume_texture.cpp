@@ -12,6 +12,8 @@ namespace {
 /// In ranges of the volume. No value is drawn as further off, so that no gradient overflows.
 constexpr float furthest_fraction = 1e6;
 
+constexpr std::size_t slope_bytes = 8, most_with_slopes = std::size_t{1} << 30U;
+
 struct Pitched {
   DeviceMemory owner;
   cudaPitchedPtr pointer{};
@@ -59,6 +61,19 @@ void upload(const Texels& voxels, cudaArray_t array, cudaStream_t stream) {
 
 bool is_whole(Texel type) { return type == Texel::unorm8 || type == Texel::unorm16; }
 
+TextureObject filtered(cudaArray_t array, bool whole) {
+  const cudaResourceDesc resource = describe_array(array);
+  cudaTextureDesc reading{};
+  std::ranges::fill(reading.addressMode, cudaAddressModeClamp);
+  reading.filterMode = cudaFilterModeLinear;
+  // Only what is read as a float can be filtered.
+  reading.readMode = whole ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
+  TextureObject texture;
+  check_cuda(cudaCreateTextureObject(texture.out(), &resource, &reading, nullptr),
+             "cudaCreateTextureObject");
+  return texture;
+}
+
 }  // namespace
 
 unsigned downsampling_to_fit(const Texels& texels, std::size_t room) {
@@ -87,14 +102,22 @@ VolumeTexture::VolumeTexture(std::shared_ptr<const Voxels> voxels, std::size_t r
              "cudaMalloc3DArray");
   upload(drawn(), array_.get(), stream);
 
-  const cudaResourceDesc resource = describe_array(array_.get());
-  cudaTextureDesc reading{};
-  std::ranges::fill(reading.addressMode, cudaAddressModeClamp);
-  reading.filterMode = cudaFilterModeLinear;
-  // Only what is read as a float can be filtered.
-  reading.readMode = whole ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
-  check_cuda(cudaCreateTextureObject(texture_.out(), &resource, &reading, nullptr),
-             "cudaCreateTextureObject");
+  texture_ = filtered(array_.get(), whole);
+  if (product(size) * (slope_bytes + size_of(drawn().type)) <= std::min(room / 2, most_with_slopes))
+    add_slopes(stream);
+}
+
+void VolumeTexture::add_slopes(cudaStream_t stream) {
+  const Dim3 size = drawn().size;
+  const cudaChannelFormatDesc format{16, 16, 16, 16, cudaChannelFormatKindFloat};
+  check_cuda(cudaMalloc3DArray(slope_array_.out(), &format, {size.x, size.y, size.z},
+                               cudaArraySurfaceLoadStore),
+             "cudaMalloc3DArray");
+  const SurfaceObject surface = surface_of(slope_array_.get());
+  check_cuda(launch_slopes(resources(std::nullopt, stream), size, surface.get(), stream),
+             "launching a kernel");
+  check_cuda(cudaStreamSynchronize(stream), "finding the volume's gradients");
+  slopes_ = filtered(slope_array_.get(), false);
 }
 
 std::string VolumeTexture::notice() const {
@@ -108,7 +131,13 @@ std::string VolumeTexture::notice() const {
 void VolumeTexture::refresh(const DeviceVoxels& from, cudaStream_t stream) {
   if (drawn().type != Texel::single)
     throw std::runtime_error("the GPU has too little free memory to draw all of the volume");
-  if (surface_.get() == 0) surface_ = surface_of(array_.get());
+  if (surface_.get() == 0) {
+    surface_ = surface_of(array_.get());
+    // Finding them again for each frame would take longer than they save.
+    check_cuda(cudaStreamSynchronize(stream), "drawing the volume");
+    slopes_ = {};
+    slope_array_ = {};
+  }
   const float scale = source_->scale, offset = source_->offset;
   const auto texel_of = [&](float fraction) { return (fraction - offset) / scale; };
   check_cuda(launch_texels(from, source_->size, texel_of(-furthest_fraction),
@@ -121,6 +150,7 @@ DeviceResources VolumeTexture::resources(const std::optional<Sight>& sight, cuda
   const Texel type = drawn().type;
   const float top = type == Texel::unorm8 ? 255 : 65535;  // It reads as 1.
   DeviceResources found{.voxels = texture_.get(),
+                        .slopes = slopes_.get(),
                         .scale = drawn().scale * (is_whole(type) ? top : 1),
                         .offset = drawn().offset,
                         .texels_per_voxel = 1 / static_cast<float>(factor_)};

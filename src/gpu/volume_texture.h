@@ -31,12 +31,13 @@ class VolumeTexture {
 
  private:
   const Voxels& drawn() const { return reduced_ ? *reduced_ : *source_; }
+  void add_slopes(cudaStream_t stream);
 
   std::shared_ptr<const Voxels> source_;
   unsigned factor_;
   std::unique_ptr<const Voxels> reduced_;
-  Array array_;
-  TextureObject texture_;
+  Array array_, slope_array_;
+  TextureObject texture_, slopes_;
   SurfaceObject surface_;
   DeviceBricks bricks_;
 };

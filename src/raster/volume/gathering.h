@@ -119,6 +119,10 @@ struct QuickGatherer : Gatherer<R, Field> {
                          wanted < sum.w ? batch.first + steps_to_gather(wanted, weights) : middle,
                          batch.first < 0);
     }
+    if constexpr (Sloped<Field>) {
+      this->lay(sum, lighting_of_all(batch.first, weights * (1 / sum.w)));
+      return;
+    }
     const Vec4<R> v = batch.values;
     const Mask<R> smooth =
         greater(largest(v), v.w) - lesser(smallest(v), v.w) < this->transfer.smooth;
@@ -129,6 +133,25 @@ struct QuickGatherer : Gatherer<R, Field> {
     this->lay(choose<R>(shows, sum, Vec4<R>(R{})),
               mean_lighting(alone ? middle : batch.first, shows ? (alone ? 1 : strong) : 0,
                             {alone ? 1.0F : weights.x, weights.y, weights.z, weights.w}));
+  }
+
+  /// Where a gradient is one fetch, it is quickest to send all four together.
+  HOST_DEVICE Lighting<R> lighting_of_all(R first, Vec4<R> shares) const {
+    const auto differences = [&](R step, R share) {
+      return share > 0 ? this->field.differences(this->position(step), true) : Vec3<R>(R{});
+    };
+    std::array found{differences(first, shares.x), differences(first + 1, shares.y),
+                     differences(first + 2, shares.z), differences(first + 3, shares.w)};
+    if (this->on_cut(first)) {
+      for (int i = 0; i < batch_size; ++i)
+        found[i] = this->on_cut(first + as_floats(i)) ? Lamp::cliff(this->span.face) : found[i];
+    }
+    Lighting<R> mean{};
+    for (int i = 0; i < batch_size; ++i) {
+      const Lighting<R> lit = this->lamp.shine(found[i]);
+      mean = {mean.diffuse + lit.diffuse * shares[i], mean.gloss + lit.gloss * shares[i]};
+    }
+    return mean;
   }
 
   /// Of the samples whose bits are set. Each lane goes straight to its next one, so that the lanes

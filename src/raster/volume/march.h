@@ -6,6 +6,10 @@
 
 namespace dim3viz {
 
+/// A field that has its gradients ready, and so can light every sample.
+template <class Field>
+concept Sloped = Field::has_slopes;
+
 /// Leaps over clear bricks. This is the hottest loop, and a GPU rounds and converts at an eighth of
 /// the rate at which it adds. So it rounds by adding a number so large that no fraction is left.
 template <class R>
@@ -45,7 +49,7 @@ class Leaper {
  private:
   static constexpr float rounder = 0x1.8p23F;
   // The CPU can make new packets of the rays that still leap. A GPU cannot make new warps.
-  static constexpr int most_leaps = std::is_same_v<R, float> ? 6 : 2;
+  static constexpr int most_leaps = std::is_same_v<R, float> ? 4 : 2;
 
   /// Without a branch, the CPU starts on the next packet while this one waits for its loads.
   HOST_DEVICE static bool goes_on(Mask<R> leaping) {
@@ -82,12 +86,17 @@ struct Walk {
 
   HOST_DEVICE Mask<R> goes_on() const { return step < end; }
 
-  /// Says whether it has come to a batch that must be sampled.
+  /// Says whether it has come to a batch that must be sampled. Where a batch's samples share their
+  /// light, batches must stay `in_place`, or leaping would change the picture.
+  template <bool in_place = true>
   HOST_DEVICE Mask<R> leap(Mask<R> leaping, const Leaper<R>& leaper) {
     const Mask<R> landed = leaper.advance(leaping, step, end, taken);
     before = leaping ? not_taken : before;
-    // Batches keep their places, so that leaping changes nothing.
-    step = landed ? floored(step * 0.25F + 0.5F) * 4 - 2 : step;
+    if constexpr (in_place) {
+      step = landed ? floored(step * 0.25F + 0.5F) * 4 - 2 : step;
+    } else {
+      step = landed && step < 2 ? -2.0F : step;
+    }
     return landed;
   }
 
@@ -122,7 +131,7 @@ HOST_DEVICE float march(const Rays& rays, const RaySpan<float>& span, float thre
   Walk<float> walk = walk_along(rays, span, field.clearance);
   // With a `break` or a `continue` here, a warp's lanes do not come back together for the batch.
   while (walk.goes_on()) {
-    if (walk.before > threshold || walk.leap(true, leaper)) {
+    if (walk.before > threshold || walk.leap<!Sloped<Field>>(true, leaper)) {
       const Batch<float> batch = walk.sample(rays, span, field);
       if (batch.matters(threshold)) gather.add(batch);
       walk.step = gather.done() ? walk.end : walk.step;
