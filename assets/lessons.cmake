@@ -1,6 +1,7 @@
 # Defines `lessons` of lessons.h. This is the order of the picker.
 set(lessons first-program dim3 warps saxpy unified-memory assert coalescing pitch memory-spaces atomics
-  occupancy latency transpose matmul stencil reduction scan histogram sparse rays streams pinned-memory
+  occupancy latency transpose matmul stencil reduction scan histogram sparse rays
+  swizzles ladder attention streams pinned-memory
   graphs pytorch-trace interop)
 
 if(NOT has_runtime)

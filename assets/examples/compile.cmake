@@ -25,9 +25,14 @@ function(run_nvcc)
   set(printed "${printed}" PARENT_SCOPE)
 endfunction()
 
-# For the oldest GPUs that the toolkit supports, so that all can run it.
+# For the oldest GPUs that can run it. Asynchronous copies came with sm_80.
+set(oldest 75)
+if(source MATCHES "<cuda_pipeline.h>")
+  set(oldest 80)
+endif()
+
 function(make_ptx mode flag)
-  run_nvcc(-ptx ${language_flags} -arch=compute_75 ${flag} -Xcicc --orig_src_file_name,${name}.cu
+  run_nvcc(-ptx ${language_flags} -arch=compute_${oldest} ${flag} -Xcicc --orig_src_file_name,${name}.cu
     -o ${stem}.${mode}.ptx ${stem}.cu)
   file(READ ${stem}.${mode}.ptx text)
   string(REGEX REPLACE "(\\.file[ \t]+[0-9]+ \")/*${name}\\.cu\"" "\\1${name}.cu\"" text "${text}")
@@ -38,8 +43,8 @@ make_ptx(written -G)
 make_ptx(optimised -lineinfo)
 
 run_nvcc(--list-gpu-code)
-string(REGEX MATCHALL "sm_(75|80|86|87|89|90|100|120)" gpus "${printed}")
-list(TRANSFORM gpus REPLACE "sm_(.*)" "-gencode=arch=compute_75,code=sm_\\1")
+string(REGEX MATCHALL "sm_(${oldest}|80|86|87|89|90|100|120)" gpus "${printed}")
+list(TRANSFORM gpus REPLACE "sm_(.*)" "-gencode=arch=compute_${oldest},code=sm_\\1")
 run_nvcc(-fatbin ${gpus} -Xptxas -v -o ${stem}.fatbin ${stem}.optimised.ptx)
 string(REGEX MATCHALL "[^\n]*(Compiling entry|: Used )[^\n]*\n" lines "${printed}")
 string(JOIN "" resources ${lines})

@@ -9,6 +9,7 @@
 #include "base/numbers.h"
 #include "base/text.h"
 #include "guess/images.h"
+#include "guess/tensor_maps.h"
 #include "launch/notation.h"
 #include "trace/declared_shapes.h"
 #include "trace/values.h"
@@ -208,6 +209,9 @@ DeviceState load_arguments(const Plan& plan, Progress& progress) {
     const Input& input = argument.input;
     if (argument.origin == Origin::recorded) {
       note_real_pointer(state, argument);
+    } else if (input.is_tensor_map()) {
+      load_tensor_map(state, argument, room_of(input),
+                      [&](const Argument& plain) { load_buffer(state, plain, progress); });
     } else if (input.image) {
       load_image(state, argument,
                  [&](const Argument& plain) { load_buffer(state, plain, progress); });

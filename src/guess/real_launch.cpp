@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "guess/integer_roles.h"
+#include "guess/tensor_maps.h"
 #include "launch/notation.h"
 #include "ptx/inputs.h"
 #include "trace/values.h"
@@ -144,6 +145,15 @@ class RealArguments {
 
   std::optional<Target> target_of(const ptx::Input& input) const {
     const std::uint64_t address = address_of(input);
+    if (input.is_tensor_map()) {
+      const auto map = sim::TensorMap::in(bytes_of(input));
+      const auto found = memory_.find(address);
+      if (!map || !found) return std::nullopt;
+      return Target{{.region = found->region, .start = address - found->start},
+                    element_of(*map),
+                    shape_of_rows(memory_.bytes(found->region).size(), map->type().size,
+                                  map->strides[0], map->axes > 2 ? map->sizes[1] : 0)};
+    }
     if (input.image) {
       const auto found = memory_.images.find(address);
       if (found == memory_.images.end()) return std::nullopt;

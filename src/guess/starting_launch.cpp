@@ -52,7 +52,7 @@ std::vector<Dim3> blocks_suiting(const ptx::Kernel& kernel) {
 }
 
 Launch one_block(const sim::Program& program, Dim3 block) {
-  Launch launch{.block = block};
+  Launch launch{.grid = max(program.kernels.at(0).cluster, 1U), .block = block};
   if (program.uses_dynamic_shared) launch.shared = 16 * launch.threads_per_block();
   return launch;
 }
@@ -92,8 +92,11 @@ unsigned shared_that_suits(const std::shared_ptr<const sim::Module>& module,
                            const ptx::Kernel& kernel, const Launch& launch,
                            const std::vector<std::string>& arguments, Progress& progress) {
   const unsigned usual = 16 * std::clamp(launch.threads_per_block(), 1U, 1024U);
-  LaunchRequest request{{.launch = {.block = launch.block}, .budget = fitting_budget}, arguments};
+  LaunchRequest request{
+      {.launch = {.block = launch.block, .cluster = launch.cluster}, .budget = fitting_budget},
+      arguments};
   try {
+    request.launch.grid = module->program(kernel.symbol).kernels.at(0).cluster_in(launch);
     const std::uint64_t limit = request.arch.shared_per_block(),
                         room =
                             limit - std::min(module->program(kernel.symbol).static_shared, limit);

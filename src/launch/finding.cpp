@@ -25,6 +25,10 @@ std::string_view name_of(Code code) {
       return "shared-memory";
     case Code::shared_opt_in:
       return "shared-opt-in";
+    case Code::cluster_size:
+      return "cluster-size";
+    case Code::missing_fence:
+      return "missing-fence";
     case Code::uncovered:
       return "uncovered";
     case Code::index_overflow:

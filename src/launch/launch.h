@@ -15,6 +15,7 @@ struct Launch {
   unsigned shared = 0;  ///< Bytes of dynamic shared memory.
   unsigned regs = 0;    ///< Registers per thread; 0 if not stated.
   bool opt_in = false;  ///< The kernel has raised its limit of dynamic shared memory.
+  Dim3 cluster{1};      ///< Blocks in a cluster, unless the kernel declares that itself.
 
   Count blocks() const { return product(grid); }
   unsigned threads_per_block() const { return block.x * block.y * block.z; }

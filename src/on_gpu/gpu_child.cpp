@@ -71,8 +71,14 @@ cudaError_t time_launch(cudaKernel_t kernel, const Json& launch,
   const auto triple = [&](const char* key) {
     return dim3(launch[key][0], launch[key][1], launch[key][2]);
   };
-  const dim3 grid = triple("grid"), block = triple("block");
-  const std::size_t shared = launch.at("shared");
+  const dim3 cluster = triple("cluster");
+  std::array<cudaLaunchAttribute, 2> attributes{
+      {{.id = cudaLaunchAttributeCooperative}, {.id = cudaLaunchAttributeClusterDimension}}};
+  attributes[0].val.cooperative = launch.at("cooperative").get<bool>() ? 1 : 0;
+  attributes[1].val.clusterDim = {cluster.x, cluster.y, cluster.z};
+  const cudaLaunchConfig_t configuration{
+      triple("grid"), triple("block"),   launch.at("shared"),
+      nullptr,        attributes.data(), cluster.x * cluster.y * cluster.z > 1 ? 2U : 1U};
   std::vector<void*> arguments;
   arguments.reserve(parameters.size());
   for (std::string& parameter : parameters) arguments.push_back(parameter.data());
@@ -81,10 +87,7 @@ cudaError_t time_launch(cudaKernel_t kernel, const Json& launch,
   check_cuda(cudaEventCreate(start.out()), "cudaEventCreate");
   check_cuda(cudaEventCreate(end.out()), "cudaEventCreate");
   cudaEventRecord(start.get());
-  cudaError_t status =
-      launch.at("cooperative").get<bool>()
-          ? cudaLaunchCooperativeKernel(kernel, grid, block, arguments.data(), shared, nullptr)
-          : cudaLaunchKernel(kernel, grid, block, arguments.data(), shared, nullptr);
+  cudaError_t status = cudaLaunchKernelExC(&configuration, kernel, arguments.data());
   cudaEventRecord(end.get());
   if (status == cudaSuccess) status = cudaDeviceSynchronize();
   return status == cudaSuccess ? cudaEventElapsedTime(&milliseconds, start.get(), end.get())

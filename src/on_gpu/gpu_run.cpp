@@ -55,6 +55,7 @@ Json describe_launch(const fs::path& folder, std::size_t number, const KernelPas
   Json job{{"kernel", pass.kernel->symbol},
            {"grid", {launch.grid.x, launch.grid.y, launch.grid.z}},
            {"block", {launch.block.x, launch.block.y, launch.block.z}},
+           {"cluster", {launch.cluster.x, launch.cluster.y, launch.cluster.z}},
            {"shared", launch.shared},
            {"cooperative", pass.trace.cooperative},
            {"parameters", Json::array()},
@@ -71,6 +72,10 @@ Json describe_launch(const fs::path& folder, std::size_t number, const KernelPas
       entry["file"] = send(std::to_string(region), bytes);
     if (input.kind == ptx::Input::variable)
       entry["symbol"] = pass.module->code().variables[input.index].name;
+    if (input.is_tensor_map())
+      throw std::invalid_argument(
+          "A kernel that takes a tensor map needs its host code to run on a GPU. Use `dim3viz run "
+          "--on-gpu`.");
     if (input.image)
       entry["image"] =
           describe_image(memory.images.at(sim::address::of_region(region)), *input.image);

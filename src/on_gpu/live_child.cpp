@@ -30,7 +30,7 @@ LiveChild::~LiveChild() = default;
 
 double LiveChild::ask(const LiveRequest& request, Progress& progress) {
   nlohmann::json object{{"first", request.is_first}, {"offsets", request.offsets}};
-  for (const auto& [grid, block, shared, regs, opt_in] : request.launches)
+  for (const auto& [grid, block, shared, regs, opt_in, cluster] : request.launches)
     object["launches"].push_back({grid.x, grid.y, grid.z, block.x, block.y, block.z, shared});
   const std::string line = object.dump() + "\n";
   {

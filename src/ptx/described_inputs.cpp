@@ -26,6 +26,10 @@ class Describer {
       input.read_only = is_constant(entry.type);
       describe(input, entry.type);
       input.count = 1;
+    } else if (entry.name == "CUtensorMap_st") {
+      input.kind = Input::buffer;
+      input.element = {"float", 4, {{0, f32}}};
+      input.image = {Input::Image::tensor_map};
     } else if (entry.tag == DebugEntry::array && holds_pointer(type, depth) &&
                length(entry) <= most_fields) {
       const std::uint64_t stride = size_of(entry.type);

@@ -65,10 +65,13 @@ void FunctionReader::read_tuning() {
   while (tokens_.peek().starts_with('.')) {
     const std::string_view directive = tokens_.next();
     if (directive == ".pragma") tokens_.skip_past(";");
-    std::uint64_t product = 1;
+    std::array<unsigned, 3> sizes{1, 1, 1};
+    std::size_t axis = 0;
     for (bool more = tokens_.at_number(); more; more = tokens_.accept(","))
-      product *= tokens_.count(1U << 20U);
-    if (directive == ".maxntid" || directive == ".reqntid") function_.most_threads = product;
+      sizes[axis++ % 3] = static_cast<unsigned>(tokens_.count(1U << 20U));
+    if (directive == ".maxntid" || directive == ".reqntid")
+      function_.most_threads = std::uint64_t{sizes[0]} * sizes[1] * sizes[2];
+    if (directive == ".reqnctapercluster") function_.cluster = sizes;
   }
 }
 

@@ -91,6 +91,7 @@ Input shared_input(const Variable& variable, const Entries& entries, const Debug
 }  // namespace
 
 std::string Input::type_name() const {
+  if (is_tensor_map()) return "CUtensorMap";
   if (image) {
     return fmt::format("{}{}D<{}>", image->kind == Image::surface ? "surface" : "texture",
                        image->dimensions, element.name);

@@ -22,9 +22,10 @@ struct Element {
 struct Input {
   enum Kind : std::uint8_t { value, buffer, variable };
 
-  /// How the kernel uses a texture or surface object.
+  /// How the kernel uses a texture, a surface or a tensor map.
   struct Image {
-    enum Kind : std::uint8_t { texture, table, surface };  ///< A table is for `tex1Dfetch`.
+    /// A table is for `tex1Dfetch`.
+    enum Kind : std::uint8_t { texture, table, surface, tensor_map };
 
     Kind kind = texture;
     int dimensions = 1;
@@ -39,6 +40,8 @@ struct Input {
   std::uint64_t offset = 0;            ///< Within the parameter.
   std::vector<std::uint64_t> extents;  ///< Of an array, as declared: {16, 17} for `[16][17]`.
   std::optional<Image> image;          ///< For a buffer that is one.
+
+  bool is_tensor_map() const { return image && image->kind == Image::tensor_map; }
 
   /// "const float*", "int[8]"
   std::string type_name() const;

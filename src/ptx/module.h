@@ -3,6 +3,7 @@
 // A PTX file as it was written, with the names inside each function resolved. What an instruction
 // means is not known here.
 
+#include <array>
 #include <map>
 #include <memory>
 #include <string>
@@ -70,7 +71,8 @@ struct Function {
   std::vector<Instruction> body;
   std::vector<std::vector<Operand>> branch_tables;  ///< For `brx`, which names one by its index.
   std::uint64_t most_threads = 0;                   ///< From `__launch_bounds__`; 0 if not stated.
-  std::shared_ptr<const SourceVariables> named;     ///< Null if `-G` has not named any.
+  std::array<unsigned, 3> cluster{};             ///< From `__cluster_dims__`; zeros if not stated.
+  std::shared_ptr<const SourceVariables> named;  ///< Null if `-G` has not named any.
 };
 
 struct Module {

@@ -44,6 +44,8 @@ class Writer {
     (put(values), ...);
   }
 
+  static constexpr bool has_clusters = true;
+
   std::string bytes;
 
  private:
@@ -115,6 +117,8 @@ class Reader {
   }
 
   std::string_view rest() const { return rest_; }
+
+  bool has_clusters = true;  ///< The launches of version 1 had none.
 
  private:
   std::uint64_t get_number(std::uint64_t most);

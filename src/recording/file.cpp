@@ -113,6 +113,7 @@ Recording decode_recording(std::string_view bytes) try {
   std::string description = recorded::unpack(packed, size);
   if (version == 1) migrate_from_first_version(description);
   recorded::Reader reader(description);
+  reader.has_clusters = version > 1;
   reader(recording);
   if (!body.rest().empty() || !reader.rest().empty())
     throw recorded::Damaged("something follows its end");

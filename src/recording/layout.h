@@ -41,8 +41,9 @@ void describe(auto& io, Is<Part> auto& value) {
 void describe(auto& io, Is<Dim3> auto& value) { io(value.x, value.y, value.z); }
 
 void describe(auto& io, Is<Launch> auto& value) {
-  auto& [grid, block, shared, regs, opt_in] = value;
+  auto& [grid, block, shared, regs, opt_in, cluster] = value;
   io(grid, block, shared, regs, opt_in);
+  if (io.has_clusters) io(cluster);
 }
 
 void describe(auto& io, Is<sim::Region> auto& value) {

@@ -21,6 +21,10 @@ struct KernelCode {
   /// As `cudaFuncSetAttribute` has set them.
   std::optional<unsigned> most_dynamic_shared;
   int carveout = -1;
+  Dim3 cluster{0};
+  bool allows_large_clusters = false;
+
+  unsigned largest_cluster() const { return allows_large_clusters ? 16 : 8; }
 
   /// Throws sim::Unsupported.
   const sim::Program& program() const { return module->program(described.symbol); }

@@ -150,6 +150,7 @@ void DeviceProperties::describe_features(const Arch& arch) {
   set(cudaDevAttrCanUseHostPointerForRegisteredMem, fields.canUseHostPointerForRegisteredMem,
       since_pascal);
   set(cudaDevAttrCooperativeLaunch, fields.cooperativeLaunch, since_pascal);
+  set(cudaDevAttrClusterLaunch, fields.clusterLaunch, arch.capability >= 90);
   set(cudaDevAttrPciBusId, fields.pciBusID, 1);
   set(cudaDevAttrNumaId, fields.deviceNumaId, -1);
 }

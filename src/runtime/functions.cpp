@@ -7,6 +7,7 @@
 #include "runtime/context.h"
 #include "runtime/device_limits.h"
 #include "runtime/handles.h"
+#include "runtime/work.h"
 
 namespace dim3viz::runtime {
 namespace {
@@ -69,9 +70,14 @@ void set_kernel_attribute(Context& context, const void* function, cudaFuncAttrib
                     "Give it a percentage, or -1 for the default."};
     }
     kernel.carveout = value;
-  } else if (attribute >= cudaFuncAttributeClusterDimMustBeSet &&
-             attribute < cudaFuncAttributeMax) {
-    throw Lacking{"thread block clusters"};
+  } else if (attribute >= cudaFuncAttributeRequiredClusterWidth &&
+             attribute <= cudaFuncAttributeRequiredClusterDepth) {
+    kernel.cluster[attribute - cudaFuncAttributeRequiredClusterWidth] =
+        static_cast<unsigned>(value);
+  } else if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed) {
+    kernel.allows_large_clusters = value != 0;
+  } else if (attribute == cudaFuncAttributeClusterSchedulingPolicyPreference) {
+    return;  // It changes only where blocks run.
   } else {
     throw Failure{cudaErrorInvalidValue, "there is no such attribute.",
                   "Give it one whose name starts with cudaFuncAttribute."};
@@ -89,6 +95,8 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
     std::uint64_t threads = threads_that_fit(kernel.registers, arch);
     if (const std::uint64_t bound = kernel.program().kernels.at(0).most_threads; bound != 0)
       threads = std::min(threads, bound);
+    const Dim3 declared = kernel.program().kernels.at(0).cluster;
+    const glm::ivec3 cluster(declared.x != 0 ? declared : kernel.cluster);
     target_of(attributes, "attr") = {
         .sharedSizeBytes = kernel.static_shared,
         .constSizeBytes = kernel.constant_bytes,
@@ -98,7 +106,12 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
         .ptxVersion = kernel.capability,
         .binaryVersion = arch.capability,
         .maxDynamicSharedSizeBytes = static_cast<int>(dynamic_limit_of(kernel, arch)),
-        .preferredShmemCarveout = kernel.carveout};
+        .preferredShmemCarveout = kernel.carveout,
+        .clusterDimMustBeSet = declared.x != 0 ? 1 : 0,
+        .requiredClusterWidth = cluster.x,
+        .requiredClusterHeight = cluster.y,
+        .requiredClusterDepth = cluster.z,
+        .nonPortableClusterSizeAllowed = kernel.allows_large_clusters ? 1 : 0};
   });
 }
 
@@ -158,6 +171,35 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
                                                                    int threads, std::size_t dynamic,
                                                                    unsigned flags) {
   return answer_occupancy(__func__, blocks, function, threads, dynamic, flags);
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* size, const void* function,
+                                                 const cudaLaunchConfig_t* /*configuration*/) {
+  return answer(__func__, [&](Context& context) {
+    const KernelCode& kernel = kernel_of(context, function);
+    const auto declared = static_cast<int>(product(kernel.program().kernels.at(0).cluster));
+    target_of(size, "clusterSize") = declared != 0 ? declared
+                                     : context.gpu.arch.capability >= 90
+                                         ? static_cast<int>(kernel.largest_cluster())
+                                         : 0;
+  });
+}
+
+/// A real GPU may hold a few less, since each cluster must fit one group of its SMs.
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* function,
+                                           const cudaLaunchConfig_t* configuration) {
+  return answer(__func__, [&](Context& context) {
+    const KernelCode& kernel = kernel_of(context, function);
+    const cudaLaunchConfig_t& stated = target_of(configuration, "launchConfig");
+    const Count size =
+        product(kernel.program().kernels.at(0).cluster_in({.cluster = traits_of(stated).cluster}));
+    const auto threads =
+        static_cast<int>(stated.blockDim.x * stated.blockDim.y * stated.blockDim.z);
+    const Count blocks =
+        Count{resident_blocks(kernel, context.gpu.arch, threads, stated.dynamicSmemBytes)} *
+        context.gpu.sms;
+    target_of(clusters, "numClusters") = static_cast<int>(blocks / std::max<Count>(size, 1));
+  });
 }
 
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* dynamic, const void* function,

@@ -32,13 +32,14 @@ void change_edges(Graph& graph, std::span<const cudaGraphNode_t> from,
 void set_node_attribute(Context& context, Node& node, cudaKernelNodeAttrID id,
                         const cudaKernelNodeAttrValue& value) {
   const cudaKernelNodeParams kernel = kernel_parameters(node);
-  if (id == cudaLaunchAttributeClusterDimension) throw Lacking{"thread block clusters"};
   if (id == cudaLaunchAttributeDeviceUpdatableKernelNode)
     throw Lacking{"graph nodes that kernels can change"};
-  if (id == cudaLaunchAttributeCooperative) {
-    std::get<Work>(node.task).job =
-        make_launch(context, kernel.func, kernel.gridDim, kernel.blockDim, kernel.kernelParams,
-                    kernel.sharedMemBytes, value.cooperative != 0);
+  if (id == cudaLaunchAttributeCooperative || id == cudaLaunchAttributeClusterDimension) {
+    auto& work = std::get<KernelWork>(std::get<Work>(node.task).job);
+    LaunchTraits traits{work.cooperative, work.launch.cluster};
+    traits.add(id, value);
+    work = make_launch(context, kernel.func, kernel.gridDim, kernel.blockDim, kernel.kernelParams,
+                       kernel.sharedMemBytes, traits);
   }
   node.attributes[id] = value;
 }

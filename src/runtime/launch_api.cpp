@@ -69,6 +69,17 @@ std::optional<Finding> residency_refusal(const KernelWork& work, const GpuModel&
       "Use fewer blocks, with a grid-stride loop."};
 }
 
+std::optional<Finding> portability_refusal(const KernelWork& work) {
+  const Count blocks = product(work.kernel->program().kernels.at(0).cluster_in(work.launch));
+  if (blocks <= work.kernel->largest_cluster()) return std::nullopt;
+  return Finding{
+      Severity::error, Code::cluster_size,
+      fmt::format("A cluster has {}, but only 8 are portable.", counted(blocks, "block")),
+      fmt::format("Opt in first: cudaFuncSetAttribute({}, "
+                  "cudaFuncAttributeNonPortableClusterSizeAllowed, 1).",
+                  brief_name(*work.kernel))};
+}
+
 /// The gravest first.
 std::vector<Finding> launch_findings(const Context& context, const KernelWork& work,
                                      std::size_t shared) {
@@ -84,6 +95,7 @@ std::vector<Finding> launch_findings(const Context& context, const KernelWork& w
   };
   refuse(shared_refusal(*work.kernel, arch, shared));
   if (is_legal_so_far()) refuse(sim::misfit(work.kernel->program().kernels.at(0), shape, arch));
+  if (is_legal_so_far()) refuse(portability_refusal(work));
   if (is_legal_so_far() && work.cooperative) refuse(residency_refusal(work, context.gpu));
   // A library chooses its own launches, and one thread alone is no mistake.
   std::erase_if(findings, [&](const Finding& finding) {
@@ -99,7 +111,7 @@ cudaError_t launch_at(Site site, const void* function, dim3 grid, dim3 block, vo
     try {
       submit(context, stream,
              {context.site,
-              make_launch(context, function, grid, block, arguments, shared, cooperative)});
+              make_launch(context, function, grid, block, arguments, shared, {cooperative})});
     } catch (const Failure&) {
       spoil_capture(context, stream);
       throw;
@@ -109,8 +121,16 @@ cudaError_t launch_at(Site site, const void* function, dim3 grid, dim3 block, vo
 
 }  // namespace
 
+LaunchTraits runtime::traits_of(const cudaLaunchConfig_t& configuration) {
+  LaunchTraits traits;
+  for (const cudaLaunchAttribute& attribute :
+       std::span(configuration.attrs, configuration.numAttrs))
+    traits.add(attribute.id, attribute.val);
+  return traits;
+}
+
 KernelWork runtime::make_launch(Context& context, const void* function, dim3 grid, dim3 block,
-                                void** arguments, std::size_t shared, bool cooperative) {
+                                void** arguments, std::size_t shared, LaunchTraits traits) {
   KernelCode& kernel = kernel_of(context, function);
   const sim::Kernel& layout = kernel.program().kernels.at(0);
   KernelWork work{&kernel,
@@ -118,9 +138,10 @@ KernelWork runtime::make_launch(Context& context, const void* function, dim3 gri
                    .block = {block.x, block.y, block.z},
                    .shared = static_cast<unsigned>(std::min<std::size_t>(shared, UINT32_MAX)),
                    .regs = kernel.registers,
-                   .opt_in = kernel.most_dynamic_shared.has_value()},
+                   .opt_in = kernel.most_dynamic_shared.has_value(),
+                   .cluster = traits.cluster != Dim3(1) ? traits.cluster : max(kernel.cluster, 1U)},
                   std::vector<std::byte>(layout.parameter_bytes),
-                  cooperative};
+                  traits.cooperative};
   if (product(work.launch.block) > UINT32_MAX) {
     throw Failure{cudaErrorInvalidValue,
                   fmt::format("its block has {} threads.", grouped(product(work.launch.block))),
@@ -141,6 +162,7 @@ KernelWork runtime::make_launch(Context& context, const void* function, dim3 gri
   if (findings.empty() || findings.front().severity != Severity::error) return work;
   const Code code = findings.front().code;
   throw Failure{.error = code == Code::registers            ? cudaErrorLaunchOutOfResources
+                         : code == Code::cluster_size       ? cudaErrorInvalidClusterSize
                          : code == Code::cooperative_launch ? cudaErrorCooperativeLaunchTooLarge
                                                             : cudaErrorInvalidValue,
                 .cause = fmt::format("a GPU refuses it ({}), so {} does not run.", name_of(code),
@@ -195,18 +217,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const v
                                 void** arguments) {
   return answer(__func__, [&](Context& context) {
     const cudaLaunchConfig_t& stated = target_of(configuration, "for the configuration");
-    bool cooperative = false;
-    // The other attributes only change when and where blocks run.
-    for (const cudaLaunchAttribute& attribute : std::span(stated.attrs, stated.numAttrs)) {
-      const auto& cluster = attribute.val.clusterDim;
-      if (attribute.id == cudaLaunchAttributeCooperative)
-        cooperative = attribute.val.cooperative != 0;
-      if (attribute.id == cudaLaunchAttributeClusterDimension &&
-          cluster.x * cluster.y * cluster.z > 1)
-        throw Lacking{"clusters"};
-    }
     submit(context, stated.stream,
            {context.site, make_launch(context, function, stated.gridDim, stated.blockDim, arguments,
-                                      stated.dynamicSmemBytes, cooperative)});
+                                      stated.dynamicSmemBytes, traits_of(stated))});
   });
 }

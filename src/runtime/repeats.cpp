@@ -22,10 +22,10 @@ std::size_t hash_of(std::span<const std::byte> bytes) {
 }
 
 std::string key_of(const KernelWork& work) {
-  const auto& [grid, block, shared, regs, opt_in] = work.launch;
-  return fmt::format("{} {} {} {} {} {} {} {} {} {}", address_of(work.kernel), grid.x, grid.y,
-                     grid.z, block.x, block.y, block.z, shared, work.cooperative,
-                     as_text(work.parameters));
+  const auto& [grid, block, shared, regs, opt_in, cluster] = work.launch;
+  return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {}", address_of(work.kernel), cluster.x,
+                     cluster.y, cluster.z, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                     shared, work.cooperative, as_text(work.parameters));
 }
 
 std::set<std::pair<unsigned, std::uint64_t>> pages_in(const Footprint& footprint) {

@@ -68,11 +68,26 @@ struct Turn {
   timed::Ticket ticket = 0;  ///< If it takes time.
 };
 
+/// What a launch's attributes say, as far as that changes what it does.
+struct LaunchTraits {
+  bool cooperative = false;
+  Dim3 cluster{1};
+
+  /// The other attributes only change when and where blocks run.
+  void add(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value) {
+    if (id == cudaLaunchAttributeCooperative) cooperative = value.cooperative != 0;
+    const Dim3 shape(value.clusterDim.x, value.clusterDim.y, value.clusterDim.z);
+    if (id == cudaLaunchAttributeClusterDimension) cluster = shape == Dim3(0) ? Dim3(1) : shape;
+  }
+};
+
+LaunchTraits traits_of(const cudaLaunchConfig_t& configuration);
+
 // These check a call's arguments as the real runtime does, and throw Failure.
 
 /// `function` is what host code calls the kernel, or its `cudaKernel_t`.
 KernelWork make_launch(Context& context, const void* function, dim3 grid, dim3 block,
-                       void** arguments, std::size_t shared, bool cooperative = false);
+                       void** arguments, std::size_t shared, LaunchTraits traits = {});
 CopyWork make_copy(Context& context, Rows to, Rows from, Size3 extent, cudaMemcpyKind kind);
 CopyWork make_copy(Context& context, void* to, const void* from, std::size_t bytes,
                    cudaMemcpyKind kind);

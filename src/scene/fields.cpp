@@ -125,6 +125,10 @@ std::vector<Field> describe() {
        whole_number("N", MEMBER(launch.regs))},
       {"opt-in", "Opted in above 48 KiB", Section::limits,
        "The kernel has raised its limit of dynamic shared memory", Toggle{MEMBER(launch.opt_in)}},
+      {"cluster", "Cluster", Section::limits,
+       "The blocks in a cluster, for a kernel that does not declare them",
+       Typed{"D", [](Scene& s, Text t) { s.launch.cluster = parse_dim3(t); },
+             [](const Scene& s) { return join(s.launch.cluster, 3, ","); }}},
 
       {"select", "Selected", Section::custom,
        "Select a block, a block and a thread such as 2,1:5,3, or what is named by a device "

@@ -64,6 +64,7 @@ void choose_launch(Scene& scene, unsigned number) {
   scene.program.open = {.grid = true, .block = true, .shared = true, .gpu = scene.program.open.gpu};
   scene.kernel.own_launch = true;
   scene.launch.opt_in = false;
+  scene.launch.cluster = Dim3(1);
   scene.launch.shared = scene.launch.regs = 0;
   scene.kernel.call = {.foreign = scene.kernel.call.foreign};
   scene.kernel.step.reset();

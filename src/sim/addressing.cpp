@@ -39,6 +39,7 @@ bool learn_habit(Warp& warp, const Step& step, Mask lanes, unsigned size) {
   bool lasts = window_lasted && window.holds(address, 1);
   if (!lasts) {
     window = window_at(warp, first, address);
+    if (window.peer != nowhere) return false;
     lasts =
         window.region != nowhere && warp.block.memory.regions()[window.region].role != Region::heap;
     access.kind = step.role == Step::load    ? Access::load
@@ -74,10 +75,20 @@ Window window_at(Warp& warp, unsigned lane, std::uint64_t generic) {
   if (slot == address::shared_slot) {
     const std::uint64_t which =
         ((generic - address::shared_window) >> address::shared_slot_bits) - 1;
-    if (which >= block.program.shared_regions.size()) return {};
-    const unsigned index = block.program.shared_regions[which];
-    return {address::shared_window + address::of_shared(which), regions[index].size,
-            block.shared.data() + regions[index].shared_offset, index, Space::shared};
+    const std::size_t count = block.program.shared_regions.size();
+    const bool is_own = which < count;
+    if (!is_own && (block.cluster.size == 1 || which >= count * (block.cluster.size + 1)))
+      return {};
+    const std::size_t own = is_own ? which : which % count;
+    const unsigned rank = is_own ? block.cluster.rank : static_cast<unsigned>(which / count - 1);
+    const unsigned index = block.program.shared_regions[own];
+    return {address::shared_window + block.program.shared_starts[own] +
+                ((which - own) << address::shared_slot_bits),
+            regions[index].size,
+            block.shared_of(rank) + regions[index].shared_offset,
+            index,
+            Space::shared,
+            rank == block.cluster.rank ? nowhere : rank};
   }
   const auto found = block.memory.find(generic);
   if (!found) return {};
@@ -86,6 +97,21 @@ Window window_at(Warp& warp, unsigned lane, std::uint64_t generic) {
   if (regions[index].space == Space::shared || regions[index].space == Space::local) return {};
   return {start, regions[index].size, block.memory.bytes(index).data(), index,
           regions[index].space};
+}
+
+std::uint32_t in_block_of(const Warp& warp, std::uint32_t address, unsigned rank) {
+  const Block& block = warp.block;
+  const std::size_t count = block.program.shared_regions.size();
+  const std::uint32_t slot = address >> address::shared_slot_bits;
+  if (count == 0 || slot == 0) return address;
+  if (count * (block.cluster.size + 2) > address::most_shared_regions)
+    refuse(block.program, warp.line,
+           "more shared variables than fit the addresses of so large a cluster");
+  // A rank that the cluster lacks is a fault only once the address is used.
+  const std::size_t blocks =
+      rank == block.cluster.rank ? 0 : 1 + std::min(rank, block.cluster.size);
+  const auto wanted = static_cast<std::uint32_t>((slot - 1) % count + count * blocks + 1);
+  return address + ((wanted - slot) << address::shared_slot_bits);
 }
 
 Overwritten::Keeper keeper_of(Warp& warp, const Window& window) {
@@ -113,6 +139,7 @@ Request::Request(Warp& warp, const Transfer& transfer, const Row& addresses, Mas
   access_.kind = transfer.kind;
   access_.route = transfer.route;
   access_.size = transfer.size;
+  access_.order = transfer.order;
   locate(addresses, 0, transfer.space, transfer.alignment);
 }
 
@@ -144,7 +171,12 @@ void Request::locate(const Row& bases, std::uint64_t displacement, Space space,
       if (keeper) keeper.keep(offset, size);
     }
     if (window.space == Space::global) global_ |= placed;
-    if (window.space == Space::shared) shared_ |= placed;
+    if (window.space == Space::shared) (window.peer == nowhere ? shared_ : in_peers_) |= placed;
+    if (window.peer != nowhere && placed != 0) {
+      for (const unsigned lane : Lanes{placed})
+        ranks_[lane] = static_cast<std::uint8_t>(window.peer);
+      warp.block.check_presence(warp, first_of(placed), window.peer, window.region);
+    }
     if (window.space == Space::constant) constant_ |= placed;
     if (!has(placed, first)) {
       lanes_ &= ~bit(first);
@@ -165,6 +197,15 @@ void Request::finish(Mask changed) {
     access_.lanes = lanes;
     if (lanes != 0) announce(warp_, access_);
   }
+  if ((changed & in_peers_) != 0) warp_.polling.progressed();
+  for (Mask rest = in_peers_; rest != 0; rest &= ~access_.lanes) {
+    const unsigned rank = ranks_[first_of(rest)];
+    access_.lanes = 0;
+    for (const unsigned lane : Lanes{rest}) access_.lanes |= ranks_[lane] == rank ? bit(lane) : 0;
+    for (Observer* observer : warp_.block.observers) observer->accessed_peer(access_, rank);
+  }
+  access_.space = global_ != 0 ? Space::global : Space::shared;
+  access_.lanes = global_ | shared_ | in_peers_;
 }
 
 }  // namespace dim3viz::sim

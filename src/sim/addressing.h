@@ -16,6 +16,10 @@ constexpr std::uint64_t generic_address(Space space, std::uint64_t address) {
 
 Window window_at(Warp& warp, unsigned lane, std::uint64_t generic);
 
+/// A 32-bit shared address, for the same place in the block of this rank. Another block's regions
+/// follow the block's own in the slots.
+std::uint32_t in_block_of(const Warp& warp, std::uint32_t address, unsigned rank);
+
 /// What must be told before a kernel writes there, if anything.
 Overwritten::Keeper keeper_of(Warp& warp, const Window& window);
 
@@ -172,6 +176,7 @@ struct Transfer {
   Access::Route route = Access::direct;
   Space space = Space::generic;  ///< That the addresses are in.
   unsigned size = 0, alignment = size;
+  Access::Order order = Access::plain;
 };
 
 /// One load, store or atomic of a warp. Lanes whose address is bad get a fault and are left out.
@@ -182,7 +187,7 @@ class Request {
 
   Mask lanes() const { return lanes_; }
 
-  /// As observers were last told of it.
+  /// Once it is finished, if all its lanes are in one space.
   const Access& access() const { return access_; }
 
   std::byte* operator[](unsigned lane) const { return places_[lane]; }
@@ -197,7 +202,8 @@ class Request {
 
   Warp& warp_;
   Access access_;
-  Mask lanes_, global_ = 0, shared_ = 0, constant_ = 0;
+  Mask lanes_, global_ = 0, shared_ = 0, constant_ = 0, in_peers_ = 0;
+  std::array<std::uint8_t, warp_size> ranks_;
   std::array<std::byte*, warp_size> places_;
 };
 

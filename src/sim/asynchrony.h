@@ -20,11 +20,26 @@ struct Copies {
     std::array<unsigned, warp_size> groups;
   };
 
+  /// A bulk store or a `wgmma`, which goes on reading shared memory until it is waited for.
+  struct Reading {
+    std::vector<Access> loads, stores;
+    std::size_t checksum = 0;  ///< Of what the loads found.
+    unsigned lane = 0, group = 0;
+    const Operands* operands = nullptr;  ///< Of a `wgmma`.
+  };
+
+  /// Each of those two kinds counts its own groups.
+  struct Readings {
+    std::deque<Reading> pending;
+    std::array<unsigned, warp_size> committed{};
+  };
+
+  Readings bulk_stores, products;
   std::deque<Copy> pending;
   std::array<unsigned, warp_size> committed{};  ///< Each lane's groups so far.
 };
 
-/// A block's `mbarrier` objects, and its numbered barriers that count only some of its threads.
+/// A block's `mbarrier` objects, its numbered barriers, and its part in its cluster's barrier.
 struct Barriers {
   struct Barrier {
     std::int64_t expected = 0, missing = 0;  ///< Arrivals, in each phase and in this one.
@@ -41,7 +56,11 @@ struct Barriers {
 
   std::map<unsigned, Partial> partial;  ///< By number, while any thread has arrived.
   std::map<std::uint32_t, Barrier> at;  ///< By address.
-  unsigned failed_waits = 0;            ///< Since any of them changed.
+
+  /// For each warp, the lanes that have arrived at the cluster's barrier in this phase, and those
+  /// whose phase is over.
+  std::array<Mask, warp_size> arrived_in_cluster{}, passed_in_cluster{};
+  std::vector<std::pair<unsigned, Path>> waiting_in_cluster;
 };
 
 }  // namespace dim3viz::sim

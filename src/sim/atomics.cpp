@@ -125,6 +125,7 @@ void update(Warp& warp, const Step& step, Mask lanes) {
 }
 
 /// Each part of a vector is an atomic of its own.
+template <class T>
 void update_vector(Warp& warp, const Step& step, Mask lanes) {
   Request request(warp, step, lanes, Access::atomic);
   if (request.has_global()) warp.block.interact();
@@ -133,8 +134,8 @@ void update_vector(Warp& warp, const Step& step, Mask lanes) {
     Step part = step;
     part.in[0] = step.in[i];
     part.out[0] = step.out[i];
-    changed |= take_turns<std::uint32_t>(
-        warp, part, request.lanes(), [&](unsigned lane) { return request[lane] + 4 * i; },
+    changed |= take_turns<T>(
+        warp, part, request.lanes(), [&](unsigned lane) { return request[lane] + sizeof(T) * i; },
         [&](unsigned lane) { return request.is_global(lane); });
     fill(warp.out(step.out[i]), lanes & ~request.lanes(), [](unsigned) { return 0; });
   }
@@ -170,9 +171,9 @@ void decode_atomic(Decoder& d) {
   const std::size_t address = d.name() == "atom" ? 1 : 0;
   d.take("L2::cache_hint");
   if (const auto vector = d.take_any({"v2", "v4"})) {
-    Decoder::require(step.type.size == 4);
+    Decoder::require(step.type.size <= 4);
     step.components = 2U << *vector;
-    step.run = update_vector;
+    step.run = step.type.size == 2 ? update_vector<std::uint16_t> : update_vector<std::uint32_t>;
   }
   const auto results = d.parts(0), values = d.parts(address + 1);
   Decoder::require(values.size() == step.components &&

@@ -3,21 +3,13 @@
 #include <fmt/format.h>
 
 #include "base/numbers.h"
+#include "sim/readings.h"
 #include "sim/warp.h"
 
 namespace dim3viz::sim {
 namespace {
 
 constexpr std::uint64_t instructions_between_checks = 1U << 16U;
-
-unsigned line_of(const Warp& warp, const Path& path) {
-  const unsigned line = awaited(warp, path).line;
-  return line != 0 ? line : path.frame.line;
-}
-
-Site site_of(const Warp& warp, const Path& path) {
-  return {warp.site(first_of(path.lanes)).thread, line_of(warp, path), warp.block.grid};
-}
 
 }  // namespace
 
@@ -30,7 +22,10 @@ Block::Block(const Program& program, const Launch& launch, Memory& memory, std::
       line_work_(program.lines.size()),
       segment_work_(program.segments.size()),
       steps_reached_(program.steps.size()),
-      budget_(budget) {}
+      budget_(budget) {
+  const Dim3 shape = program.kernels.at(0).cluster_in(launch);
+  cluster = {shape, static_cast<unsigned>(product(shape))};
+}
 
 Block::~Block() = default;
 
@@ -52,6 +47,7 @@ void Block::start(Dim3 block) {
   shared.assign(program.dynamic_shared_offset + launch.shared, {});
   undefined_shared.clear();
   barriers = {};
+  failed_waits = 0;
   warps_.reserve(launch.warps_per_block());
   for (auto i = static_cast<unsigned>(warps_.size()); i < launch.warps_per_block(); ++i)
     warps_.emplace_back(*this, i);
@@ -85,6 +81,7 @@ void Block::tell_observers() {
 
 void Block::take_turn() {
   alarm_ = std::min(budget_, instructions + instructions_between_checks);
+  if (!members_.empty()) return take_turn_in_cluster();
   const std::uint32_t arrivals = grid_arrivals();
   for (bool busy = true; busy || pass_barrier();) {
     if (patience_ < 0) return pause(stalled_);  // It keeps its place on the GPU.
@@ -93,6 +90,13 @@ void Block::take_turn() {
     if (!std::exchange(synchronised_grid, true)) check_residency(warps_.front().site(0));
     leaves_grid_sync_ = true;
     return pause(at_grid_sync_);
+  }
+  finish_block();
+}
+
+void Block::finish_block() {
+  for (Warp& warp : warps_) {
+    if (warp.copies) check_readings_are_over(warp);
   }
   spent_stalled_ = 0;
   if (grid == 0) ++blocks_ended;
@@ -220,6 +224,8 @@ void Block::executed(const Stretch& stretch) {
   if (abandoned) throw Stopped{};
   if (instructions > budget_) {
     const Site site{warp.site(first_of(lanes)).thread, line, grid};
+    if (interacts && !members_.empty() && launch.blocks() > cluster.size)
+      refuse(program, line, "a long wait in a cluster, which may be for a later cluster");
     if (patience_ > first_patience) give_up_waiting(site);
     stop(Code::budget, site,
          fmt::format("is still running after its block's budget of {} warp instructions.",

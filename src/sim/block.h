@@ -50,6 +50,16 @@ struct Balance {
   }
 };
 
+/// The cluster that the running block belongs to.
+struct Cluster {
+  Dim3 shape{1};
+  unsigned size = 1, rank = 0;
+  std::uint32_t first_serial = 0;  ///< Its blocks' serial numbers follow this in their order.
+};
+
+/// The first block of each cluster that has one of these.
+std::vector<Dim3> cluster_leaders(const std::vector<Dim3>& blocks, Dim3 shape);
+
 /// Runs blocks of one launch, one after another. Each warp runs until it has to wait.
 class alignas(64) Block {
  public:
@@ -60,7 +70,8 @@ class alignas(64) Block {
   ~Block();
 
   /// To its end, or until it waits for other blocks. False if it could not get there, which a fault
-  /// then explains unless the launch is `abandoned`. Throws Unsupported.
+  /// then explains unless the launch is `abandoned`. A cluster's first block stands for all of it,
+  /// and its others for nothing. Throws Unsupported.
   bool run(Dim3 block);
 
   /// Likewise, once all blocks have been run: the rest of those that wait, and all child grids.
@@ -109,6 +120,8 @@ class alignas(64) Block {
   std::uint64_t instructions = 0;               ///< That this block's warps have run.
   std::uint64_t path_length = 0;                ///< As in `Balance`.
   Barriers barriers;
+  unsigned failed_waits = 0;  ///< At `mbarrier` objects, since any barrier changed.
+  Cluster cluster;
   std::vector<Habit> habits;
 
   /// For a warp that takes one step at a time.
@@ -127,6 +140,15 @@ class alignas(64) Block {
   }
 
   void reach_partial_barrier(Warp& warp, const Path& path, const Step& step);
+
+  void arrive_in_cluster(const Warp& warp, Mask lanes, bool orders);
+
+  /// Of a block of the cluster, which may be this one.
+  std::byte* shared_of(unsigned rank);
+  Barriers& barriers_of(unsigned rank);
+
+  /// Reports a lane that uses a region of a block which has not started, or has ended.
+  void check_presence(const Warp& warp, unsigned lane, unsigned rank, unsigned region);
 
   void synchronised(const Synchronisation& event);
   void signalled(const Signal& signal);
@@ -171,7 +193,15 @@ class alignas(64) Block {
     bool leaves_grid_sync;
   };
 
+  struct Member {
+    enum State : std::uint8_t { unstarted, present, ended };
+
+    State state = unstarted;
+    Paused turn;
+  };
+
   void start(Dim3 block);
+  void finish_block();
   void tell_observers();
   void forget_windows();
   void take_turn();
@@ -186,8 +216,15 @@ class alignas(64) Block {
   std::uint32_t grid_arrivals() const;
   Count resident_blocks() const;
   void check_residency(const Site& site);
+  Paused put_aside();
   void pause(std::deque<Paused>& queue);
   void resume(Paused turn, int patience);
+
+  void run_cluster(Dim3 first);
+  void take_turn_in_cluster();
+  void complete_cluster_phase();
+  void pass_cluster_barrier();
+  [[noreturn]] void give_up_in_cluster();
 
   void admit(Dim3 block);
   void resume_stalled(Count until);
@@ -205,6 +242,7 @@ class alignas(64) Block {
       alarm_ = 0;                ///< At the alarm it is time to check in, or the budget is spent.
   unsigned until_check_in_ = 0;  ///< In blocks.
 
+  std::vector<Member> members_;  ///< By rank, while a cluster runs.
   std::deque<Paused> at_grid_sync_, stalled_;
   bool leaves_grid_sync_ = false;    ///< It has passed no barrier since it was resumed there.
   int patience_ = 0;                 ///< The polls in vain before the block lets others run.

@@ -39,9 +39,14 @@ Word to_integer(Exact value, const Step& step) {
   return static_cast<std::int64_t>(std::clamp(value, -half, half - 1));
 }
 
+/// `number` 1 keeps a half finite.
 Word to_float(Exact value, const Step& step) {
   if (step.saturate) value = saturated(value);
   if (step.rectify && std::signbit(value) && !std::isnan(value)) value = 0;
+  if (step.number == 1) {
+    const Exact greatest = step.type.kind == Type::brain_float ? 0x1.fep127 : 65504;
+    value = std::clamp(value, -greatest, greatest);
+  }
   if (step.type != ptx::f32) return encode(static_cast<double>(value), step.type);
   const auto single = static_cast<float>(value);
   return encode(step.flush ? flushed(single, step.type) : single, step.type);
@@ -159,13 +164,6 @@ Handler quick_conversion(const Step& step) {
 bool decode_conversion(Decoder& d) {
   if (d.name() != "cvt") return false;
   Step& step = d.step;
-  if (d.take("tf32")) {
-    // To ten bits of fraction, with ties away from zero.
-    Decoder::require(d.take("rna"));
-    return untyped<std::uint32_t>(d, 1, [](std::uint32_t a) {
-      return (std::isfinite(std::bit_cast<float>(a)) ? a + 0x1000 : a) >> 13U << 13U;
-    });
-  }
   const Type to = d.take_type();
   step.type = step.from = d.take_type();
   Decoder::require(!step.from.pair);
@@ -178,6 +176,7 @@ bool decode_conversion(Decoder& d) {
   step.flush = d.take("ftz");
   step.saturate = d.take("sat");
   step.rectify = d.take("relu");
+  step.number = to.is_half() && d.take("satfinite") ? 1 : 0;
   step.run = to.is_integer() && step.from.is_integer() && !step.saturate ? resize_integer : convert;
   if (const Handler quick = quick_conversion(step)) step.run = quick;
   return true;

@@ -4,6 +4,7 @@
 
 #include "sim/addressing.h"
 #include "sim/mbarriers.h"
+#include "sim/readings.h"
 #include "sim/vectorised.h"
 
 namespace dim3viz::sim {
@@ -14,18 +15,17 @@ using Word = std::uint64_t;
 constexpr unsigned widest = 16;
 
 struct Piece {
-  Access::Route route;
   unsigned size, source_size;  ///< The rest is filled with zeros.
 };
 
 /// Returns the store, as observers have seen it.
 Access move(Warp& warp, const Piece& piece, const Row& to, const Row& from, Mask lanes) {
   std::array<std::array<std::byte, widest>, warp_size> bytes{};
-  Request load(warp, {Access::load, piece.route, Space::global, piece.source_size, piece.size},
+  Request load(warp, {Access::load, Access::copy, Space::global, piece.source_size, piece.size},
                from, piece.source_size == 0 ? 0 : lanes);
   for (const unsigned lane : Lanes{load.lanes()})
     std::memcpy(bytes[lane].data(), load[lane], piece.source_size);
-  Request store(warp, {Access::store, piece.route, Space::shared, piece.size}, to, lanes);
+  Request store(warp, {Access::store, Access::copy, Space::shared, piece.size}, to, lanes);
   Mask changed = 0;
   for (const unsigned lane : Lanes{store.lanes()})
     changed |= overwrite(store[lane], bytes[lane].data(), piece.size) ? bit(lane) : 0;
@@ -60,11 +60,6 @@ std::optional<Access> move_by_habit(Warp& warp, const Step& step, std::span<cons
   return lasting;
 }
 
-Copies& copies_of(Warp& warp) {
-  if (!warp.copies) warp.copies = std::make_unique<Copies>();
-  return *warp.copies;
-}
-
 /// Takes from the pending copies the lanes that `chosen(copy)` gives, and passes them to `use`.
 template <class Choose, class Use>
 void take_copies(Warp& warp, const Choose& chosen, const Use& use) {
@@ -89,8 +84,7 @@ void copy(Warp& warp, const Step& step, Mask lanes) {
   for (Mask rest = lanes; rest != 0;) {
     const Mask same = alike(sizes, rest, 4);
     const unsigned size = step.variant;
-    const Piece piece{Access::copy, size,
-                      std::min(static_cast<unsigned>(sizes[first_of(rest)]), size)};
+    const Piece piece{size, std::min(static_cast<unsigned>(sizes[first_of(rest)]), size)};
     auto store = piece.source_size == size ? move_by_habit(warp, step, slots, same) : std::nullopt;
     if (!store) store = move(warp, piece, warp.in(slots[0]), warp.in(slots[1]), same);
     copies.pending.push_back({*store, copies.committed});
@@ -124,10 +118,6 @@ void wait_for_all(Warp& warp, const Step& step, Mask lanes) {
   wait(warp, step, lanes);
 }
 
-void keep(Barriers::Barrier& barrier, const Access& store) {
-  if (barrier.copying.size() < Copies::most_at_barrier) barrier.copying.push_back(store);
-}
-
 /// The barrier's phase waits for the lanes' copies. With `variant` 1 that counts as their arrival.
 void tie_to_barrier(Warp& warp, const Step& step, Mask lanes) {
   for (Mask rest = lanes; rest != 0;) {
@@ -135,57 +125,17 @@ void tie_to_barrier(Warp& warp, const Step& step, Mask lanes) {
     MBarrier barrier(warp, step, first_of(rest));
     take_copies(
         warp, [&](const Copies::Copy&) { return same; },
-        [&](const Access& store) { keep(barrier.state(), store); });
+        [&](const Access& store) { barrier.keep(store); });
     barrier.arrive(same, step.variant == 1 ? std::popcount(same) : 0);
     rest &= ~same;
   }
 }
 
-void copy_in_bulk(Warp& warp, const Step& step, Mask lanes) {
-  const std::vector<Slot>& slots = warp.block.program.operands[step.target].in;
-  for (const unsigned lane : Lanes{lanes}) {
-    MBarrier barrier(warp, step, lane);
-    Row to, from;
-    const auto size = static_cast<std::uint32_t>(warp.in(slots[2])[lane]);
-    for (Word done = 0; done < size; done += widest) {
-      to.set(lane, warp.in(slots[0])[lane] + done);
-      from.set(lane, warp.in(slots[1])[lane] + done);
-      const Access store = move(warp, {Access::bulk_copy, widest, widest}, to, from, bit(lane));
-      if (store.lanes == 0) break;
-      keep(barrier.state(), store);
-      ++warp.block.instructions;  // So that an endless loop of them ends.
-    }
-    barrier.state().bytes -= size;
-    barrier.arrive(bit(lane), 0);
-  }
-}
-
-Slot address_in(Decoder& d, std::size_t index) {
-  d.bind_address(index);
-  const Word offset = std::exchange(d.step.number, 0);
-  const Slot base = std::exchange(d.step.base, -1);
-  if (offset == 0) return base;
-  const Handler add = [](Warp& warp, const Step& step, Mask lanes) {
-    fill(warp.out(step.out[0]), lanes,
-         [&](unsigned lane) { return warp.in(step.in[0])[lane] + step.number; });
-  };
-  return d.prepare({.run = add, .in = {base, -1, -1, -1}, .number = offset});
-}
-
 void decode_async_transfer(Decoder& d) {
-  const bool bulk = d.take("bulk");
-  Decoder::require(!bulk || d.take("mbarrier::complete_tx::bytes"));
   d.step.space = d.take_space();
   Decoder::require(d.step.space == Space::shared && d.take("global"));
   const std::size_t operands = d.operand_count() - (d.take("L2::cache_hint") ? 1 : 0);
-  const std::size_t size_at = !bulk && operands > 3 ? 3 : 2;
-  d.keep({.in = {address_in(d, 0), address_in(d, 1), d.source(size_at)}});
-  if (bulk) {
-    Decoder::require(operands == 4);
-    d.bind_address(3);
-    d.step.run = copy_in_bulk;
-    return;
-  }
+  d.keep({.in = {d.address(0), d.address(1), d.source(operands > 3 ? 3 : 2)}});
   d.take_one({"ca", "cg"});
   d.take_any({"L2::64B", "L2::128B", "L2::256B"});
   const Word size = d.operand(2).value;

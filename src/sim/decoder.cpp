@@ -48,7 +48,10 @@ void classify(Step& step, std::string_view name) {
 
 std::string describe_opcode(const std::string& opcode) {
   constexpr std::pair<std::string_view, std::string_view> families[] = {
-      {"tex.grad.", "a mipmap's level from gradients"}, {"mma.", "tensor cores without WMMA"}};
+      {"tex.grad.", "a mipmap's level from gradients"},
+      {"mma.sp", "sparse matrices"},
+      {"wgmma.mma_async.sp", "sparse matrices"},
+      {"tcgen05.", "the tensor cores of Blackwell"}};
   for (const auto& [start, family] : families) {
     if (opcode.starts_with(start)) return fmt::format("{} (the instruction {})", family, opcode);
   }
@@ -67,10 +70,13 @@ Decoder::Decoder(Context& context, const ptx::Instruction& instruction)
 
 void Decoder::decode() {
   try {
-    require(decode_local_address() || decode_flow(*this) || decode_move(*this) ||
-            decode_memory(*this) || decode_collective(*this) || decode_copy(*this) ||
-            decode_mbarrier(*this) || decode_image(*this) || decode_matrix(*this) ||
-            decode_formula());
+    require(decode_local_address() || decode_cluster(*this) || decode_bulk_copy(*this) ||
+            decode_flow(*this) || decode_move(*this) || decode_memory(*this) ||
+            decode_collective(*this) || decode_copy(*this) || decode_mbarrier(*this) ||
+            decode_image(*this) || decode_matrix(*this) || decode_mma(*this) ||
+            decode_wgmma(*this) || decode_matrix_move(*this) || decode_formula());
+    if (const auto check = accumulator_check(context, instruction_))
+      helpers_.insert(helpers_.begin(), *check);
     require(modifiers_.empty());
     classify(step, name_);
     require(!instruction_.guard || instruction_.guard->kind == Operand::reg);
@@ -93,8 +99,9 @@ bool Decoder::decode_local_address() {
 }
 
 bool Decoder::decode_formula() {
-  if (!decode_packed(*this) && !decode_comparison(*this) && !decode_conversion(*this) &&
-      !decode_float(*this) && !decode_integer(*this) && !decode_bits(*this) && !decode_video(*this))
+  if (!decode_packed(*this) && !decode_comparison(*this) && !decode_narrow_conversion(*this) &&
+      !decode_conversion(*this) && !decode_float(*this) && !decode_integer(*this) &&
+      !decode_bits(*this) && !decode_video(*this))
     return false;
   const bool may_fault = step.type.is_integer() && (name_ == "div" || name_ == "rem");
   if (step.role == Step::other && !may_fault) step.role = Step::formula;
@@ -145,17 +152,13 @@ unsigned Decoder::take_one(std::initializer_list<std::string_view> modifiers) {
 }
 
 Type Decoder::take_type() {
-  for (auto modifier = modifiers_.begin(); modifier != modifiers_.end(); ++modifier) {
-    if (const auto type = ptx::find_type(*modifier)) {
-      modifiers_.erase(modifier);
-      return *type;
-    }
-  }
-  throw NotUnderstood{};
+  const std::optional<Type> type = take_named(ptx::find_type);
+  require(type.has_value());
+  return *type;
 }
 
 Space Decoder::take_space() {
-  if (take("shared::cluster")) return Space::shared;  // Each block is a cluster of its own.
+  if (take("shared::cluster")) return Space::shared;  // Its addresses tell the block.
   for (const std::string_view modifier : modifiers_) {
     if (const auto space = ptx::find_space(modifier)) {
       take(modifier);
@@ -238,6 +241,18 @@ void Decoder::bind_address(std::size_t index) {
   Operand base = operand(index).parts[0];
   step.number = std::exchange(base.offset, 0);
   step.base = source(base);
+}
+
+Slot Decoder::address(std::size_t index) {
+  require(operand(index).kind == Operand::address && !operand(index).parts.empty());
+  Operand base = operand(index).parts[0];
+  const std::uint64_t offset = std::exchange(base.offset, 0);
+  if (offset == 0) return source(base);
+  const Handler add = [](Warp& warp, const Step& self, Mask lanes) {
+    fill(warp.out(self.out[0]), lanes,
+         [&](unsigned lane) { return warp.in(self.in[0])[lane] + self.number; });
+  };
+  return prepare({.run = add, .in = {source(base), -1, -1, -1}, .number = offset});
 }
 
 void Decoder::keep(Operands operands) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <set>
 
 #include "sim/symbols.h"
 
@@ -15,6 +16,7 @@ struct Context {
   unsigned first_parameter = 0;  ///< A kernel's are regions.
   /// For each instruction that takes a local variable's address, its number in `Program::locals`.
   std::map<const ptx::Instruction*, unsigned> local_addresses;
+  std::set<std::uint64_t> accumulators;  ///< The registers that `wgmma` sets.
 
   /// Registers of our own, after the function's.
   enum Spare : std::uint8_t { sink, carry, first_temporary, spares = 8 };
@@ -34,9 +36,22 @@ class Decoder {
   Context& context;
 
   std::string_view name() const { return name_; }
+  unsigned line() const { return context.symbols.line_index(instruction_.line); }
   bool take(std::string_view modifier);
 
   void take_all() { modifiers_.clear(); }
+
+  /// Takes the first modifier for which `meaning` gives something, and returns that.
+  template <class Meaning>
+  auto take_named(const Meaning& meaning) -> decltype(meaning("")) {
+    for (auto modifier = modifiers_.begin(); modifier != modifiers_.end(); ++modifier) {
+      if (auto found = meaning(*modifier)) {
+        modifiers_.erase(modifier);
+        return found;
+      }
+    }
+    return std::nullopt;
+  }
 
   /// Which of them it took.
   std::optional<unsigned> take_any(std::initializer_list<std::string_view> modifiers);
@@ -65,6 +80,9 @@ class Decoder {
 
   /// Sets `step.base` and `step.number`.
   void bind_address(std::size_t index);
+
+  /// The register that holds an address, with its offset added.
+  Slot address(std::size_t index);
 
   /// Makes `step.target` the number of these in `Program::operands`.
   void keep(Operands operands);
@@ -96,10 +114,16 @@ bool decode_flow(Decoder& decoder);
 bool decode_move(Decoder& decoder);
 bool decode_memory(Decoder& decoder);
 bool decode_collective(Decoder& decoder);
+bool decode_cluster(Decoder& decoder);
+bool decode_bulk_copy(Decoder& decoder);
 bool decode_copy(Decoder& decoder);
 bool decode_mbarrier(Decoder& decoder);
 bool decode_image(Decoder& decoder);
 bool decode_matrix(Decoder& decoder);
+bool decode_mma(Decoder& decoder);
+bool decode_wgmma(Decoder& decoder);
+bool decode_matrix_move(Decoder& decoder);
+bool decode_narrow_conversion(Decoder& decoder);
 bool decode_comparison(Decoder& decoder);
 bool decode_conversion(Decoder& decoder);
 bool decode_float(Decoder& decoder);
@@ -116,6 +140,17 @@ bool decode_graph_call(Decoder& decoder, std::string_view function, const Signat
 
 /// For a call of the device runtime.
 bool decode_runtime_call(Decoder& decoder, std::string_view function, const Signature& call);
+
+std::set<std::uint64_t> accumulators_of(const ptx::Function& function);
+
+/// The step that must come before an instruction, if it may use the result of a `wgmma` too early.
+std::optional<Step> accumulator_check(const Context& context, const ptx::Instruction& instruction);
+
+/// Makes the step one that a whole warp takes together, on these registers.
+void take_together(Decoder& decoder, Operands operands);
+
+/// Reports a warp that takes such a step with only some of its lanes.
+void check_lanes(Warp& warp, Mask lanes);
 
 /// The register that holds `%tid.x` or the like; nothing if it is not a special register.
 std::optional<Slot> special_register(Decoder& decoder, std::string_view name);

@@ -71,7 +71,8 @@ Outcome Device::launch(const Program& program, const Configuration& configuratio
                        std::span<const std::byte> parameters, const Observe& observe,
                        Progress& progress) {
   const Launch& launch = configuration.launch;
-  const std::vector<Dim3>& only = configuration.only;
+  const std::vector<Dim3> only =
+      cluster_leaders(configuration.only, program.kernels.at(0).cluster_in(launch));
   const auto count = only.empty() ? static_cast<std::uint64_t>(launch.blocks()) : only.size();
   prepare(program, launch, parameters);
 

@@ -19,6 +19,16 @@ inline std::uint32_t single_of_half(std::uint32_t half) {
   return (half & 0x8000U) << 16U | finite | (ones_if((half & 0x7c00U) == 0x7c00) & 0x7f800000U);
 }
 
+/// The bits of the half that equals an 8-bit float, which is E5M2 or else E4M3.
+inline std::uint32_t half_of_byte(std::uint32_t byte, bool is_e5m2) {
+  const std::uint32_t sign = (byte & 0x80U) << 8U, rest = byte & 0x7fU;
+  if (rest > (is_e5m2 ? 0x7cU : 0x7eU)) return 0x7fff;
+  if (is_e5m2 || rest == 0) return sign | rest << 8U;
+  // A subnormal one is a normal half.
+  const unsigned shift = rest < 8 ? 4 - std::bit_width(rest) : 0;
+  return sign | (((rest << shift) + ((8 - shift) << 3U)) << 7U);
+}
+
 /// Rounds in the current direction. As on the GPU, every NaN narrower than a double is all ones.
 std::uint64_t encode(double value, Type type);
 

@@ -10,8 +10,8 @@ namespace {
 using ptx::Operand;
 
 /// They change only when things happen. A grid's predecessor has always ended before it starts.
-constexpr std::string_view hints[] = {"prefetch",       "prefetchu", "applypriority",
-                                      "griddepcontrol", "nanosleep", "pmevent"};
+constexpr std::string_view hints[] = {"prefetch",  "prefetchu", "applypriority", "griddepcontrol",
+                                      "nanosleep", "pmevent",   "setmaxnreg"};
 
 void run_trap(Warp& warp, const Step& /*step*/, Mask lanes) {
   // That is what grid.sync() does when it finds no workspace.
@@ -27,6 +27,10 @@ void run_trap(Warp& warp, const Step& /*step*/, Mask lanes) {
                                 "On a GPU that ends the launch with an error.");
       },
       std::popcount(lanes));
+}
+
+void announce_proxy_fence(Warp& warp, const Step& /*step*/, Mask lanes) {
+  warp.block.signalled({Signal::proxy_fence, warp.index, lanes});
 }
 
 unsigned label(const Operand& operand) {
@@ -85,7 +89,7 @@ void decode_barrier(Decoder& d) {
     d.step.flow = Flow::partial_barrier;
     d.step.in[1] = d.source(number_at);
     d.step.in[2] = d.source(number_at + 1);
-    d.step.number = kind == arrives ? 1 : 0;
+    d.step.number = kind == arrives ? only_arrival : numbered;
   }
   if (kind != tallies) return;
   d.step.variant = 1 + d.take_one({"popc", "and", "or"});
@@ -123,15 +127,16 @@ bool decode_flow(Decoder& d) {
   } else if (name == "bar" || name == "barrier") {
     decode_barrier(d);
   } else if (name == "fence" && d.take("proxy")) {
-    // Between ordinary accesses and the copy engine, which here are the same.
-    Decoder::require(d.take("async"));
-    d.take_space();
-    d.step.run = do_nothing;
+    // The other proxies are for tensor maps and aliases, which here are ordinary memory.
+    d.step.run = d.take("async") ? announce_proxy_fence : do_nothing;
+    d.take_all();
   } else if (name == "membar" || name == "fence") {
     d.take_any({"sc", "acq_rel", "acquire", "release"});
-    d.take("mbarrier_init");
-    d.step.block_scope = d.take_one({"cta", "cluster", "gl", "gpu", "sys"}) <= 1;
-    d.step.run = announce_fence;
+    d.take_any({"sync_restrict::shared::cta", "sync_restrict::shared::cluster"});
+    d.step.block_scope = d.take_one({"cta", "cluster", "gl", "gpu", "sys"}) == 0;
+    const bool only_for_barriers = d.take("mbarrier_init");
+    d.context.program.has_wide_fence |= !d.step.block_scope && !only_for_barriers;
+    d.step.run = only_for_barriers ? do_nothing : announce_fence;
   } else if (name == "createpolicy") {
     d.take_all();
     d.step = {.run = [](Warp& warp, const Step& step, Mask lanes) {

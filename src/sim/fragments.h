@@ -1,7 +1,6 @@
 #pragma once
 
-// How a warp holds a matrix, and how a tensor core adds products. CUDA specifies neither: both are
-// as on an H100.
+// How a warp holds a matrix for WMMA. CUDA does not specify that, so it is as on an H100.
 
 #include "sim/program.h"
 
@@ -38,7 +37,8 @@ struct Fragment {
   /// By element and lane.
   struct Layout {
     std::array<std::array<Place, warp_size>, most_elements> places;
-    /// In a `Matrix`. Unless the fragment `runs_down`, each four lanes have neighbouring ones.
+    /// In a `Matrix` whose axes n and k are shuffled in a way that does not change a product.
+    /// Unless the fragment `runs_down`, each four lanes have neighbouring ones.
     std::array<std::array<std::uint16_t, warp_size>, most_elements> indices;
   };
   const Layout& layout() const;
@@ -49,16 +49,5 @@ struct Fragment {
   /// A factor of halves repeats those until it has eight.
   unsigned declared_registers() const { return use != sum && type == ptx::f16 ? 8 : registers(); }
 };
-
-/// The bits of each element, row by row, but with the axes n and k shuffled in a way that does not
-/// change a product. Doubles have their upper halves in `high`.
-struct Matrix {
-  Type type;
-  alignas(32) std::array<std::uint32_t, std::size_t{Fragment::most_elements} * warp_size> low, high;
-};
-
-/// Makes `sum` `a b + sum`, with elements of the type `result`.
-void multiply_matrices(const Matrix& a, const Matrix& b, Matrix& sum, unsigned shape, Type result,
-                       bool saturate);
 
 }  // namespace dim3viz::sim

@@ -45,12 +45,21 @@ void Block::check_residency(const Site& site) {
        "A GPU refuses that launch. Use fewer blocks, with a grid-stride loop.");
 }
 
+Block::Paused Block::put_aside() {
+  return {index,
+          serial,
+          std::move(shared),
+          std::move(undefined_shared),
+          instructions,
+          path_length,
+          std::exchange(warps_, {}),
+          std::move(barriers),
+          std::exchange(leaves_grid_sync_, false)};
+}
+
 void Block::pause(std::deque<Paused>& queue) {
   signalled({Signal::pause});
-  queue.push_back({index, serial, std::move(shared), std::move(undefined_shared), instructions,
-                   path_length, std::move(warps_), std::move(barriers),
-                   std::exchange(leaves_grid_sync_, false)});
-  warps_.clear();
+  queue.push_back(put_aside());
 }
 
 void Block::resume(Paused turn, int patience) {
@@ -71,6 +80,10 @@ void Block::resume(Paused turn, int patience) {
 }
 
 void Block::admit(Dim3 block) {
+  if (cluster.size > 1 || (program.uses_clusters && !program.grid_workspace)) {
+    if (block % cluster.shape == Dim3(0)) run_cluster(block);
+    return;
+  }
   if (!stalled_.empty()) resume_stalled(resident_blocks() - 1);
   start(block);
 }
@@ -126,6 +139,8 @@ void Block::start_grid(Child child) {
   program.kernels.at(child.routine).pass(memory.bytes(child.parameters), memory);
   launch = child.launch;
   routine = child.routine;
+  const Dim3 shape = program.kernels.at(routine).cluster_in(launch);
+  cluster = {shape, static_cast<unsigned>(product(shape))};
   memory.set_dynamic_shared(program.shared_regions, launch.shared);
   children.started.push_back(std::move(child));
   ++grid;

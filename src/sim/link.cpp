@@ -54,6 +54,7 @@ Routine decode_function(Context context, bool optimised) {
   for (const unsigned i : function.results) routine.signature.results.push_back(context.frame[i]);
 
   find_locals(context, routine);
+  context.accumulators = accumulators_of(function);
 
   std::vector<unsigned> step_of;
   for (const ptx::Instruction& instruction : function.body) {
@@ -81,13 +82,14 @@ Routine decode_function(Context context, bool optimised) {
 }
 
 /// After the declared variables come the system's bytes, and then the launch's.
-void finish_shared_memory(Program& program) {
+void finish_shared_memory(Program& program, std::uint64_t dynamic_alignment) {
   std::uint64_t end = round_up<std::uint64_t>(program.static_shared, 16);
   for (Region& region : program.shared_layout) {
     if (region.role != Region::reserved_shared) continue;
     region.shared_offset = end;
     end += region.size;
   }
+  if (program.heeds_places) end = round_up(end, std::min<std::uint64_t>(dynamic_alignment, 1024));
   program.dynamic_shared_offset = end;
   for (Region& region : program.shared_layout) {
     if (region.role == Region::dynamic_shared) region.shared_offset = end;
@@ -95,7 +97,8 @@ void finish_shared_memory(Program& program) {
 }
 
 Kernel describe_kernel(const Module& module, const ptx::Function& function) {
-  Kernel kernel{.most_threads = function.most_threads};
+  Kernel kernel{.most_threads = function.most_threads,
+                .cluster = std::bit_cast<Dim3>(function.cluster)};
   std::uint64_t end = 0;
   for (const unsigned i : function.parameters) {
     const ptx::Variable& parameter = function.variables[i];
@@ -150,10 +153,11 @@ bool follows_pointers(const Program& program) {
 }
 
 /// Without `children`, the routines of the kernels that it launches stay empty.
-Linked decode_program(const Module& module, const ptx::Function& kernel, bool children) {
+Linked decode_program(const Module& module, const ptx::Function& kernel, bool children,
+                      std::optional<std::uint64_t> dynamic_offset = {}) {
   Program program{
       .module = &module, .files = module.code().files, .most_threads = kernel.most_threads};
-  Symbols symbols(module, kernel, program);
+  Symbols symbols(module, kernel, program, dynamic_offset);
   std::vector<const ptx::Function*> decoded;
   for (unsigned i = 0; i < symbols.needed().size(); ++i) {
     const ptx::Function& function = *symbols.needed()[i];
@@ -171,7 +175,7 @@ Linked decode_program(const Module& module, const ptx::Function& kernel, bool ch
     }
   }
   program.dimensions = dimensions_of(module.code(), decoded);
-  finish_shared_memory(program);
+  finish_shared_memory(program, symbols.dynamic_alignment);
   program.kernels[0].static_shared = program.static_shared;
   return {std::move(program), symbols.needed()};
 }
@@ -196,6 +200,8 @@ void tell_kernels_apart(const Module& module, Linked& linked) {
 
 Program link(const Module& module, const ptx::Function& kernel) {
   Linked linked = decode_program(module, kernel, true);
+  if (linked.program.heeds_places)
+    linked = decode_program(module, kernel, true, linked.program.dynamic_shared_offset);
   if (linked.program.uses_runtime) tell_kernels_apart(module, linked);
 
   return std::move(linked.program);

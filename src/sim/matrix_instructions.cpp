@@ -8,6 +8,7 @@
 #include "sim/decoder.h"
 #include "sim/fragments.h"
 #include "sim/surcharge.h"
+#include "sim/tensor_core.h"
 #include "sim/vectorised.h"
 
 namespace dim3viz::sim {
@@ -77,16 +78,6 @@ void distribute(Warp& warp, const Fragment fragment, const Matrix& matrix,
     assign(row.low, take(matrix.low, i), lanes);
     if (fragment.type == ptx::f64) assign(row.high, take(matrix.high, i), lanes);
   }
-}
-
-[[gnu::noinline]] void check_lanes(Warp& warp, Mask lanes) {
-  if (lanes == all_lanes) return;
-  warp.block.faults.add({Code::divergent_barrier, warp.line, nowhere}, [&] {
-    return warp.block.fault(
-        Severity::error, warp.site(first_of(lanes)),
-        fmt::format("uses a fragment with only {} of its warp's 32 lanes.", std::popcount(lanes)),
-        "Give each block whole warps, and make conditions the same for a whole warp.");
-  });
 }
 
 /// The next matrix along can be aligned to no more than a matrix's `width` in bytes.
@@ -206,6 +197,7 @@ void multiply(Warp& warp, const Step& step, Mask lanes) {
 bool can_hold(const Fragment& fragment) {
   const Type type = fragment.type;
   const unsigned k = matrix_shapes[fragment.shape].k;
+  if (k == 4 && type.is_integer()) return type.size == 4;
   if (k != 16) return type == (k == 8 ? ptx::f32 : ptx::f64);
   if (fragment.use == Fragment::sum)
     return type == ptx::f16 || type == ptx::f32 || type == Type{Type::signed_int, 4};
@@ -221,11 +213,12 @@ void bind_fragment(Decoder& d, std::size_t index, Fragment::Use use, Type type,
     slots.push_back(is_result ? d.destination(part) : d.source(part, type));
 }
 
-void decode_fragment_transfer(Decoder& d, bool loads, Operands& operands) {
+void decode_fragment_transfer(Decoder& d, bool loads, unsigned per_word, Operands& operands) {
   Step& step = d.step;
   const auto use = static_cast<Fragment::Use>(std::min(d.take_one({"a", "b", "c", "d"}), 2U));
   step.variant = 2 * use + d.take_one({"row", "col"});
-  step.type = d.take("tf32") ? ptx::f32 : d.take_type();
+  const bool packed = per_word > 1 && d.take_any({"s4", "u4", "b1"});
+  step.type = packed ? ptx::u32 : d.take("tf32") ? ptx::f32 : d.take_type();
   step.space = d.take_space();
   step.run = loads ? vectorised<transfer<Access::load>>() : vectorised<transfer<Access::store>>();
   bind_fragment(d, loads ? 0 : 1, use, step.type, loads ? operands.out : operands.in, loads);
@@ -235,6 +228,13 @@ void decode_fragment_transfer(Decoder& d, bool loads, Operands& operands) {
   step.in[0] = d.operand_count() > 2
                    ? d.source(2)
                    : symbols.constant(step.variant % 2 == 1 ? fragment.rows() : fragment.columns());
+  if (packed && d.operand_count() > 2) {
+    const Handler in_words = [](Warp& warp, const Step& self, Mask lanes) {
+      fill(warp.out(self.out[0]), lanes,
+           [&](unsigned lane) { return warp.in(self.in[0]).low[lane] / self.number; });
+    };
+    step.in[0] = d.prepare({.run = in_words, .in = {step.in[0], -1, -1, -1}, .number = per_word});
+  }
   step.in[1] = symbols.constant(d.context.program.habits++);
   step.out[0] = d.context.spare(Context::spares - 1);
 }
@@ -253,6 +253,7 @@ void decode_matrix_product(Decoder& d, Operands& operands) {
     Decoder::require(d.take_type() == step.from);
     addend = d.take_type();
   }
+  Decoder::require(step.components < 3 || step.type.is_float());
   Decoder::require(addend.kind == step.type.kind && step.from.is_integer() == addend.is_integer());
   step.saturate = step.type.is_integer() && d.take("satfinite");
   step.variant = addend.size;
@@ -267,20 +268,40 @@ void decode_matrix_product(Decoder& d, Operands& operands) {
 
 }  // namespace
 
-bool decode_matrix(Decoder& d) {
-  if (d.name() != "wmma") return false;
+[[gnu::noinline]] void check_lanes(Warp& warp, Mask lanes) {
+  if (lanes == all_lanes) return;
+  warp.block.faults.add({Code::divergent_barrier, warp.line, nowhere}, [&] {
+    return warp.block.fault(
+        Severity::error, warp.site(first_of(lanes)),
+        fmt::format("uses a fragment with only {} of its warp's 32 lanes.", std::popcount(lanes)),
+        "Give each block whole warps, and make conditions the same for a whole warp.");
+  });
+}
+
+void take_together(Decoder& d, Operands operands) {
   Decoder::require(d.take("sync") && d.take("aligned"));
-  d.step.components = d.take_one({"m16n16k16", "m32n8k16", "m8n32k16", "m16n16k8", "m8n8k4"});
-  Operands operands;
-  if (d.take("mma")) {
-    decode_matrix_product(d, operands);
-  } else {
-    decode_fragment_transfer(d, d.take_one({"load", "store"}) == 0, operands);
-  }
   d.keep(std::move(operands));
   d.step.on_fragments = true;
   d.step.flow = Flow::collective;
   d.step.in[3] = d.context.symbols.constant(all_lanes);
+}
+
+bool decode_matrix(Decoder& d) {
+  if (d.name() != "wmma") return false;
+  const bool multiplies = d.take("mma");
+  // Numbers narrower than a byte are moved as words, of which the shapes after 8 × 8 × 4 have as
+  // many.
+  const auto shape = d.take_any({"m16n16k16", "m32n8k16", "m8n32k16", "m16n16k8", "m8n8k4"});
+  if (!shape && multiplies) return false;
+  const unsigned per_word = shape ? 1 : d.take_one({"m8n8k32", "m8n8k128"}) == 0 ? 8 : 32;
+  d.step.components = shape.value_or(4);
+  Operands operands;
+  if (multiplies) {
+    decode_matrix_product(d, operands);
+  } else {
+    decode_fragment_transfer(d, d.take_one({"load", "store"}) == 0, per_word, operands);
+  }
+  take_together(d, std::move(operands));
   return true;
 }
 

@@ -25,9 +25,11 @@ void initialise(Warp& warp, const Step& step, Mask lanes) {
     MBarrier(warp, step, lane, count_in(warp, step.in[0], lane));
 }
 
+/// With `variant` 1, the bytes have come.
 void expect_bytes(Warp& warp, const Step& step, Mask lanes) {
   for (const unsigned lane : Lanes{lanes})
-    MBarrier(warp, step, lane).expect_bytes(count_in(warp, step.in[0], lane));
+    MBarrier(warp, step, lane)
+        .expect_bytes((step.variant == 0 ? 1 : -1) * count_in(warp, step.in[0], lane));
 }
 
 /// `in[0]` arrivals, after `in[1]` more bytes are expected. `variant` 1 drops out for good.
@@ -75,31 +77,43 @@ void decode_arrival(Decoder& d, bool drops) {
 
 }  // namespace
 
-MBarrier::MBarrier(Warp& warp, const Step& step, unsigned lane,
-                   std::optional<std::int64_t> expected)
-    : warp_(warp),
-      lane_(lane),
-      address_(static_cast<std::uint32_t>(warp.in(step.base)[lane] + step.number)) {
-  auto& barriers = warp.block.barriers.at;
-  const Word generic = step.space == Space::shared ? address::shared_window + address_
-                                                   : warp.in(step.base)[lane] + step.number;
+MBarrier::MBarrier(Warp& warp, Word generic, unsigned lane, std::optional<std::int64_t> expected)
+    : warp_(warp), lane_(lane) {
+  Block& block = warp.block;
   const Window window = window_at(warp, lane, generic);
   if (window.space != Space::shared || !window.holds(generic, 8)) {
-    warp.block.stop(Code::out_of_bounds, warp.site(lane),
-                    "uses a barrier outside its shared memory.",
-                    "Declare the barrier __shared__, and keep its index in bounds.");
+    block.stop(Code::out_of_bounds, warp.site(lane), "uses a barrier outside its shared memory.",
+               "Declare the barrier __shared__, and keep its index in bounds.");
   }
-  if (expected) barriers[address_] = {.expected = *expected, .missing = *expected};
-  if (!barriers.contains(address_)) {
-    warp.block.stop(Code::uninitialised, warp.site(lane),
-                    "uses a barrier that has not been initialised.",
-                    "Have one thread call init() on it, and then synchronise the block.");
+  const unsigned rank = window.peer == nowhere ? block.cluster.rank : window.peer;
+  auto address = static_cast<std::uint32_t>(generic);
+  if (window.peer != nowhere) {
+    block.check_presence(warp, lane, rank, window.region);
+    address = in_block_of(warp, address, block.cluster.rank);
   }
-  state_ = &barriers[address_];
+  object_ = barrier_object(address, rank);
+  auto& barriers = block.barriers_of(rank).at;
+  if (expected) barriers[address] = {.expected = *expected, .missing = *expected};
+  if (!barriers.contains(address)) {
+    block.stop(Code::uninitialised, warp.site(lane),
+               "uses a barrier that has not been initialised.",
+               fmt::format("Have one thread call init() on it, and then synchronise the {}.",
+                           window.peer == nowhere ? "block" : "cluster"));
+  }
+  state_ = &barriers[address];
+}
+
+MBarrier::MBarrier(Warp& warp, const Step& step, unsigned lane,
+                   std::optional<std::int64_t> expected)
+    : MBarrier(warp, generic_address(step.space, warp.in(step.base)[lane] + step.number), lane,
+               expected) {}
+
+void MBarrier::keep(const Access& store) const {
+  if (state_->copying.size() < Copies::most_at_barrier) state_->copying.push_back(store);
 }
 
 void MBarrier::arrive(Mask lanes, std::int64_t count) {
-  warp_.block.signalled({Signal::arrive, warp_.index, lanes, address_});
+  warp_.block.signalled({Signal::arrive, warp_.index, lanes, object_});
   state_->missing -= count;
   settle();
 }
@@ -110,30 +124,37 @@ void MBarrier::expect_bytes(std::int64_t bytes) {
 }
 
 void MBarrier::settle() {
-  warp_.block.barriers.failed_waits = 0;
+  warp_.block.failed_waits = 0;
   if (state_->missing > 0 || state_->bytes != 0) return;
   ++state_->phase;
   state_->missing = state_->expected;
   if (state_->copied.size() > Copies::most_at_barrier) state_->copied.clear();
   state_->copied.insert(state_->copied.end(), state_->copying.begin(), state_->copying.end());
   state_->copying.clear();
-  warp_.block.signalled({Signal::complete, warp_.index, 0, address_});
+  warp_.block.signalled({Signal::complete, warp_.index, 0, object_});
 }
 
 bool MBarrier::try_wait(Mask lanes, Word parity) {
   Block& block = warp_.block;
   if ((state_->phase ^ parity) % 2 == 0) {
     warp_.polling.blocked();
-    if (++block.barriers.failed_waits < most_failed_waits) return false;
-    block.stop(Code::divergent_barrier, warp_.site(lane_),
-               fmt::format("waits forever at a barrier that still expects {}.",
-                           state_->missing > 0 ? counted(state_->missing, "arrival")
-                                               : "another number of bytes"),
-               "Initialise it with the number of threads that arrive, and make sure that they all "
-               "arrive.");
+    if (++block.failed_waits < most_failed_waits) return false;
+    if (state_->missing > 0) {
+      block.stop(Code::divergent_barrier, warp_.site(lane_),
+                 fmt::format("waits forever at a barrier that still expects {}.",
+                             counted(state_->missing, "arrival")),
+                 "Initialise it with the number of threads that arrive, and make sure that they "
+                 "all arrive.");
+    }
+    block.stop(
+        Code::divergent_barrier, warp_.site(lane_),
+        fmt::format("waits forever at a barrier that expects {} {} than its copies bring.",
+                    counted(std::abs(state_->bytes), "byte"), state_->bytes > 0 ? "more" : "fewer"),
+        "Give expect_tx the bytes of all the copies of one phase. A box counts whole, even past "
+        "the edge of its tensor.");
   }
   for (const Access& store : std::exchange(state_->copied, {})) block.landed(store, true);
-  block.signalled({Signal::wait, warp_.index, lanes, address_});
+  block.signalled({Signal::wait, warp_.index, lanes, object_});
   return true;
 }
 
@@ -155,7 +176,9 @@ bool decode_mbarrier(Decoder& d) {
   } else if (d.take("inval")) {
     step.run = do_nothing;
   } else {
-    step.run = d.take_one({"init", "expect_tx"}) == 0 ? initialise : expect_bytes;
+    const unsigned which = d.take_one({"expect_tx", "complete_tx", "init"});
+    step.variant = which;
+    step.run = which == 2 ? initialise : expect_bytes;
     d.bind_address(0);
     step.in[0] = d.source(1);
   }

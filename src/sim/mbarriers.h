@@ -5,11 +5,18 @@
 
 namespace dim3viz::sim {
 
-/// The `mbarrier` at the address that `step.base` has for one lane.
+/// An `mbarrier` of the block or of its cluster, as one lane uses it.
 class MBarrier {
  public:
   /// Stops the block if there is none, unless `expected` arrivals make one.
+  MBarrier(Warp& warp, std::uint64_t generic, unsigned lane,
+           std::optional<std::int64_t> expected = {});
+
+  /// The one at the step's address.
   MBarrier(Warp& warp, const Step& step, unsigned lane, std::optional<std::int64_t> expected = {});
+
+  /// The phase's waiters will also have waited for this asynchronous store.
+  void keep(const Access& store) const;
 
   /// Each of these may complete the phase.
   void arrive(Mask lanes, std::int64_t count);
@@ -25,7 +32,7 @@ class MBarrier {
 
   Warp& warp_;
   unsigned lane_;
-  std::uint32_t address_;
+  std::uint32_t object_;
   Barriers::Barrier* state_;
 };
 

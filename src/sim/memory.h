@@ -69,6 +69,9 @@ constexpr std::uint64_t of_shared(std::uint64_t index) {
   return middle(index + 1, shared_slot_bits);
 }
 
+/// On a GPU, a block's own shared memory starts after so many bytes of the system's.
+inline constexpr unsigned first_shared_place = 1024;
+
 /// An address in local memory names its variable too, so that an overrun into the next one shows.
 /// From the top it has 01, the variable's start, its number in `Program::locals`, and a distance
 /// from the middle of the last 22 bits. Its low 8 bits are those of its true place.

@@ -192,7 +192,7 @@ Handler transfer_handler(Access::Kind kind, const Step& step) {
 void take_order(Decoder& d, Access::Kind kind) {
   Step& step = d.step;
   const auto order = d.take_any({"relaxed", "acquire", "release", "acq_rel"});
-  step.block_scope = d.take_any({"cta", "cluster", "gpu", "sys"}).value_or(2) <= 1;
+  step.block_scope = d.take_any({"cta", "cluster", "gpu", "sys"}) == 0U;
   if (order >= 2U) d.prepare_fence(step.block_scope);
   if (order || kind == Access::atomic) step.order = Access::strong;
   if (d.take("volatile")) step.order = Access::is_volatile;

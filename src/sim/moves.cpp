@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/addressing.h"
 #include "sim/lanewise.h"
 
 namespace dim3viz::sim {
@@ -89,11 +90,16 @@ bool decode_cvta(Decoder& d) {
   return true;
 }
 
+/// With `variant` 1, the shared memory of the cluster's other blocks counts too.
 void test_space(Warp& warp, const Step& step, Mask lanes) {
   const auto& regions = warp.block.memory.regions();
   fill(warp.out(step.out[0]), lanes, [&](unsigned lane) {
     const Word slot = warp.in(step.in[0])[lane] >> address::slot_bits;
-    if (slot == address::shared_slot) return step.space == Space::shared;
+    if (slot == address::shared_slot) {
+      return step.space == Space::shared &&
+             (step.variant == 1 ||
+              window_at(warp, lane, warp.in(step.in[0])[lane]).peer == nowhere);
+    }
     if (address::Local::holds(warp.in(step.in[0])[lane])) return step.space == Space::local;
     const Word region = slot - address::first_region_slot;
     return step.space == (region < regions.size() ? regions[region].space : Space::global);
@@ -136,6 +142,32 @@ Handler special(Function /*function*/) {
   return vectorised<give_special<Function>>();
 }
 
+Handler cluster_handler(std::string_view name) {
+  using W = const Warp&;
+  if (name == "%cluster_ctarank")
+    return special([](W w, unsigned, int) { return w.block.cluster.rank; });
+  if (name == "%cluster_nctarank")
+    return special([](W w, unsigned, int) { return w.block.cluster.size; });
+  if (name == "%cluster_ctaid")
+    return special(
+        [](W w, unsigned, int axis) { return w.block.index[axis] % w.block.cluster.shape[axis]; });
+  if (name == "%cluster_nctaid")
+    return special([](W w, unsigned, int axis) { return w.block.cluster.shape[axis]; });
+  if (name == "%clusterid")
+    return special(
+        [](W w, unsigned, int axis) { return w.block.index[axis] / w.block.cluster.shape[axis]; });
+  if (name == "%nclusterid")
+    return special([](W w, unsigned, int axis) {
+      return w.block.launch.grid[axis] / w.block.cluster.shape[axis];
+    });
+  if (name == "%is_explicit_cluster") {
+    return special([](W w, unsigned, int) {
+      return w.block.cluster.size > 1 || w.block.program.kernels.at(w.block.routine).cluster.x != 0;
+    });
+  }
+  throw NotUnderstood{fmt::format("the special register {}", name)};
+}
+
 Handler special_handler(std::string_view name) {
   using W = const Warp&;
   if (name == "%tid")
@@ -166,7 +198,10 @@ Handler special_handler(std::string_view name) {
     return special([](W, unsigned lane, int) { return all_lanes << lane << 1U; });
   if (name == "%dynamic_smem_size")
     return special([](W w, unsigned, int) { return w.block.launch.shared; });
-  throw NotUnderstood{fmt::format("the special register {}", name)};
+  if (name == "%total_smem_size")
+    return special(
+        [](W w, unsigned, int) { return w.block.program.static_shared + w.block.launch.shared; });
+  return cluster_handler(name);
 }
 
 }  // namespace
@@ -188,10 +223,11 @@ std::optional<Slot> special_register(Decoder& d, std::string_view name) {
   }
   const bool is_clock = name.starts_with("%clock") || name.starts_with("%globaltimer");
   d.context.program.reads_clock |= is_clock;
-  return d.prepare(
-      {.run = special_handler(name),
-       .variant = axis,
-       .role = is_clock || name == "%ctaid" || name == "%smid" ? Step::other : Step::formula});
+  const bool varies = is_clock || name == "%ctaid" || name == "%smid" || name == "%clusterid" ||
+                      name.starts_with("%cluster_cta");
+  return d.prepare({.run = special_handler(name),
+                    .variant = axis,
+                    .role = varies ? Step::other : Step::formula});
 }
 
 bool decode_move(Decoder& d) {
@@ -201,7 +237,11 @@ bool decode_move(Decoder& d) {
   if (name == "selp") return decode_selection(d);
   if (name == "slct") return decode_selection_by_sign(d);
   if (name != "isspacep") return false;
-  d.step = {.run = test_space, .type = ptx::u64, .space = d.take_space()};
+  const bool in_cluster = d.take("shared::cluster");
+  d.step = {.run = test_space,
+            .variant = std::uint8_t{in_cluster},
+            .type = ptx::u64,
+            .space = in_cluster ? Space::shared : d.take_space()};
   d.bind(1);
   return true;
 }

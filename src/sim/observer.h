@@ -26,9 +26,11 @@ struct Access {
 
   enum Route : std::uint8_t {
     direct,
-    texture,   ///< Of a texture or a surface. A filtered fetch makes one for each texel.
-    copy,      ///< Asynchronous: a global load, and straight after it the shared store.
-    bulk_copy  ///< Likewise, but by the copy engine, and told 16 bytes at a time.
+    turned_matrix,  ///< As `matrix`, with `.trans`.
+    matrix,         ///< `ldmatrix` or `stmatrix`, where each lane gives the address of a row.
+    texture,        ///< Of a texture or a surface. A filtered fetch makes one for each texel.
+    copy,           ///< Asynchronous: a global load, and straight after it the shared store.
+    bulk_copy       ///< Likewise, but by the copy engine or `wgmma`, and told 16 bytes at a time.
   };
 
   Kind kind = load;
@@ -48,6 +50,8 @@ struct Access {
   const Pattern* pattern = nullptr;
   std::uint32_t lowest = 0;  ///< Of `offsets`, if there is a pattern.
   Words regions, offsets;
+
+  bool moves_matrices() const { return route == matrix || route == turned_matrix; }
 
   /// As `offsets`, but also for an observer that `reads_patterns`.
   std::uint32_t offset(unsigned lane) const {
@@ -76,19 +80,26 @@ struct Synchronisation {
 /// Something that orders accesses without holding threads together.
 struct Signal {
   enum Kind : std::uint8_t {
-    launch,    ///< This lane has launched a grid.
-    pause,     ///< The block's turn ends, since it waits for other blocks.
-    release,   ///< A region of the heap has been freed.
-    arrive,    ///< These lanes have arrived at an `mbarrier`,
-    complete,  ///< whose phase is then over,
-    wait       ///< which these lanes have seen.
+    launch,       ///< This lane has launched a grid.
+    pause,        ///< The block's turn ends, since it waits for other blocks.
+    end,          ///< A block of a cluster has ended.
+    proxy_fence,  ///< Asynchronous reads now see what was written to shared memory.
+    release,      ///< A region of the heap has been freed.
+    arrive,       ///< These lanes have arrived at an `mbarrier`,
+    complete,     ///< whose phase is then over,
+    wait          ///< which these lanes have seen.
   };
 
   Kind kind = launch;
   unsigned warp = 0;
   Mask lanes = 0;
-  std::uint32_t object = 0;  ///< The barrier's address, or the region.
+  std::uint32_t object = 0;  ///< The region, or a `barrier_object`.
 };
+
+/// Tells the barriers of a cluster apart, by their address or number and their block's rank.
+constexpr std::uint32_t barrier_object(std::uint32_t barrier, unsigned rank) {
+  return barrier | rank << 19U;
+}
 
 /// Instructions that these lanes have just run together, all from one line.
 struct Stretch {
@@ -111,6 +122,12 @@ class Observer {
 
   /// An asynchronous store is over: its own lanes have waited for it, or someone at its barrier.
   virtual void landed(const Access& /*store*/, bool /*at_barrier*/) {}
+
+  /// An asynchronous read has been waited for, and so may have lasted until now.
+  virtual void read_until_now(const Access& /*load*/) {}
+
+  /// In place of `accessed`, for the shared memory of another block of the cluster.
+  virtual void accessed_peer(const Access& /*access*/, unsigned /*rank*/) {}
 
   /// Whether it can do without `Access::offsets` in that block, where there is a pattern.
   virtual bool reads_patterns() const { return false; }

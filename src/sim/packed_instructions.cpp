@@ -58,16 +58,6 @@ void add_products(Warp& warp, const Step& step, Mask lanes) {
   });
 }
 
-void pack_saturated(Warp& warp, const Step& step, Mask lanes) {
-  const unsigned size = step.type.size;
-  fill(warp.out(step.out[0]), lanes, [&](unsigned lane) {
-    const auto part = [&](int i) {
-      return extended(limited(warp.in(step.in[i]).as<std::int32_t>(lane), step.type), size, false);
-    };
-    return (warp.in(step.in[2])[lane] << 8 * size | part(0)) << 8 * size | part(1);
-  });
-}
-
 }  // namespace
 
 bool decode_packed(Decoder& d) {
@@ -77,12 +67,6 @@ bool decode_packed(Decoder& d) {
   constexpr std::string_view on_parts[] = {"add", "sub", "min", "max"};
   if (const auto* found = std::ranges::find(on_parts, name); found != std::end(on_parts))
     return decode_parts(d, static_cast<std::uint8_t>(found - on_parts));
-  if (name == "cvt" && d.take("pack")) {
-    step = {.run = pack_saturated, .type = d.take_type(), .from = d.take_type()};
-    Decoder::require(d.take("sat") && step.type.size <= 2);
-    d.bind(d.take("b32") ? 3 : 2);
-    return true;
-  }
   if (name != "dp4a" && name != "dp2a") return false;
   step = {.run = add_products, .type = d.take_type(), .from = d.take_type()};
   step.components = name == "dp4a" ? 4 : 2;

@@ -1,4 +1,5 @@
-// Barriers that wait for a stated number of threads: `bar.sync 1, 64` and `bar.arrive`.
+// Barriers that wait for a stated number of threads: `bar.sync 1, 64`, `bar.arrive`, and
+// the end of a warpgroup's `wgmma`.
 
 #include <fmt/format.h>
 
@@ -40,18 +41,33 @@ void count_votes(const Barriers::Partial& barrier, std::vector<Warp>& warps) {
 }  // namespace
 
 void Block::reach_partial_barrier(Warp& warp, const Path& path, const Step& step) {
+  if (step.number == of_cluster) {
+    if (members_.empty())
+      refuse(program, warp.line, "a grid-wide barrier and a cluster's barrier together");
+    barriers.waiting_in_cluster.emplace_back(warp.index, path);
+    return;
+  }
   const unsigned lane = first_of(path.lanes);
-  const unsigned number = warp.in(step.in[1]).low[lane], threads = warp.in(step.in[2]).low[lane];
-  if (number >= barriers_in_block || threads == 0 || threads % warp_size != 0) {
+  unsigned number = warp.in(step.in[1]).low[lane], threads = warp.in(step.in[2]).low[lane];
+  if (step.number == of_warpgroup) {
+    number = barriers_in_block + warp.index / 4;
+    threads = 4 * warp_size;
+  } else if (number >= barriers_in_block || threads == 0 || threads % warp_size != 0) {
     stop(Code::divergent_barrier, warp.site(lane),
          fmt::format("uses barrier {} for {}.", number, counted(threads, "thread")),
          "Give it a number from 0 to 15, and a multiple of 32 threads.");
   }
   Barriers::Partial& barrier = barriers.partial[number];
+  if (barrier.threads != 0 && barrier.threads != threads) {
+    stop(Code::divergent_barrier, warp.site(lane),
+         fmt::format("uses barrier {} for {}, but others have arrived there for {}.", number,
+                     counted(threads, "thread"), barrier.threads),
+         "Give it the same count in every warp, or give each group a barrier of its own.");
+  }
   barrier.threads = threads;
   barrier.arrived[warp.index] |= path.lanes;
-  signalled({Signal::arrive, warp.index, path.lanes, number});
-  if (step.number == 1) {
+  signalled({Signal::arrive, warp.index, path.lanes, barrier_object(number, cluster.rank)});
+  if (step.number == only_arrival) {
     warp.paths.resume(path);
   } else {
     barrier.waiting.emplace_back(warp.index, path);
@@ -65,14 +81,16 @@ bool Block::open_partial_barrier(unsigned number) {
   const Barriers::Partial& barrier = found->second;
   if (threads_at(barrier, warps_) < barrier.threads) return false;
   count_votes(barrier, warps_);
-  signalled({Signal::complete, 0, 0, number});
+  failed_waits = 0;
+  const std::uint32_t object = barrier_object(number, cluster.rank);
+  signalled({Signal::complete, 0, 0, object});
   unsigned waiting = 0;
   for (const auto& [index, path] : barrier.waiting) {
-    signalled({Signal::wait, index, path.lanes, number});
+    signalled({Signal::wait, index, path.lanes, object});
     warps_[index].paths.resume(path);
     waiting += std::popcount(path.lanes);
   }
-  if (waiting == launch.threads_per_block())
+  if (waiting == launch.threads_per_block() && number < barriers_in_block)
     synchronised({.line = warps_[barrier.waiting.back().first].line});
   barriers.partial.erase(found);
   return true;
@@ -89,9 +107,14 @@ bool Block::pass_partial_barriers() {
   for (const auto& [number, barrier] : barriers.partial) {
     if (barrier.waiting.empty()) continue;
     const auto& [index, path] = barrier.waiting.front();
-    Site site = warps_[index].site(first_of(path.lanes));
-    const unsigned line = awaited(warps_[index], path).line;
-    site.line = line != 0 ? line : path.frame.line;
+    const Site site = site_of(warps_[index], path);
+    if (number >= barriers_in_block) {
+      stop(Code::divergent_barrier, site,
+           fmt::format("uses wgmma with only {} of its warpgroup's 128 threads.",
+                       threads_at(barrier, warps_)),
+           "Have four whole warps, starting at a multiple of four, run the same wgmma "
+           "instructions.");
+    }
     stop(Code::divergent_barrier, site,
          fmt::format("waits forever at barrier {}, which expects {} but gets {}.", number,
                      counted(barrier.threads, "thread"), threads_at(barrier, warps_)),

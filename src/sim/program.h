@@ -5,6 +5,7 @@
 #include "launch/arch.h"
 #include "launch/finding.h"
 #include "launch/launch.h"
+#include "launch/mma.h"
 #include "ptx/module.h"
 #include "sim/observer.h"
 
@@ -34,8 +35,16 @@ enum class Flow : std::uint8_t {
   exit,             ///< Ends the thread.
   abort,            ///< `run` reports a fault, which ends the thread.
   barrier,          ///< Waits for the block.
-  partial_barrier,  ///< Barrier `in[1]`, for `in[2]` threads. It waits unless `number` is 1.
+  partial_barrier,  ///< Of the kind `number`, a `Meeting`.
   collective,       ///< Waits for the lanes that `in[3]` names; then `exchange` or `run`, if any.
+};
+
+/// The barriers that are not simply a block's.
+enum Meeting : std::uint8_t {
+  numbered,      ///< Barrier `in[1]`, for `in[2]` threads.
+  only_arrival,  ///< The same, with no wait.
+  of_warpgroup,
+  of_cluster  ///< The wait. Arriving is a step of its own.
 };
 
 enum class Rounding : std::uint8_t { nearest, zero, down, up };
@@ -99,6 +108,8 @@ struct Step {
   std::uint8_t components = 1;
   bool has_operands = false;  ///< It has further registers in `Program::operands[target]`.
   bool on_fragments = false;  ///< All its registers are there.
+  bool may_overwrite =
+      false;  ///< Unless `in[2]` holds, its results do not depend on what they were.
 
   // For analyses.
   Role role = other;
@@ -168,6 +179,10 @@ struct Kernel {
   std::vector<unsigned> words;   ///< The offsets of those that are 64-bit integers or pointers.
   unsigned parameter_bytes = 0;
   std::uint64_t static_shared = 0, most_threads = 0;
+  Dim3 cluster{0};  ///< Zeros unless it declares one.
+
+  /// The shape of its clusters in this launch.
+  Dim3 cluster_in(const Launch& launch) const { return cluster.x != 0 ? cluster : launch.cluster; }
 
   /// Puts the `parameter_bytes` of a launch where the kernel reads them.
   void pass(std::span<const std::byte> bytes, Memory& memory) const;
@@ -179,6 +194,13 @@ std::optional<Finding> misfit(const Kernel& kernel, const Launch& launch, const 
 /// Registers for which a step has no room: fragments of matrices, or an image's coordinates.
 struct Operands {
   std::vector<Slot> in, out;
+};
+
+/// An `mma` or a `wgmma` instruction.
+struct Product : Mma {
+  unsigned line = 0;
+  std::array<bool, 2> negated{}, transposed{};  ///< For A and B.
+  bool by_and = false;                          ///< Single bits are otherwise compared by XOR.
 };
 
 /// Of the functions that the device runtime has.
@@ -196,6 +218,7 @@ struct Program {
   std::vector<unsigned> routine_of;     ///< For each of the module's functions, or `nowhere`.
   std::uint64_t first_function = 0;     ///< The address of the first of those.
   std::vector<Operands> operands;
+  std::vector<Product> products;  ///< By their steps' `number`.
   std::vector<Row> constants{Row{}};
   std::vector<Signature> calls;
   std::vector<std::vector<unsigned>> tables;
@@ -209,6 +232,11 @@ struct Program {
   std::uint64_t static_shared = 0;       ///< Bytes that the kernel declares.
   std::uint64_t dynamic_shared_offset = 0;
   bool uses_dynamic_shared = false;
+  /// Their 32-bit addresses. If it `heeds_places`, their low bits are those that a GPU has.
+  std::vector<std::uint32_t> shared_starts;
+  bool heeds_places = false;  ///< It swizzles by address, or describes matrices to `wgmma`.
+  bool uses_clusters = false;
+  bool has_wide_fence = false;  ///< One that reaches beyond its block.
 
   int dimensions = 1;  ///< 2 if it reads a `y` of the launch, 3 if a `z`.
   std::uint64_t most_threads = 0;

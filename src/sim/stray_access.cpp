@@ -26,6 +26,11 @@ Explanation explain_nowhere(std::uint64_t address, const Window& window) {
     return {"through a null pointer.",
             "Check that the pointer has been set. Pointers inside buffers and variables start "
             "null, and malloc returns null when its heap is used up."};
+  if (address >> address::slot_bits == address::shared_slot) {
+    return {"shared memory that belongs to no variable of its block or its cluster.",
+            "Check how the address is worked out, and that a block's rank is below the size of its "
+            "cluster."};
+  }
   return {fmt::format("address {:#x}, which is in no buffer.", address),
           "Check how the pointer is worked out."};
 }

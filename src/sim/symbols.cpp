@@ -9,8 +9,9 @@
 
 namespace dim3viz::sim {
 
-Symbols::Symbols(const Module& module, const ptx::Function& kernel, Program& program)
-    : module_(module), program_(program) {
+Symbols::Symbols(const Module& module, const ptx::Function& kernel, Program& program,
+                 std::optional<std::uint64_t> dynamic_offset)
+    : module_(module), program_(program), dynamic_offset_(dynamic_offset) {
   program.routine_of.assign(module.code().functions.size(), nowhere);
   program.first_function = address::of_function(module.origin().function);
   need(kernel);
@@ -49,7 +50,7 @@ std::uint64_t Symbols::address_of(const ptx::Variable& variable) {
 std::uint64_t Symbols::place_shared(unsigned region, std::uint64_t alignment) {
   std::vector<unsigned>& placed = program_.shared_regions;
   const auto slot = static_cast<std::size_t>(std::ranges::find(placed, region) - placed.begin());
-  if (slot < placed.size()) return address::of_shared(slot);
+  if (slot < placed.size()) return program_.shared_starts[slot];
   if (slot == address::most_shared_regions) throw NotUnderstood{"more than 255 shared variables"};
   placed.push_back(region);
   Region& layout = program_.shared_layout.emplace_back(module_.region(region));
@@ -57,7 +58,12 @@ std::uint64_t Symbols::place_shared(unsigned region, std::uint64_t alignment) {
     layout.shared_offset = round_up(program_.static_shared, alignment);
     program_.static_shared = layout.shared_offset + layout.size;
   }
-  return address::of_shared(slot);
+  std::uint64_t start = address::of_shared(slot);
+  if (layout.role == Region::dynamic_shared) dynamic_alignment = alignment;
+  if (dynamic_offset_ && layout.role != Region::reserved_shared)
+    start += address::first_shared_place +
+             (layout.role == Region::variable ? layout.shared_offset : *dynamic_offset_);
+  return program_.shared_starts.emplace_back(start);
 }
 
 std::uint64_t Symbols::reserved_shared() { return place_shared(module_.reserved_shared(), 1); }

@@ -13,7 +13,9 @@ struct NotUnderstood {
 /// and lays out its shared memory.
 class Symbols {
  public:
-  Symbols(const Module& module, const ptx::Function& kernel, Program& program);
+  /// Given where dynamic shared memory will start, it gives shared variables their true places.
+  Symbols(const Module& module, const ptx::Function& kernel, Program& program,
+          std::optional<std::uint64_t> dynamic_offset);
 
   /// In the symbol's own space, which for all but shared memory is the generic one.
   std::uint64_t address_of(const std::string& symbol);
@@ -40,12 +42,14 @@ class Symbols {
   Slot constant(std::uint64_t value);
   unsigned line_index(ptx::SourceLine line);
 
+  std::uint64_t dynamic_alignment = 1;
+
  private:
   std::uint64_t place_shared(unsigned region, std::uint64_t alignment);
 
   const Module& module_;
   Program& program_;
-  std::optional<std::uint64_t> dynamic_shared_;
+  std::optional<std::uint64_t> dynamic_offset_, dynamic_shared_;
   std::vector<const ptx::Function*> needed_;
   std::map<std::uint64_t, Slot> constants_{{0, -1}};
   std::map<ptx::SourceLine, unsigned> lines_;

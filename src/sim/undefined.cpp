@@ -115,7 +115,7 @@ Origin* Undefined::word_at(Warp& warp, unsigned lane, std::uint64_t address, boo
       (block.undefined_shared.empty() && !make))
     return nullptr;
   const Window window = window_at(warp, lane, address);
-  if (!window.holds(address, 1)) return nullptr;
+  if (!window.holds(address, 1) || window.peer != nowhere) return nullptr;
   if (block.undefined_shared.empty()) block.expect_undefined();
   return &block.undefined_shared[(window.bytes - block.shared.data() + address - window.start) / 4];
 }
@@ -128,7 +128,8 @@ Undefined::Mark Undefined::result_of(const Warp& warp, const Step& step, Mask la
     any = any | read(warp.frame, slot);
     if (slot >= 0) all &= read(warp.frame, slot).lanes;
   }
-  if ((any.lanes & lanes) == 0) return {};
+  if ((any.lanes & lanes) == 0 || (step.may_overwrite && where(warp.in(step.in[2]), lanes) == 0))
+    return {};
   const auto mark = [&](int i) { return read(warp.frame, step.in[i]); };
   const auto holds = [&](int i) { return where(warp.in(step.in[i]), lanes); };
   if (step.role == Step::selection) return mark(2) | (mark(0) & holds(2)) | (mark(1) & ~holds(2));

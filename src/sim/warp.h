@@ -97,6 +97,15 @@ inline const Step& awaited(const Warp& warp, const Path& path) {
   return warp.block.program.steps[path.next - 1];
 }
 
+inline unsigned line_of(const Warp& warp, const Path& path) {
+  const unsigned line = awaited(warp, path).line;
+  return line != 0 ? line : path.frame.line;
+}
+
+inline Site site_of(const Warp& warp, const Path& path) {
+  return {warp.site(first_of(path.lanes)).thread, line_of(warp, path), warp.block.grid};
+}
+
 /// Runs each warp until all its lanes have ended or wait for other warps. Returns whether any is
 /// only polling, and so can go on.
 bool advance(std::vector<Warp>& warps);

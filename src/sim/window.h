@@ -10,6 +10,7 @@ struct Window {
   std::byte* bytes = nullptr;
   unsigned region = nowhere;
   Space space = Space::generic;  ///< Still that if the address belongs to nothing.
+  unsigned peer = nowhere;       ///< The rank of the block that has it, if that is another.
 
   bool holds(std::uint64_t address, unsigned length) const {
     return address - start < size && size - (address - start) >= length;

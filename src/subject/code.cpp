@@ -159,6 +159,8 @@ Launch as_compiled(Launch launch, const LoadedCode& code, const KernelCall& call
       launch.regs == 0 && found != compiled.resources.end())
     launch.regs = found->second.registers;
   if (code.replay) launch.opt_in |= code.replay->launched().launch.opt_in;
+  if (code.replay && launch.cluster == Dim3(1))
+    launch.cluster = code.replay->launched().launch.cluster;
   if (compiled.opt_ins.empty()) return launch;
   launch.opt_in |= opt_in_of(compiled, first) != nullptr;
   // Later launches take this from the first.

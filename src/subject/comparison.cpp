@@ -18,7 +18,7 @@ class ConflictCounter : public sim::Observer {
   explicit ConflictCounter(const sim::Memory& memory) : memory_(&memory) {}
 
   void accessed(const sim::Access& access) override {
-    if (access.space != sim::Space::shared || access.route != sim::Access::direct ||
+    if (access.space != sim::Space::shared || access.route > sim::Access::matrix ||
         access.kind == sim::Access::atomic || access.size > 16)
       return;
     const BankService service = serve_from_banks(request_of(access, *memory_));

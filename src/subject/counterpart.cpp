@@ -92,7 +92,11 @@ void take_names(const ptx::Kernel& own, ptx::Kernel& theirs) {
 
 Launch counterpart_launch(const Compiled& file, const ptx::Kernel& theirs, const Launch& own,
                           const std::vector<Argument>& arguments) {
-  Launch launch{.grid = own.grid, .block = own.block, .shared = own.shared, .opt_in = own.opt_in};
+  Launch launch{.grid = own.grid,
+                .block = own.block,
+                .shared = own.shared,
+                .opt_in = own.opt_in,
+                .cluster = own.cluster};
   const WrittenLaunch* written = launch_of(file, theirs);
   if (written == nullptr) return launch;
   launch.block = written->launch.block;

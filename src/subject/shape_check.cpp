@@ -73,6 +73,7 @@ bool can_run_live(const Iterated& iterated, const std::string& buffer) {
   }
   return std::ranges::all_of(iteration.launches(), [](const KernelPass& pass) {
     return pass.ran() && !pass.program->uses_runtime && !pass.program->grid_workspace &&
+           pass.options.launch.cluster == Dim3(1) &&
            std::ranges::none_of(pass.arguments, [](const Argument& argument) {
              return argument.input.image || (argument.held && argument.held->copied);
            });

@@ -40,7 +40,7 @@ void ActivityMaker::describe(std::uint32_t span, const std::optional<Shape>& sha
   if (span == none) return;
   made_.spans[span].recorded = recorded;
   if (!shape) return;
-  const auto& [grid, block, shared, regs, opt_in] = shape->launch;
+  const auto& [grid, block, shared, regs, opt_in, cluster] = shape->launch;
   const std::string key =
       fmt::format("{} {} {} {} {} {} {} {} {} {} {}", grid.x, grid.y, grid.z, block.x, block.y,
                   block.z, shared, regs, opt_in, shape->file, shape->bound);

@@ -124,6 +124,7 @@ InstructionCost cost_of(const ptx::Instruction& instruction) {
   if (opcode.is({"shfl", "match", "redux"})) return {.cycles = 20, .kind = shuffle};
   if (opcode.is({"bar", "barrier"}) && !opcode.has("warp"))
     return {.slots = 3, .cycles = 12, .kind = barrier};
+  if (opcode.has("proxy") || (opcode.name() == "wgmma" && !opcode.has("mma_async"))) return {};
   if (opcode.is({"membar", "fence"}))
     return {.cycles = opcode.has("cta") ? 30.0F : 500.0F, .kind = barrier};
   if (opcode.is({"bra", "brx", "call", "ret", "exit"}))

@@ -68,6 +68,15 @@ void merge_shared_loads(std::span<const ptx::Instruction> code,
   merge();
 }
 
+/// A warp's share of a product, in operations on halves at the rate of `mma`. The rates of the
+/// types are those of an H100's data sheet, whose peak `wgmma` comes closer to.
+float tensor_work(const Mma& product) {
+  const unsigned bits = bits_in(product.left), rows = std::min(product.m, 16U);
+  const float slowness = bits == 64 ? 9 : static_cast<float>(bits) / 16;
+  return static_cast<float>(2 * rows * product.n * product.k) * slowness *
+         (product.by_warpgroup() ? 0.7F : 1);
+}
+
 class RoutineReader {
  public:
   RoutineReader(const sim::Program& program, const sim::Routine& routine, unsigned caller_line)
@@ -109,10 +118,13 @@ class RoutineReader {
         !instruction.operands.empty())
       describe_access(instruction, facts_, result);
     const Opcode opcode(instruction.opcode);
-    // Bytes go twice as fast as halves, and are not counted as operations.
-    if (opcode.has("mma"))
+    if (opcode.is({"mma", "wgmma"}) && step.on_fragments) {
+      result.tensor_operations = tensor_work(program_.products[step.number]);
+    } else if (opcode.has("mma")) {
+      // Bytes go twice as fast as halves, and are not counted as operations.
       result.tensor_operations =
           static_cast<float>(step.operations != 0 ? step.operations * warp_size : 16 * 16 * 16);
+    }
     if (opcode.is({"div", "rem"}) && opcode.type.is_integer() && opcode.type.size <= 4 &&
         !instruction.operands.empty() && instruction.operands.back().kind == ptx::Operand::reg) {
       const std::uint64_t divisor = instruction.operands.back().value;

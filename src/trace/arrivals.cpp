@@ -11,19 +11,24 @@ void merge(std::vector<std::uint32_t>& into, const std::vector<std::uint32_t>& f
 
 }  // namespace
 
-void Arrivals::reset(unsigned threads) {
-  threads_ = round_up(threads, warp_size);
+void Arrivals::reset(unsigned threads, unsigned blocks) {
+  per_block_ = round_up(threads, warp_size);
+  threads_ = per_block_ * blocks;
   barriers_.clear();
   learnt_.clear();
 }
 
-void Arrivals::arrive(const sim::Signal& signal, std::uint32_t now, std::uint32_t warp_known) {
+void Arrivals::arrive(const sim::Signal& signal, std::uint32_t now, std::uint32_t warp_known,
+                      std::uint32_t block_known) {
   learnt_.resize(threads_);
   Clocks& clocks = barriers_[signal.object].arriving;
   clocks.resize(threads_);
+  // Within one block, the tick of its last barrier tells that by itself.
+  for (unsigned thread = first_; threads_ > per_block_ && thread < first_ + per_block_; ++thread)
+    clocks[thread] = std::max(clocks[thread], block_known);
   const Clocks* merged = nullptr;
   for (unsigned lane = 0; lane < warp_size; ++lane) {
-    const unsigned thread = signal.warp * warp_size + lane;
+    const unsigned thread = first_ + signal.warp * warp_size + lane;
     const bool arrives = sim::has(signal.lanes, lane);
     clocks[thread] = std::max(clocks[thread], arrives ? now : warp_known);
     if (!arrives || !learnt_[thread] || learnt_[thread].get() == merged) continue;
@@ -47,7 +52,7 @@ void Arrivals::wait(const sim::Signal& signal) {
   // Lanes that knew the same go on sharing it.
   std::shared_ptr<const Clocks> before, after = news;
   for (const unsigned lane : sim::Lanes{signal.lanes}) {
-    auto& known = learnt_[signal.warp * warp_size + lane];
+    auto& known = learnt_[first_ + signal.warp * warp_size + lane];
     if (known != before) {
       before = known;
       Clocks both = *news;
@@ -56,6 +61,27 @@ void Arrivals::wait(const sim::Signal& signal) {
     }
     known = after;
   }
+}
+
+void Arrivals::pool(unsigned first_warp, unsigned warps, sim::Mask lanes) {
+  if (learnt_.empty()) return;
+  const auto for_each_thread = [&](const auto& use) {
+    for (unsigned warp = first_warp; warp < first_warp + warps; ++warp) {
+      for (const unsigned lane : sim::Lanes{lanes}) use(learnt_[first_ + warp * warp_size + lane]);
+    }
+  };
+  std::shared_ptr<const Clocks> all, last;
+  for_each_thread([&](const std::shared_ptr<const Clocks>& known) {
+    if (!known || known == std::exchange(last, known)) return;
+    if (!all) {
+      all = known;
+      return;
+    }
+    Clocks both = *all;
+    merge(both, *known);
+    all = std::make_shared<const Clocks>(std::move(both));
+  });
+  for_each_thread([&](std::shared_ptr<const Clocks>& known) { known = all; });
 }
 
 }  // namespace dim3viz

@@ -43,7 +43,7 @@ std::string conflict_fix(const sim::Shape& shape, const std::string& name, std::
 }  // namespace
 
 void BankWatcher::accessed(const sim::Access& access) {
-  if (access.space != sim::Space::shared || access.route != sim::Access::direct ||
+  if (access.space != sim::Space::shared || access.route > sim::Access::matrix ||
       access.kind == sim::Access::atomic || access.size > 16 || access.line == 0)
     return;
   Worst& worst = worst_[{access.line, access.regions[sim::first_of(access.lanes)]}];
@@ -74,7 +74,10 @@ sim::Fault BankWatcher::describe(unsigned region, const Worst& worst) const {
       name(lane), name(lane + 1), worst.ways);
   const Dim3 thread = unravel(access.warp * warp_size + lane, block_size_);
   return {.finding = {Severity::note, Code::bank_conflict, cause,
-                      conflict_fix(shape, array.name, worst.stride)},
+                      access.moves_matrices()
+                          ? "Each eight rows must lie in different banks. Pad each row by 16 "
+                            "bytes, or XOR the number of its 16-byte chunk with that of the row."
+                          : conflict_fix(shape, array.name, worst.stride)},
           .site = {{worst.block, thread}, access.line},
           .region = region,
           .index = index(lane),

@@ -21,13 +21,27 @@ void Ordering::start_turn() {
   round_ = block_.round;
   turn_start_ = now_;
   turns_.push_back({now_, block_.serial, block_.index});
+  const sim::Cluster& cluster = block_.cluster;
   if (auto paused = paused_.extract(block_.serial)) {
+    if (cluster.size > 1) hand_over(own_, paused.mapped());
     own_ = std::move(paused.mapped());
-    return;
+  } else {
+    own_.start = own_.barrier = now_;
+    auto met = std::move(own_.threads.at_mbarriers);
+    own_.threads = {block_.serial};
+    if (cluster.rank == 0) {
+      cluster_start_ = now_;
+      own_.arrivals.reset(block_.launch.threads_per_block(), cluster.size);
+    } else {
+      own_.threads.at_mbarriers = std::move(met);
+    }
   }
-  own_.start = own_.barrier = now_;
-  own_.arrivals.reset(block_.launch.threads_per_block());
-  own_.threads = {block_.serial};
+  own_.arrivals.enter(cluster.rank);
+}
+
+void Ordering::hand_over(Resident& from, Resident& to) {
+  to.arrivals = std::move(from.arrivals);
+  to.threads.at_mbarriers = std::move(from.threads.at_mbarriers);
 }
 
 void Ordering::synchronise(const sim::Synchronisation& event) {
@@ -36,10 +50,13 @@ void Ordering::synchronise(const sim::Synchronisation& event) {
   if (event.kind == sim::Synchronisation::warp_sync) return synchronise_lanes(event);
   own_.barrier = now_;
   handshakes_.meet_in_block(own_.threads);
+  if (block_.cluster.size > 1)
+    own_.arrivals.pool(0, block_.launch.warps_per_block(), sim::all_lanes);
 }
 
 void Ordering::synchronise_lanes(const sim::Synchronisation& event) {
   handshakes_.meet_in_warp(own_.threads, event.warp, event.lanes);
+  own_.arrivals.pool(event.warp, 1, event.lanes);
   if (event.lanes == sim::all_lanes) {
     own_.whole_warp[event.warp] = now_;
     return;
@@ -56,29 +73,33 @@ void Ordering::synchronise_lanes(const sim::Synchronisation& event) {
 }
 
 /// Turns what a thread knows about the lanes of a warp into knowledge that it can hand on.
-void Ordering::learn_clocks(unsigned thread, unsigned warp, const std::uint32_t* clocks) {
+void Ordering::learn_clocks(unsigned thread, std::uint32_t block, unsigned warp,
+                            const std::uint32_t* clocks) {
   for (sim::Mask rest = sim::all_lanes; rest != 0;) {
     const std::uint32_t clock = clocks[sim::first_of(rest)];
     const sim::Mask same = sim::lanes_where([&](unsigned lane) { return clocks[lane] == clock; });
-    if (clock > own_.barrier)
-      handshakes_.learn(own_.threads, thread, {block_.serial, 0, 0, clock, warp, same});
+    if (clock > (block == block_.serial ? own_.barrier : 0))
+      handshakes_.learn(own_.threads, thread, {block, 0, 0, clock, warp, same});
     rest &= ~same;
   }
 }
 
 void Ordering::fence(const sim::Synchronisation& event) {
+  const std::uint32_t first_block = block_.serial - block_.cluster.rank;
+  const unsigned each = own_.arrivals.per_block();
   for (const unsigned lane : sim::Lanes{event.lanes}) {
     const unsigned thread = event.warp * warp_size + lane;
-    if (!own_.known_to.empty()) learn_clocks(thread, event.warp, own_.known_to[thread].data());
+    if (!own_.known_to.empty())
+      learn_clocks(thread, block_.serial, event.warp, own_.known_to[thread].data());
     const std::span learnt = own_.arrivals.learnt_by(thread);
     for (unsigned first = 0; first < learnt.size(); first += warp_size)
-      learn_clocks(thread, first / warp_size, &learnt[first]);
+      learn_clocks(thread, first_block + first / each, first % each / warp_size, &learnt[first]);
   }
   handshakes_.fence(
       own_.threads,
       {block_.serial, own_.barrier, own_.whole_warp[event.warp], now_, event.warp, event.lanes},
       event.block_scope);
-  telling_.insert(block_.serial);
+  for (unsigned rank = 0; rank < block_.cluster.size; ++rank) telling_.insert(first_block + rank);
 }
 
 void Ordering::communicate(const sim::Access& access, unsigned lane) {
@@ -88,7 +109,10 @@ void Ordering::communicate(const sim::Access& access, unsigned lane) {
 void Ordering::signal(const sim::Signal& signal) {
   tick();
   if (signal.kind == sim::Signal::pause) {
-    paused_[block_.serial] = std::exchange(own_, {});
+    Resident& paused = paused_[block_.serial] = std::exchange(own_, {});
+    if (block_.cluster.size > 1) hand_over(paused, own_);
+  } else if (signal.kind == sim::Signal::proxy_fence) {
+    own_.proxy_fence = now_;
   } else if (signal.kind == sim::Signal::launch) {
     const unsigned thread = signal.warp * warp_size + sim::first_of(signal.lanes);
     handshakes_.learn(own_.threads, thread,
@@ -96,7 +120,7 @@ void Ordering::signal(const sim::Signal& signal) {
                        signal.lanes});
     lineage_.launched({settled_, handshakes_.known_to(own_.threads, thread)});
   } else if (signal.kind == sim::Signal::arrive) {
-    own_.arrivals.arrive(signal, now_, own_.whole_warp[signal.warp]);
+    own_.arrivals.arrive(signal, now_, own_.whole_warp[signal.warp], own_.barrier);
     handshakes_.meet_at_mbarrier(own_.threads, signal);
   } else if (signal.kind == sim::Signal::complete) {
     own_.arrivals.complete(signal);
@@ -118,7 +142,8 @@ sim::Site Ordering::site_of(Stamp stamp) const {
 }
 
 bool Ordering::is_sealed(Stamp stamp) const {
-  if (block_.program.uses_runtime || stamp.tick() >= turn_start_) return false;
+  if (block_.program.uses_runtime || stamp.tick() >= turn_start_ || in_this_cluster(stamp))
+    return false;
   if (paused_.empty() && telling_.empty() && stamp.tick() < own_.start) return true;
   const std::uint32_t block = turn_of(stamp).block;
   return block != block_.serial && !paused_.contains(block) && !telling_.contains(block);
@@ -126,7 +151,11 @@ bool Ordering::is_sealed(Stamp stamp) const {
 
 bool Ordering::precedes_otherwise(Stamp earlier, unsigned thread) const {
   if (thread != any_thread && in_this_block(earlier) &&
-      (warp_synchronised(earlier, thread) || own_.arrivals.covers(earlier, thread)))
+      (warp_synchronised(earlier, thread) ||
+       own_.arrivals.covers(earlier, block_.cluster.rank, thread)))
+    return true;
+  if (thread != any_thread && in_this_cluster(earlier) &&
+      own_.arrivals.covers(earlier, turn_of(earlier).block - block_.cluster.first_serial, thread))
     return true;
   return (earlier.tick() < grid_start_ && launched_after(earlier)) ||
          (handshakes_.any() &&

@@ -35,7 +35,13 @@ class Ordering {
     return stamp.tick() >= turn_start_ ||
            (stamp.tick() >= own_.start && turn_of(stamp).block == own_.threads.block);
   }
+  bool in_this_cluster(Stamp stamp) const {
+    return block_.cluster.size > 1 && stamp.tick() >= cluster_start_;
+  }
   sim::Site site_of(Stamp stamp) const;
+
+  /// Whether this block has had a proxy fence since.
+  bool is_fenced_for_async(Stamp write) const { return write.tick() < own_.proxy_fence; }
 
   /// For a `thread` of the current block.
   bool precedes(Stamp earlier, unsigned thread) const {
@@ -64,18 +70,22 @@ class Ordering {
 
   /// What belongs to a block that has not ended.
   struct Resident {
-    std::uint32_t start = 0, barrier = 0;
+    std::uint32_t start = 0, barrier = 0, proxy_fence = 0;
     std::array<std::uint32_t, 32> whole_warp{};
     std::vector<Clocks> known_to;  ///< By thread, once part of a warp has synchronised.
-    Arrivals arrivals;
+    Arrivals
+        arrivals;  ///< Those of a cluster pass from block to block, as do `threads.at_mbarriers`.
     Handshakes::Threads threads;
   };
+
+  static void hand_over(Resident& from, Resident& to);
 
   void tick();
   const Turn& turn_of(Stamp stamp) const;
   void synchronise_lanes(const sim::Synchronisation& event);
   void fence(const sim::Synchronisation& event);
-  void learn_clocks(unsigned thread, unsigned warp, const std::uint32_t* clocks);
+  void learn_clocks(unsigned thread, std::uint32_t block, unsigned warp,
+                    const std::uint32_t* clocks);
   bool precedes_otherwise(Stamp earlier, unsigned thread) const;
   bool warp_synchronised(Stamp earlier, unsigned thread) const;
   bool launched_after(Stamp earlier) const;
@@ -85,7 +95,7 @@ class Ordering {
   Handshakes handshakes_;
   unsigned round_ = 0;
   std::uint32_t settled_ = 1;  ///< All accesses before this tick precede the current block's.
-  std::uint32_t now_ = 0, grid_start_ = 0, turn_start_ = 0;
+  std::uint32_t now_ = 0, grid_start_ = 0, cluster_start_ = 0, turn_start_ = 0;
   std::vector<Turn> turns_;
   Resident own_;
   std::map<std::uint32_t, Resident> paused_;   ///< By the blocks' serial numbers.

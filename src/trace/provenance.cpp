@@ -185,7 +185,10 @@ void ProvenanceRecorder::accessed(const sim::Access& access) {
   for (const unsigned lane : Lanes{access.lanes}) {
     if (const auto array = arrays_.of_region(access.regions[lane])) transfer(access, lane, *array);
   }
-  if (step_->on_fragments && access.kind == sim::Access::load) spread_results(access.lanes);
+  if (step_->on_fragments && access.kind == sim::Access::load)
+    spread_results(access.route == sim::Access::direct ? access.lanes : sim::all_lanes);
+  // Each chunk of a bulk copy has its own source.
+  if (access.route == sim::Access::bulk_copy && access.kind != sim::Access::load) loaded_ = {};
 }
 
 void ProvenanceRecorder::transfer(const sim::Access& access, unsigned lane, unsigned which) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "sim/atomics.h"
@@ -60,6 +61,7 @@ void RaceDetector::signalled(const sim::Signal& signal) {
     return;
   }
   ordering_.signal(signal);
+  if (signal.kind == sim::Signal::end) check_visitors();
   if (signal.kind != sim::Signal::pause) return;
   std::vector<Shadow>& kept = paused_[block_.serial];
   for (const unsigned region : block_.program.shared_regions)
@@ -92,6 +94,49 @@ void RaceDetector::accessed(const Access& access) {
   }
 }
 
+void RaceDetector::read_until_now(const Access& load) {
+  for (const unsigned lane : sim::Lanes{load.lanes}) {
+    if (watches(load.regions[lane])) watch(load, lane);
+  }
+}
+
+void RaceDetector::accessed_peer(const Access& access, unsigned rank) {
+  const auto peer = paused_.find(block_.cluster.first_serial + rank);
+  if (peer == paused_.end()) return;  // The interpreter reports a block that is not there.
+  const std::vector<unsigned>& regions = block_.program.shared_regions;
+  for (const unsigned lane : sim::Lanes{access.lanes}) {
+    const unsigned region = access.regions[lane];
+    if (!watches(region)) continue;
+    watch(access, lane, peer->second[std::ranges::find(regions, region) - regions.begin()]);
+    visits_[peer->first][{block_.cluster.rank, access.warp}] = {
+        {ordering_.now(), access.warp * warp_size + lane, Stamp::read, access.line}, region};
+  }
+}
+
+/// A block's shared memory lasts until its last thread ends, so one of them must have waited.
+void RaceDetector::check_visitors() {
+  const auto visits = visits_.extract(block_.serial);
+  if (!visits) return;
+  for (const auto& entry : visits.mapped()) {
+    const Visit& visit = entry.second;
+    if (std::ranges::any_of(
+            std::views::iota(0U, block_.launch.threads_per_block()),
+            [&](unsigned thread) { return ordering_.precedes(visit.stamp, thread); }))
+      continue;
+    block_.faults.add({Code::race, visit.stamp.line(), std::uint64_t{3} << 32U}, [&] {
+      sim::Fault fault = block_.fault(
+          Severity::error, ordering_.site_of(visit.stamp),
+          fmt::format(
+              "uses {} in the block of rank {} of its cluster, which may have ended by then.",
+              block_.memory.regions()[visit.region].name, block_.cluster.rank),
+          "Call cluster.sync() before a block ends, so that its shared memory outlasts the others' "
+          "accesses.");
+      fault.region = visit.region;
+      return fault;
+    });
+  }
+}
+
 /// `volatile` alone orders nothing. Without a fence it is the old way to rely on a warp's lockstep
 /// in shared memory, which has been a race since Volta. In global memory it can still set a flag
 /// that others poll, but not update data.
@@ -112,13 +157,25 @@ Stamp::Kind RaceDetector::kind_of(const Access& access, unsigned thread, Shadow&
 }
 
 void RaceDetector::watch(const Access& access, unsigned lane) {
-  const unsigned region = access.regions[lane], thread = access.warp * warp_size + lane;
+  const unsigned region = access.regions[lane];
   if (region >= shadows_.size()) shadows_.resize(region + 1, {0, shadow_bytes_});
   Shadow& shadow = shadows_[region];
   if (shadow.size() == 0) shadow.release(room_for(region));
+  watch(access, lane, shadow);
+}
+
+void RaceDetector::watch(const Access& access, unsigned lane, Shadow& shadow) {
+  const unsigned thread = access.warp * warp_size + lane;
   const std::span cells = shadow.at(access.offsets[lane], access.size);
   const Stamp stamp(ordering_.now(), thread, kind_of(access, thread, shadow, cells.front()),
                     access.line, access.block_scope && access.space == sim::Space::global);
+  if (stamp.kind() == Stamp::copying) copying_lines_.insert(access.line);
+  if (const Stamp write = cells.front().write;
+      access.route == Access::bulk_copy && access.kind == Access::load &&
+      access.space == sim::Space::shared && write.kind() == Stamp::write &&
+      !ordering_.is_fenced_for_async(write) && !copying_lines_.contains(write.line()) &&
+      ordering_.in_this_block(write) && ordering_.precedes(write, thread))
+    report_unfenced({access, lane, stamp}, write);
   Stamp rival;
   bool unset = access.space == sim::Space::shared && access.kind != Access::store;
   for (Cell& cell : cells) {
@@ -175,6 +232,10 @@ void RaceDetector::report_race(const Touch& touch, Stamp earlier) {
       fix =
           "volatile orders nothing, even within a warp. Put __syncthreads() or __syncwarp() "
           "between the two accesses, or use an atomic.";
+    if (ordering_.in_this_cluster(earlier) && !ordering_.in_this_block(earlier))
+      fix =
+          "__syncthreads() waits only for its own block. Put cluster.sync() between the two "
+          "accesses, or use an atomic.";
     if (earlier.is_strong() && touch.stamp.is_strong())
       fix =
           "An atomic of block scope, such as atomicAdd_block, is atomic only within its block. "
@@ -221,14 +282,29 @@ void RaceDetector::report_unwaited(const Touch& touch, Stamp copy) {
   });
 }
 
+void RaceDetector::report_unfenced(const Touch& touch, Stamp write) {
+  block_.faults.add({Code::missing_fence, touch.access.line, write.line()}, [&] {
+    const sim::Site other = ordering_.site_of(write);
+    sim::Fault fault =
+        fault_at(touch, Severity::warning,
+                 fmt::format("but asynchronously, and so may miss what {} writes there at {}.",
+                             block_.describe(other), block_.program.place(other.line)),
+                 "TMA and wgmma need fence.proxy.async after ordinary writes, before the threads "
+                 "synchronise.");
+    fault.other = other;
+    return fault;
+  });
+}
+
 void drop_explained_faults(std::vector<sim::Fault>& faults) {
   std::set<std::pair<unsigned, unsigned>> racing;
   for (const sim::Fault& fault : faults) {
     if (fault.finding.code != Code::race) continue;
-    racing.insert({{fault.site.line, *fault.region}, {fault.other->line, *fault.region}});
+    racing.insert(
+        {{fault.site.line, *fault.region}, {fault.other.value_or(fault.site).line, *fault.region}});
   }
   std::erase_if(faults, [&](const sim::Fault& fault) {
-    return fault.finding.code == Code::uninitialised &&
+    return fault.finding.code == Code::uninitialised && fault.region &&
            racing.contains({fault.site.line, *fault.region});
   });
 }

@@ -47,12 +47,15 @@ void foresee(const sim::Program& program, const TraceOptions& options, const sim
   std::vector<Scrutiny>& scrutiny = precautions.scrutiny;
   scrutiny.resize(memory.regions().size());
   const bool last_resort = ++precautions.runs > most_hopeful_runs;
+  const bool beyond_screen = program.grid_workspace || program.uses_clusters ||
+                             program.heeds_places ||
+                             program.kernels.at(0).cluster_in(options.launch) != Dim3(1);
   for (std::size_t i = 0; i < scrutiny.size(); ++i) {
     const sim::Region& region = memory.regions()[i];
     // A kernel that allocates may free these, and get their addresses again.
     const bool on_heap = region.role == sim::Region::heap || region.role == sim::Region::freed;
     if (last_resort || (on_heap && program.allocates) ||
-        (program.grid_workspace && region.space == sim::Space::shared))
+        (beyond_screen && region.space == sim::Space::shared))
       scrutiny[i].level = Scrutiny::exact;
     precautions.alone |= is_exact(scrutiny[i]) && region.space == sim::Space::global;
   }

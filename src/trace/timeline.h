@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <variant>
 #include "sim/block.h"
+#include "trace/staging.h"
 
 namespace dim3viz {
 
@@ -16,6 +17,7 @@ struct BlockTimeline {
   /// By event: what a store or an atomic left in memory, lane after lane of all 32.
   std::unordered_map<unsigned, std::vector<std::byte>> stored;
   bool cut_short = false;
+  Staging staging;
 };
 
 /// The bytes that a lane has just accessed.
@@ -33,7 +35,9 @@ class TimelineRecorder : public sim::Observer {
   bool follows_lines() const override { return block_ != nullptr; }
   void executed(const sim::Stretch& stretch) override { record(stretch); }
   void accessed(const sim::Access& access) override;
-  void synchronised(const sim::Synchronisation& event) override { record(event); }
+  void synchronised(const sim::Synchronisation& event) override;
+  void signalled(const sim::Signal& signal) override;
+  void landed(const sim::Access& store, bool at_barrier) override;
 
   BlockTimeline timeline;
 
@@ -47,6 +51,7 @@ class TimelineRecorder : public sim::Observer {
   }
 
   Dim3 wanted_;
+  StagingFollower follower_;
   const sim::Block* block_ = nullptr;  ///< While it is the one that is wanted.
 };
 

@@ -9,11 +9,15 @@
 namespace dim3viz {
 namespace {
 
-sim::Configuration configure(const TraceOptions& options, Trace& trace) {
+sim::Configuration configure(const sim::Program& program, const TraceOptions& options,
+                             Trace& trace) {
   const Launch& launch = options.launch;
   sim::Configuration configuration{launch, options.arch, options.budget, options.sample};
-  trace.blocks_chosen =
-      options.sample.empty() ? static_cast<std::uint64_t>(launch.blocks()) : options.sample.size();
+  const Dim3 cluster = program.kernels.at(0).cluster_in(launch);
+  trace.blocks_chosen = static_cast<std::uint64_t>(
+      options.sample.empty()
+          ? launch.blocks()
+          : sim::cluster_leaders(options.sample, cluster).size() * product(cluster));
   if (Count{trace.blocks_chosen} * launch.warps_per_block() >= 64)
     configuration.workers = tbb::this_task_arena::max_concurrency();
   configuration.sms = options.sms;
@@ -48,7 +52,7 @@ Trace trace_launch(const sim::Program& program, const std::function<DeviceState(
     return trace;
   }
 
-  const sim::Configuration configuration = configure(options, trace);
+  const sim::Configuration configuration = configure(program, options, trace);
   for (Precautions precautions;;) {
     trace.state = {};  // So that two states never take room at once.
     trace.state = set_up();
@@ -58,7 +62,7 @@ Trace trace_launch(const sim::Program& program, const std::function<DeviceState(
 
 void trace_in_place(const sim::Program& program, const TraceOptions& options,
                     Precautions& precautions, Trace& trace, Progress& progress) {
-  sim::Configuration configuration = configure(options, trace);
+  sim::Configuration configuration = configure(program, options, trace);
   configuration.keeps_partial = true;
   precautions.runs = 0;
   sim::Memory& memory = trace.state.device.memory;

@@ -71,9 +71,10 @@ const auto best_sectors = sim::vectorised<sectors_in_region>();
 }  // namespace
 
 Request request_of(const Access& access, const sim::Memory& memory) {
-  Request request{.bytes = access.size,
-                  .lanes = access.lanes,
-                  .may_pair = access.kind == Access::load && !access.generic};
+  Request request{
+      .bytes = access.size,
+      .lanes = access.lanes,
+      .may_pair = access.kind == Access::load && !access.generic && !access.moves_matrices()};
   const bool shared = access.space == sim::Space::shared;
   for (const unsigned lane : Lanes{access.lanes}) {
     const unsigned region = access.regions[lane];

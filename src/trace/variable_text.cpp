@@ -29,7 +29,8 @@ std::optional<sim::Memory::Found> region_at(const ValueWriter& writer, std::uint
   if (address >> slot_bits != shared_slot) return writer.state.device.memory.find(address);
   const std::uint64_t which = ((address - shared_window) >> shared_slot_bits) - 1;
   if (which >= writer.program.shared_regions.size()) return std::nullopt;
-  return sim::Memory::Found{writer.program.shared_regions[which], shared_window + of_shared(which)};
+  return sim::Memory::Found{writer.program.shared_regions[which],
+                            shared_window + writer.program.shared_starts[which]};
 }
 
 Pointee pointee_of(const ValueWriter& writer, const ptx::Part& part, std::uint64_t address) {

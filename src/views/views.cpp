@@ -12,6 +12,7 @@
 #include "views/parts/callouts.h"
 #include "views/program/program_view.h"
 #include "views/schedule/schedule_view.h"
+#include "views/tensor/tensor_view.h"
 #include "views/timeline/timeline_view.h"
 #include "views/volume/volume_view.h"
 
@@ -20,7 +21,7 @@ namespace dim3viz {
 std::span<const View* const> views() {
   static constexpr std::array all{&layout_view,   &volume_view,  &kernel_view, &program_view,
                                   &timeline_view, &mapping_view, &memory_view, &schedule_view,
-                                  &latency_view,  &interop_view};
+                                  &latency_view,  &tensor_view,  &interop_view};
   return all;
 }
 

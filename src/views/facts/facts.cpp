@@ -34,7 +34,7 @@ std::span<const Fact> facts() {
   static const std::vector<Fact> all = [] {
     std::vector<Fact> list;
     for (const auto& part : {launch_facts(), gpu_facts(), kernel_facts(), time_facts(),
-                             program_facts(), timeline_facts(), latency_facts()})
+                             tensor_facts(), program_facts(), timeline_facts(), latency_facts()})
       list.insert(list.end(), part.begin(), part.end());
     return list;
   }();

@@ -34,6 +34,7 @@ std::vector<Fact> program_facts();
 std::vector<Fact> timeline_facts();
 std::vector<Fact> latency_facts();
 std::vector<Fact> time_facts();
+std::vector<Fact> tensor_facts();
 
 /// For a fact that takes nothing after its name.
 template <class Function>

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <glm/gtc/packing.hpp>
 #include <numeric>
-#include "views/kernel/arrow.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/kernel/panels.h"
 #include "views/kernel/thread_colours.h"
+#include "views/parts/arrow.h"
 #include "views/parts/paragraph.h"
 
 namespace dim3viz {

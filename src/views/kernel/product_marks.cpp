@@ -1,5 +1,5 @@
 #include "views/kernel/array_marks.h"
-#include "views/kernel/arrow.h"
+#include "views/parts/arrow.h"
 
 namespace dim3viz {
 namespace {

@@ -1,0 +1,23 @@
+// The argument names a group. Its .out file is what an H200 printed, built with -arch=sm_90a.
+
+#include <map>
+
+#include "mma.cuh"
+#include "moves.cuh"
+#include "numbers.cuh"
+#include "teams.cuh"
+#include "tma.cuh"
+#include "wgmma.cuh"
+
+int main(int, char** argv) {
+  const std::map<std::string, void (*)()> groups{{"mma", products},
+                                                 {"moves", moves},
+                                                 {"wgmma", group_products},
+                                                 {"numbers", numbers},
+                                                 {"teams", teams},
+                                                 {"refused_clusters", refused_clusters},
+                                                 {"tma", boxes},
+                                                 {"tma_step", box_with_a_step_along_rows},
+                                                 {"tma_misaligned", box_off_a_chunk}};
+  groups.at(argv[1])();
+}
