@@ -142,6 +142,9 @@ void benchmark_live(unsigned side) {
   }
   time_frames(app, "x dragged from 1 to 60, by 4 x 2", 0,
               [](Scene& dragged, unsigned frame) { dragged.launch.block = {1 + frame / 2, 4, 2}; });
+  run_until(app, [&](const LiveReadings& live) {
+    return live.shapes.back().block == app.scene().launch.block;
+  });
   fmt::print("\n{} shapes were timed.\n", app.subject().live->shapes.size());
   time_recovery(app);
 }

@@ -1,8 +1,8 @@
 // From softmax to attention. Each thread takes one row.
 #include <cmath>
 
-#define D 8     // The numbers in a query, key or value.
-#define TILE 8  // The keys in a tile.
+#define D 4     // The numbers in a query, key or value.
+#define TILE 4  // The keys in a tile.
 
 using In = const float*;
 
@@ -97,14 +97,14 @@ __global__ void attention_tiled(In q, In k, In v,
 
 void launch(In x, In q, In k, In v, float* y, float* s,
             float* out) {
-  // --arg x=12x12:iota y=12x12
-  softmax_plain<<<1, 12>>>(x, y, 12);
-  // --arg x=12x12:iota y=12x12
-  softmax_safe<<<1, 12>>>(x, y, 12);
-  // --arg x=12x12:iota y=12x12
-  softmax_online<<<1, 12>>>(x, y, 12);
-  // --arg q=8x24 k=8x24 v=8x24 s=24x24 out=8x24
-  attention_plain<<<3, TILE>>>(q, k, v, s, out, 24);
-  // --arg q=8x24 k=8x24 v=8x24 out=8x24
-  attention_tiled<<<3, TILE>>>(q, k, v, out, 24);
+  // --arg x=[1,2,3,41,42,43,91,92,93] y=3x3
+  softmax_plain<<<1, 3>>>(x, y, 3);
+  // --arg x=[1,2,3,41,42,43,91,92,93] y=3x3
+  softmax_safe<<<1, 3>>>(x, y, 3);
+  // --arg x=[1,2,3,41,42,43,91,92,93] y=3x3
+  softmax_online<<<1, 3>>>(x, y, 3);
+  // --arg q=4x12 k=4x12 v=4x12 s=12x12 out=4x12
+  attention_plain<<<3, TILE>>>(q, k, v, s, out, 12);
+  // --arg q=4x12 k=4x12 v=4x12 out=4x12
+  attention_tiled<<<3, TILE>>>(q, k, v, out, 12);
 }

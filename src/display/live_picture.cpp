@@ -29,7 +29,7 @@ std::pair<RenderPath, std::size_t> LivePicture::kind() const {
 
 // On the CPU, a sharp picture at 20 frames a second beats a blur at 40.
 Milliseconds LivePicture::budget(Sampling sampling) const {
-  if (shares_frames_) return frame_budget / 4;
+  if (shares_frames_ && sampling == best_sampling) return frame_budget / 4;
   return canvas_->choice().path == RenderPath::cpu && sampling != best_sampling ? Milliseconds(50)
                                                                                 : frame_budget;
 }

@@ -15,7 +15,7 @@ class LivePicture {
 
   void show(Figure figure, glm::ivec2 pixels);
 
-  /// Leaves most of each frame to a user's kernel, while one runs for every frame.
+  /// While a user's kernel runs for every frame, antialiasing gets only a small part of each.
   void share_frames(bool shares) { shares_frames_ = shares; }
 
   /// How long until `refine` has work to do; empty if the picture is as good as it gets.

@@ -44,11 +44,15 @@ Word combine_integers(const Step& step, Word old, Word value, Word other) {
   // clang-format on
 }
 
-Word add_floats(Type type, Word a, Word b, bool flush) {
+Word combine_floats(const Step& step, Word a, Word b, bool flush) {
+  const Type type = step.type;
   const auto tidy = [&](double value) { return flush ? flushed(value, type) : value; };
   const auto part = [&](unsigned shift) {
-    return encode(tidy(tidy(decode(a >> shift, type)) + tidy(decode(b >> shift, type))), type)
-           << shift;
+    const double x = tidy(decode(a >> shift, type)), y = tidy(decode(b >> shift, type));
+    if (Operation{step.variant} == Operation::add) return encode(tidy(x + y), type) << shift;
+    const bool below = y < x || (y == x && std::signbit(y));
+    const bool takes = !std::isnan(y) && below == (Operation{step.variant} == Operation::min);
+    return encode(takes || std::isnan(x) ? y : x, type) << shift;
   };
   return part(0) | (type.pair ? part(16) : 0);
 }
@@ -145,9 +149,8 @@ void update_vector(Warp& warp, const Step& step, Mask lanes) {
 }  // namespace
 
 Word combine(const Step& step, Word old, Word value, Word other, bool is_global) {
-  return step.type.is_float()
-             ? add_floats(step.type, old, value, step.type == ptx::f32 && is_global)
-             : combine_integers(step, old, value, other);
+  return step.type.is_float() ? combine_floats(step, old, value, step.type == ptx::f32 && is_global)
+                              : combine_integers(step, old, value, other);
 }
 
 bool only_overwrites(const Program& program, unsigned line) {
@@ -164,7 +167,7 @@ void decode_atomic(Decoder& d) {
   step.variant = d.take_one({"add", "min", "max", "inc", "dec", "and", "or", "xor", "exch", "cas"});
   d.take("noftz");
   Decoder::require(step.type.size >= 2 &&
-                   (!step.type.is_float() || Operation{step.variant} == Operation::add));
+                   (!step.type.is_float() || Operation{step.variant} <= Operation::max));
   step.run = step.type.size == 2   ? update_apart<std::uint16_t>
              : step.type.size == 4 ? vectorised<update<std::uint32_t>>()
                                    : vectorised<update<Word>>();

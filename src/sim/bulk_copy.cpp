@@ -56,22 +56,16 @@ bool BulkCopy::read_global(std::uint64_t address, Chunk& chunk, unsigned bytes, 
   return true;
 }
 
-bool BulkCopy::write_global(std::uint64_t address, const Chunk& chunk, unsigned bytes,
-                            unsigned element) {
-  const unsigned each = bytes == chunk_bytes ? bytes : element;
-  for (unsigned done = 0; done < bytes; done += each) {
-    const auto store = write(Space::global, address + done, std::span(chunk).subspan(done, each));
-    if (!store) return false;
-    if (store->lanes != 0) reading_.stores.push_back(*store);
-  }
-  return true;
+bool BulkCopy::write_global(std::uint64_t address, const Chunk& chunk) {
+  const auto store = write(Space::global, address, chunk);
+  if (store && store->lanes != 0) reading_.stores.push_back(*store);
+  return store.has_value();
 }
 
-bool BulkCopy::reduce_global(std::uint64_t address, const Chunk& chunk, unsigned bytes,
-                             const Step& step) {
+bool BulkCopy::reduce_global(std::uint64_t address, const Chunk& chunk, const Step& step) {
   const unsigned size = step.type.size;
   warp_.block.interact();
-  for (unsigned done = 0; done < bytes; done += size) {
+  for (unsigned done = 0; done < chunk_bytes; done += size) {
     addresses_.set(lane_, address + done);
     Request request(warp_,
                     {Access::atomic, Access::bulk_copy, Space::global, size, size, Access::strong},

@@ -17,12 +17,12 @@ class BulkCopy {
   /// Has it write to shared memory and tell this barrier, in each of `ranks` if there are any.
   void aim(std::uint64_t barrier, std::uint32_t ranks);
 
-  /// Each takes `bytes` of a chunk, which are whole elements of `element` bytes.
+  /// It takes `bytes` of a chunk, which are whole elements of `element` bytes.
   bool read_global(std::uint64_t address, Chunk& chunk, unsigned bytes, unsigned element);
-  bool write_global(std::uint64_t address, const Chunk& chunk, unsigned bytes, unsigned element);
+  bool write_global(std::uint64_t address, const Chunk& chunk);
 
   /// `step` has the operation and the type, as that of an atomic does.
-  bool reduce_global(std::uint64_t address, const Chunk& chunk, unsigned bytes, const Step& step);
+  bool reduce_global(std::uint64_t address, const Chunk& chunk, const Step& step);
 
   bool read_shared(std::uint64_t address, Chunk& chunk);
   bool write_shared(std::uint64_t address, std::span<const std::byte> bytes);

@@ -61,8 +61,8 @@ void copy_bytes(Warp& warp, const Step& step, Mask lanes) {
       sound = way == Way::in
                   ? copy.read_global(far, chunk, chunk_bytes, 1) && copy.write_shared(near, chunk)
                   : copy.read_shared(near, chunk) &&
-                        (way == Way::out      ? copy.write_global(far, chunk, chunk_bytes, 1)
-                         : way == Way::reduce ? copy.reduce_global(far, chunk, chunk_bytes, step)
+                        (way == Way::out      ? copy.write_global(far, chunk)
+                         : way == Way::reduce ? copy.reduce_global(far, chunk, step)
                                               : copy.write_shared(far, chunk));
     }
     copy.finish(size);
@@ -138,8 +138,9 @@ void copy_box(Warp& warp, const Step& step, Mask lanes) {
     Step reduction = step;
     reduction.type = map.type();
     reduction.flush = map.number == TensorMap::f32_ftz || map.number == TensorMap::tf32_ftz;
-    if (way == Way::reduce && map.type().is_float() && step.variant != 0)
-      refuse(warp.block.program, warp.line, "a bulk reduction of floats that is not a sum");
+    if (way == Way::reduce && map.type().is_float() && step.variant > 2)
+      refuse(warp.block.program, warp.line,
+             "a bulk reduction of floats that is meant for integers");
     // This is a NaN in each of the floating-point types.
     const std::uint16_t fill = map.fills_nan != 0 ? 0x7ff7 : 0;
 
@@ -154,9 +155,10 @@ void copy_box(Warp& warp, const Step& step, Mask lanes) {
         return copy.write_shared(near, chunk);
       }
       if (bytes == 0) return place < largest_frame;
+      // A GPU writes the whole of a row's last chunk, even where the tensor ends inside it.
       return copy.read_shared(near, chunk) &&
-             (way == Way::out ? copy.write_global(address, chunk, bytes, map.type().size)
-                              : copy.reduce_global(address, chunk, bytes, reduction));
+             (way == Way::out ? copy.write_global(address, chunk)
+                              : copy.reduce_global(address, chunk, reduction));
     }));
   }
 }
@@ -236,7 +238,7 @@ void decode_bulk_transfer(Decoder& d) {
     d.context.program.heeds_places = true;
   } else {
     if (way == Way::reduce) step.type = d.take_type();
-    Decoder::require(!step.type.is_float() || step.variant == 0);
+    Decoder::require(!step.type.is_float() || step.variant <= 2);
     step.flush = true;
     step.run = std::array{copy_bytes<Way::in>, copy_bytes<Way::out>, copy_bytes<Way::reduce>,
                           copy_bytes<Way::between_blocks>}[static_cast<int>(way)];

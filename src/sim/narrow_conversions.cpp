@@ -53,7 +53,7 @@ void to_tf32(Warp& warp, const Step& step, Mask lanes) {
     if (std::isfinite(value))
       bits += std::array{0x1000U, 0xfffU + (bits >> 13U & 1U), 0U}[step.variant];
     bits = bits >> 13U << 13U;
-    return step.saturate && std::isinf(std::bit_cast<float>(bits)) ? bits - 0x2000 : bits;
+    return step.saturate && !std::isfinite(std::bit_cast<float>(bits)) ? bits - 0x2000 : bits;
   });
 }
 

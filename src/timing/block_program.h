@@ -39,7 +39,7 @@ struct BlockProgram {
   std::vector<WarpProgram> warps;
   unsigned fetches = 0;  ///< The highest `WarpInstruction::fetch`.
   bool cut_short = false;
-  bool copies_asynchronously = false;  ///< Waiting for such a copy is not among the instructions.
+  bool waits_for_copies_at_barriers = false;  ///< Those waits are not among the instructions.
 };
 
 /// One round of the textbook's loop, for a block of one warp: independent loads, and then for each

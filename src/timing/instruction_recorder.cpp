@@ -23,6 +23,11 @@ WarpInstruction::Kind first_kind_of(const sim::Step& step) {
              : WarpInstruction::branch;
 }
 
+std::uint64_t target_of(const sim::Access& store) {
+  const unsigned lane = sim::first_of(store.lanes);
+  return std::uint64_t{store.regions[lane]} << 32U | store.offset(lane);
+}
+
 /// With no room left, it keeps the latest.
 void add_need(WarpInstruction& instruction, std::uint16_t need) {
   auto& needs = instruction.needs;
@@ -112,8 +117,10 @@ void InstructionRecorder::add_global(WarpInstruction& instruction, const sim::Ac
 void InstructionRecorder::accessed(const sim::Access& access) {
   if (block_ == nullptr || !followers_[access.warp].is_listed || access.lanes == 0) return;
   WarpInstruction& instruction = program_.warps[access.warp].back();
-  program_.copies_asynchronously |=
-      access.route == sim::Access::copy || access.route == sim::Access::bulk_copy;
+  if (access.route == sim::Access::copy && access.kind == sim::Access::store) {
+    followers_[access.warp].copies[target_of(access)] =
+        static_cast<std::uint16_t>(program_.warps[access.warp].size() - 1);
+  }
   if (access.space == sim::Space::global) {
     add_global(instruction, access);
   } else if (access.space == sim::Space::shared && instruction.kind != WarpInstruction::global) {
@@ -121,6 +128,18 @@ void InstructionRecorder::accessed(const sim::Access& access) {
     instruction.passes =
         static_cast<std::uint8_t>(wavefronts_of(request_of(access, block_->memory)));
   }
+}
+
+void InstructionRecorder::landed(const sim::Access& store, bool at_barrier) {
+  if (block_ == nullptr) return;
+  program_.waits_for_copies_at_barriers |= at_barrier;
+  const Follower& follower = followers_[store.warp];
+  if (at_barrier || !follower.is_listed || store.lanes == 0) return;
+  const auto copy = follower.copies.find(target_of(store));
+  WarpProgram& list = program_.warps[store.warp];
+  if (copy == follower.copies.end() || copy->second + 1U >= list.size()) return;
+  list.back().kind = WarpInstruction::branch;  // No load may be moved ahead of it.
+  add_need(list.back(), copy->second);
 }
 
 const BlockProgram& InstructionRecorder::program() {

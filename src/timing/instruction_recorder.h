@@ -18,6 +18,7 @@ class InstructionRecorder : public sim::Observer {
   bool follows_steps() const override { return block_ != nullptr; }
   void stepping(const sim::Warp& warp, const sim::Step& step, sim::Mask lanes) override;
   void accessed(const sim::Access& access) override;
+  void landed(const sim::Access& store, bool at_barrier) override;
 
   /// For when the launch is over. It has no warps if another worker ran the block.
   const BlockProgram& program();
@@ -26,7 +27,8 @@ class InstructionRecorder : public sim::Observer {
   struct Follower {
     std::vector<std::uint16_t> writers;  ///< The instruction that last set each register.
     const sim::Step* next = nullptr;     ///< The step that it comes to unless it jumps.
-    bool is_listed = false;              ///< Its last step is its last instruction.
+    std::unordered_map<std::uint64_t, std::uint16_t> copies;  ///< By where they go.
+    bool is_listed = false;  ///< Its last step is its last instruction.
   };
 
   void add(const sim::Warp& warp, const sim::Step& step, bool is_skipped);

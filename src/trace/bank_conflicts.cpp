@@ -66,12 +66,13 @@ sim::Fault BankWatcher::describe(unsigned region, const Worst& worst) const {
   const auto index = [&](unsigned of) { return sim::element_at(element, access.offsets[of]); };
   const auto name = [&](unsigned of) { return element_name(array.name, shape, index(of)); };
   const std::string cause = fmt::format(
-      "At {}, a warp {} {} with a stride of {} ({}, {}, …), which is a {}-way bank conflict.",
+      "At {}, a warp {} {} with a stride of {} ({}, {}, …), which is {} {}-way bank conflict.",
       program_->place(access.line), access.kind == sim::Access::load ? "reads" : "writes",
       array.name,
       worst.stride % element == 0 ? counted(worst.stride / element, "element")
                                   : counted(worst.stride, "byte"),
-      name(lane), name(lane + 1), worst.ways);
+      name(lane), name(lane + 1),
+      worst.ways == 8 || worst.ways == 11 || worst.ways == 18 ? "an" : "a", worst.ways);
   const Dim3 thread = unravel(access.warp * warp_size + lane, block_size_);
   return {.finding = {Severity::note, Code::bank_conflict, cause,
                       access.moves_matrices()

@@ -287,6 +287,8 @@ bool Workspace::advance(const std::optional<Launch>& last_legal) {
       receive(*need, fetch(*need, hardware_, progress));
       continue;
     }
+    if (std::holds_alternative<ShapeQuestion>(*need) && subject_.checked && !jumped_)
+      return follow_drag(std::get<ShapeQuestion>(*need));
     const bool fresh = fetching_ != *need;
     start_fetching(*need);
     fetching_for_ = scene_;

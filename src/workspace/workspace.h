@@ -94,6 +94,7 @@ class Workspace {
   void follow_feed();
   bool unpair(const Need* need, const std::exception& error);
   void follow_new_code();
+  bool follow_drag(const ShapeQuestion& wanted);
   bool advance(const std::optional<Launch>& last_legal);
   void collect();
   bool catch_up();

@@ -36,6 +36,8 @@ void mangle(std::string& bytes, Random& random) {
 /// Visits a value as a `Reader` would, and changes one of its numbers, texts or lists.
 class FieldMangler {
  public:
+  static constexpr bool has_clusters = true;
+
   explicit FieldMangler(Random& random) : random_(random) {}
 
   template <class T>

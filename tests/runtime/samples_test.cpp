@@ -65,6 +65,21 @@ TEST_CASE("right programs print what a GPU printed, part 1") { check_right_progr
 TEST_CASE("right programs print what a GPU printed, part 2") { check_right_programs(1); }
 TEST_CASE("right programs print what a GPU printed, part 3") { check_right_programs(2); }
 
+TEST_CASE("programs for tensor cores, clusters and TMA print what a GPU printed") {
+  NEEDS(has_shared_data() && can_run_programs());
+  int programs = 0;
+  for (std::filesystem::path file :
+       std::filesystem::directory_iterator(shared() / "programs/tensor")) {
+    if (file.extension() != ".cu") continue;
+    ++programs;
+    const ProgramOutcome outcome = run_sample(file);
+    INFO(file.string(), "\n", outcome.err);
+    CHECK(outcome.out == read_file(file.replace_extension(".out")));
+    CHECK(outcome.complaints() == Words{});
+  }
+  CHECK(programs >= 5);
+}
+
 TEST_CASE("a program's mistake is found at its line and its fixed twin has none, part 1") {
   check_wrong_programs(0);
 }

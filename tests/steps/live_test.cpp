@@ -56,6 +56,31 @@ struct LiveRig {
                     [] {}, program({}).front()};
 };
 
+TEST_CASE("shapes are checked and shown while the block is still being dragged") {
+  const Scratch scratch;
+  const NoiseFile file(scratch, {64, 64, 32});
+  Workspace workspace(stepped(fed_scene("plain", file.path), Pace::live), [] {});
+  workspace.leave_steps_to_gpu(true);
+  std::set<unsigned> checked;
+  unsigned width = 0;
+  const auto checked_width = [&] { return workspace.subject().checked->launches[0].block.x; };
+  for (unsigned frame = 0; frame < 20'000 && checked.size() < 4; ++frame) {
+    width = 1 + frame % 100;
+    workspace.scene().launch.block = {width, 2, 2};
+    workspace.update();
+    CHECK(workspace.scene().launch.block.x == width);
+    CHECK(workspace.subject().launch.block.x == checked_width());
+    checked.insert(checked_width());
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  CHECK(checked.size() == 4);
+  for (int frame = 0; frame < 20'000 && checked_width() != width; ++frame) {
+    workspace.update();
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  CHECK(checked_width() == width);
+}
+
 TEST_CASE("the GPU's map of empty space is the host's") {
   NEEDS(has_gpu());
   use_device(list_devices().front());

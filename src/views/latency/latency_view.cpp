@@ -81,7 +81,7 @@ std::string small_print_of(const Subject& subject, const SmCase& sm, const SmHis
   }
   if (subject.run->question.code->compiled.mode() == Mode::written)
     text += " The code is not optimised.";
-  if (sm.program->copies_asynchronously) text += " Waits for asynchronous copies are missing.";
+  if (sm.program->waits_for_copies_at_barriers) text += " Waits for TMA and mbarriers are missing.";
   return text;
 }
 

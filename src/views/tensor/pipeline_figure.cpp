@@ -22,12 +22,11 @@ std::string warps_in(std::uint32_t warps) {
 std::string pipeline_summary(const TensorCase& shown, const Staging& staging) {
   if (shown.pass == nullptr)
     return "A stage is filled again as soon as the maths has finished with its tile.";
-  return fmt::format("At line {}, {} brings tiles of {} for {}, and {} first {} them at line {}.",
-                     shown.number_of(staging.copy_line), staging.in_bulk ? "TMA" : "cp.async",
-                     counted(staging.tiles.back().bytes, "byte"), warps_in(staging.producers),
-                     warps_in(staging.consumers),
-                     std::has_single_bit(staging.consumers) ? "reads" : "read",
-                     shown.number_of(staging.use_line));
+  return fmt::format("Producer: {}, with {} at line {}. Consumer: {}, from line {}. A tile has {}.",
+                     warps_in(staging.producers), staging.in_bulk ? "TMA" : "cp.async",
+                     shown.number_of(staging.copy_line), warps_in(staging.consumers),
+                     shown.number_of(staging.use_line),
+                     counted(staging.tiles.front().bytes, "byte"));
 }
 
 }  // namespace

@@ -119,7 +119,8 @@ void add_swizzle(Page& page, const TensorCase& shown) {
     std::vector<Statistic> others;
     for (std::size_t i = 0; i < layout_names.size(); ++i) {
       const unsigned ways = tile_with(static_cast<TileLayout>(i), shown.settings).ways();
-      others.push_back({ways > 1 ? fmt::format("{}-way", ways) : "None", layout_names.at(i)});
+      others.push_back(
+          {ways > 1 ? fmt::format("{}-way", ways) : "No conflict", layout_names.at(i)});
     }
     add_statistics(page, others);
   }

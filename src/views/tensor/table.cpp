@@ -50,7 +50,9 @@ void Table::fill(const Box& cell, Colour colour, std::initializer_list<std::stri
   const Font font{all(greaterThan(cell.size(), glm::vec2(52, 26))) ? 17 : smallest_text,
                   Face::bold};
   for (const std::string& label : labels) {
-    if (width(label, font) + 2 > inner.size().x || font.cap_height() + 1 > inner.size().y) continue;
+    if (label.empty() || width(label, font) + 2 > inner.size().x ||
+        font.cap_height() + 1 > inner.size().y)
+      continue;
     page_->add(placed(label, cell.centre(), anchor::centre, font, ink_on(colour)));
     return;
   }

@@ -34,18 +34,23 @@ class WriterMap {
   /// The table has a cell for each element. Those from `first` to `last` stand out.
   void draw(Page& page, const Table& table, std::uint64_t first, std::uint64_t last) && {
     page.add(Rect{.box = table.box(), .colour = page.style().surface});
+    const std::string widest =
+        std::to_string(std::ranges::max(keys_, {}, [](std::uint64_t key) { return key + 1; }));
     for (unsigned i = 0; i < keys_.size(); ++i) {
       const std::uint64_t key = keys_[i];
       if (key == no_writer) continue;
       const glm::uvec2 at(i % size_.x, i / size_.x), count = take_rectangle(at);
       const bool strong = key >= first && key <= last;
-      table.fill(table.cell(at * step_, min(count * step_, patch_.size() - at * step_)),
+      const Box box = table.cell(at * step_, min(count * step_, patch_.size() - at * step_));
+      table.fill(box,
                  cell_colour(page,
                              first == last ? key % category_count
                              : strong      ? 1
                                            : 7,
                              strong),
-                 {std::to_string(key)});
+                 {strong || width(widest, {smallest_text, Face::bold}) + 4 < box.size().x
+                      ? std::to_string(key)
+                      : ""});
     }
   }
 

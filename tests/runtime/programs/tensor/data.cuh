@@ -51,12 +51,6 @@ struct OnDevice {
     for (const uint32_t word : words) sum = (sum ^ word) * 0x100000001b3 + (sum >> 40);
     printf("%016llx %s %s\n", static_cast<unsigned long long>(sum), name.c_str(),
            cudaGetErrorName(status));
-    if (getenv("DUMP")) {
-      static int n = 0;
-      FILE* f = fopen((std::string(getenv("DUMP")) + "-" + std::to_string(n++)).c_str(), "wb");
-      fwrite(words.data(), 4, count, f);
-      fclose(f);
-    }  // DUMP
   }
 
   uint32_t* at = nullptr;

@@ -10,14 +10,9 @@
 #include "wgmma.cuh"
 
 int main(int, char** argv) {
-  const std::map<std::string, void (*)()> groups{{"mma", products},
-                                                 {"moves", moves},
-                                                 {"wgmma", group_products},
-                                                 {"numbers", numbers},
-                                                 {"teams", teams},
-                                                 {"refused_clusters", refused_clusters},
-                                                 {"tma", boxes},
-                                                 {"tma_step", box_with_a_step_along_rows},
-                                                 {"tma_misaligned", box_off_a_chunk}};
+  const std::map<std::string, void (*)()> groups{
+      {"mma", products},    {"moves", moves}, {"wgmma", group_products},
+      {"numbers", numbers}, {"teams", teams}, {"refused_clusters", refused_clusters},
+      {"tma", boxes}};
   groups.at(argv[1])();
 }

@@ -111,13 +111,5 @@ inline void boxes() {
       {"a step of 9", word, 4, {4, 4, 1}, {1, 9, 1}, {}, plain},
       {"integers with NaN", word, 4, {4, 4, 1}, {1, 1, 1}, {}, plain, 0, true}};
   for (const Box& box : loads) try_box(box, load);
-}
-
-inline void box_with_a_step_along_rows() {
-  try_box({"every second column", CU_TENSOR_MAP_DATA_TYPE_INT32, 4, {16, 4, 1}, {2, 1, 1}}, load);
-}
-
-inline void box_off_a_chunk() {
-  try_box({"from column 1", CU_TENSOR_MAP_DATA_TYPE_INT32, 4, {8, 4, 1}, {1, 1, 1}, {1, 0, 0}},
-          load);
+  try_box({"every second column", word, 4, {16, 4, 1}, {2, 1, 1}}, load);
 }

@@ -1,0 +1,57 @@
+// Tensor cores, clusters and TMA, against what an H200 printed.
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "tests/support/needs.h"
+#include "tests/support/programs.h"
+
+namespace dim3viz::test {
+namespace {
+
+std::filesystem::path tensor_programs() { return checkout() / "tests/runtime/programs/tensor"; }
+
+TEST_CASE("tensor cores, clusters and TMA give the bytes that an H200 does") {
+  NEEDS(can_run_programs());
+  int groups = 0;
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(tensor_programs())) {
+    if (file.extension() != ".out") continue;
+    ++groups;
+    const ProgramOutcome outcome =
+        run_files({tensor_programs() / "main.cu", "-arch=sm_90a"}, {file.stem()});
+    INFO(file.stem(), "\n", outcome.err);
+    CHECK(outcome.out == read_file(file));
+    CHECK(outcome.complaints().empty() ==
+          (file.stem() != "tma" && file.stem() != "refused_clusters"));
+    CHECK(outcome.finding("cluster-size").is_null() == (file.stem() != "refused_clusters"));
+  }
+  CHECK(groups == 7);
+}
+
+TEST_CASE("mistakes with clusters, TMA and wgmma are found, and their fixed twins have none") {
+  NEEDS(can_run_programs());
+  const Words program{tensor_programs() / "mistakes.cu", "-arch=sm_90a"};
+  const std::string source = read_file(program[0]);
+  unsigned number = 0, cases = 0;
+  for (const std::string_view line : lines_of(source)) {
+    ++number;
+    const std::size_t mark = line.find("// !");
+    if (mark == std::string_view::npos) continue;
+    ++cases;
+    const Words wanted = words(std::string(line.substr(mark + 4)));
+    const ProgramOutcome wrong = run_files(program, {wanted[0], "wrong"}),
+                         fixed = run_files(program, {wanted[0]});
+    INFO(wanted[0], "\n", wrong.err, "\n", fixed.err);
+    const nlohmann::json finding = wrong.finding(wanted[1]);
+    REQUIRE_FALSE(finding.is_null());
+    const auto is_here = [&](const nlohmann::json& place) {
+      return place.value("line", 0U) == number;
+    };
+    CHECK((is_here(finding) || std::ranges::any_of(finding.at("related"), is_here)));
+    CHECK(fixed.complaints() == Words{});
+  }
+  CHECK(cases == 10);
+}
+
+}  // namespace
+}  // namespace dim3viz::test
