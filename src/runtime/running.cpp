@@ -19,7 +19,7 @@ using Time = std::chrono::steady_clock;
 std::atomic<Progress*> cancellable = nullptr;
 std::atomic<bool> interrupted = false;
 
-std::string duration_text(std::chrono::duration<double> time) {
+std::string time_left_text(std::chrono::duration<double> time) {
   return time < 100s ? fmt::format("{:.0f} s", time.count())
                      : fmt::format("{:.0f} min", time / 1min);
 }
@@ -64,7 +64,7 @@ class Display {
     const double done = progress_->fraction();
     if (const auto spent = Time::now() - started_; done > 0 && done < 1 && spent > 500ms)
       text += fmt::format(", {:.0f}%, about {} left", 100 * done,
-                          duration_text(spent * (1 - done) / done));
+                          time_left_text(spent * (1 - done) / done));
     // The cursor goes back and the line does not wrap, so that the program's own output stays
     // whole.
     shown_ = is_terminal;

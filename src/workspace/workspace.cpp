@@ -133,6 +133,7 @@ void Workspace::start_fetching(const Need& need) {
 void Workspace::abandon_fetching() {
   if (fetching_) jobs_.back().cancel();
   fetching_.reset();
+  passing_.reset();
 }
 
 void Workspace::give_up(const Need* need, const std::exception& error) {
@@ -177,6 +178,7 @@ void Workspace::collect() {
     try {
       receive(need, jobs_.back().take());
     } catch (const std::exception& error) {
+      passing_.reset();
       // Trouble with what the user has since moved on from is no news.
       if (scene_ == fetching_for_) give_up(&need, error);
     }
@@ -287,8 +289,6 @@ bool Workspace::advance(const std::optional<Launch>& last_legal) {
       receive(*need, fetch(*need, hardware_, progress));
       continue;
     }
-    if (std::holds_alternative<ShapeQuestion>(*need) && subject_.checked && !jumped_)
-      return follow_drag(std::get<ShapeQuestion>(*need));
     const bool fresh = fetching_ != *need;
     start_fetching(*need);
     fetching_for_ = scene_;
@@ -341,6 +341,7 @@ bool Workspace::catch_up() {
                          scene_.kernel.source == subject_.scene.kernel.source &&
                          subject_.drawn != Subject::Drawn::corrected;
   try {
+    if (continues && subject_.checked) return follow_drag();
     return advance(continues ? std::optional(subject_.launch) : std::nullopt);
   } catch (const std::exception& error) {
     give_up(nullptr, error);

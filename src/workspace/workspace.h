@@ -94,7 +94,7 @@ class Workspace {
   void follow_feed();
   bool unpair(const Need* need, const std::exception& error);
   void follow_new_code();
-  bool follow_drag(const ShapeQuestion& wanted);
+  bool follow_drag();
   bool advance(const std::optional<Launch>& last_legal);
   void collect();
   bool catch_up();
@@ -110,7 +110,8 @@ class Workspace {
   Hardware hardware_;
   Stock stock_;
   Pace pace_ = Pace::first_look;
-  std::optional<Need> fetching_;  ///< By the last job. Those before it were cancelled.
+  std::optional<Need> fetching_;   ///< By the last job. Those before it were cancelled.
+  std::optional<Launch> passing_;  ///< See `follow_drag`.
   Scene fetching_for_;
   std::list<Job<Supply>> jobs_;
   std::list<Job<Supply>> completion_;  ///< The job, if any, that fetches `attempted_`.

@@ -41,28 +41,17 @@ void Workspace::follow_feed() {
 
 /// A slider moves faster than shapes are checked. So a check is left to finish, and its shape runs
 /// until the latest one has been checked in turn. Returns whether another shape is now on show.
-bool Workspace::follow_drag(const ShapeQuestion& wanted) {
-  const auto is_alike = [&](const Need& need) {
-    const auto* other = std::get_if<ShapeQuestion>(&need);
-    return other != nullptr && other->iterated == wanted.iterated && other->buffer == wanted.buffer;
-  };
-  if (fetching_ && is_alike(*fetching_)) {
-    if (fetching_ == Need(wanted)) fetching_for_ = scene_;
-    return false;
+bool Workspace::follow_drag() {
+  const Launch latest = scene_.launch;
+  bool passed = false;
+  if (passing_ && passing_ != latest) {
+    scene_.launch = *passing_;
+    passed = advance(subject_.launch);
+    scene_.launch = latest;
+    if (!passed) return false;
   }
-  const Scene latest = scene_;
-  bool passes = false;
-  if (is_alike(stock_.back().first)) {
-    Scene passing = scene_;
-    passing.launch = std::get<ShapeQuestion>(stock_.back().first).launch;
-    auto outcome = try_examine(passing, stock_, std::nullopt, pace_);
-    auto* subject = std::get_if<Subject>(&outcome);
-    passes = subject != nullptr && subject->checked != subject_.checked;
-    if (passes) adopt(std::move(*subject));
-  }
-  fetching_for_ = scene_ = latest;
-  start_fetching(wanted);
-  return passes;
+  passing_ = latest;
+  return advance(subject_.launch) || passed;
 }
 
 /// If a file that has just been opened does not go with the one on show, it is shown alone.

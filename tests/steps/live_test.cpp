@@ -64,9 +64,11 @@ TEST_CASE("shapes are checked and shown while the block is still being dragged")
   std::set<unsigned> checked;
   unsigned width = 0;
   const auto checked_width = [&] { return workspace.subject().checked->launches[0].block.x; };
+  // No shape comes twice.
   for (unsigned frame = 0; frame < 20'000 && checked.size() < 4; ++frame) {
     width = 1 + frame % 100;
     workspace.scene().launch.block = {width, 2, 2};
+    workspace.scene().launch.shared = frame;
     workspace.update();
     CHECK(workspace.scene().launch.block.x == width);
     CHECK(workspace.subject().launch.block.x == checked_width());

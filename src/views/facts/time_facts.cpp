@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "subject/modelled_times.h"
+#include "timing/summary.h"
 #include "views/facts/facts.h"
-#include "views/kernel/kernel_captions.h"
 
 namespace dim3viz {
 namespace {
@@ -25,7 +25,7 @@ const Estimate& longest_of(const ModelledTimes& times) {
 Answer rival_time(const ModelledTimes& times, bool as_ratio) {
   if (times.rivals.empty() || !times.rivals.front()) return std::nullopt;
   const double rival = times.rivals.front()->microseconds;
-  return as_ratio ? fmt::format("{:.1f}", *times.total() / rival) : duration_text(rival / 1000);
+  return as_ratio ? fmt::format("{:.1f}", *times.total() / rival) : timed::duration_text(rival);
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ Answer rival_time(const ModelledTimes& times, bool as_ratio) {
 std::vector<Fact> time_facts() {
   using T = const ModelledTimes&;
   return {
-      of_times("modelled-time", [](T t) { return duration_text(*t.total() / 1000); }),
+      of_times("modelled-time", [](T t) { return timed::duration_text(*t.total()); }),
       of_times("modelled-gpu", [](T t) { return t.gpu; }),
       of_times("modelled-bound", [](T t) { return longest_of(t).cause; }),
       of_times("modelled-line",

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "launch/notation.h"
 #include "subject/comparison.h"
+#include "timing/summary.h"
 #include "views/kernel/origins.h"
 #include "views/parts/captions.h"
 #include "views/parts/paragraph.h"
@@ -32,7 +33,8 @@ std::string gpu_text(const Subject& subject, unsigned pass) {
   const char* outputs = timing.findings.empty() ? ", same outputs"
                         : close                 ? ", same but for rounding"
                                                 : ", other outputs";
-  return fmt::format(" · {}: {}{}", timing.device, duration_text(*timing.passes[pass].milliseconds),
+  return fmt::format(" · {}: {}{}", timing.device,
+                     timed::duration_text(1000 * *timing.passes[pass].milliseconds),
                      timing.compared ? outputs : "");
 }
 
@@ -175,12 +177,6 @@ std::string number_text(double value, Font font, float most) {
     if (width(text, font) <= most) return text;
   }
   return "";
-}
-
-std::string duration_text(double milliseconds) {
-  if (milliseconds >= 999.5) return fmt::format("{:.3g} s", milliseconds / 1000);
-  return milliseconds < 0.9995 ? fmt::format("{:.3g} µs", milliseconds * 1000)
-                               : fmt::format("{:.3g} ms", milliseconds);
 }
 
 std::string timing_caveat(const Scene& scene, double milliseconds) {

@@ -34,9 +34,6 @@ std::string element_name(const std::string& array, Size3 size, std::uint64_t ind
 /// In no more than `most` of width, with fewer digits if need be; else empty.
 std::string number_text(double value, Font font, float most);
 
-/// "12.3 µs"
-std::string duration_text(double milliseconds);
-
 /// Why times up to this one say little of the kernel's speed, if they do.
 std::string timing_caveat(const Scene& scene, double milliseconds);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include "base/numbers.h"
 #include "launch/notation.h"
+#include "timing/summary.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/parts/legend.h"
 #include "views/parts/paragraph.h"
@@ -44,8 +45,8 @@ void add_sweep(Page& page, const Subject& subject) {
       page.add(Rect{.box = {{x - 0.33F * pitch, top}, {x + 0.33F * pitch, area.max.y}},
                     .colour = *trial.milliseconds == fastest ? best_colour : other_colour});
     }
-    write(trial.milliseconds ? duration_text(*trial.milliseconds) : trial.problem, {x, top - 15},
-          {20, Face::bold}, trial.milliseconds ? style.ink : style.error);
+    write(trial.milliseconds ? timed::duration_text(1000 * *trial.milliseconds) : trial.problem,
+          {x, top - 15}, {20, Face::bold}, trial.milliseconds ? style.ink : style.error);
     write(shape(trial.launch.block), {x, names.min.y + 15}, {20, Face::bold}, style.ink);
     write(counted(trial.launch.blocks(), "block"), {x, names.min.y + 36}, {15}, style.muted);
     x += pitch;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "subject/modelled_times.h"
+#include "timing/summary.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/parts/legend.h"
 #include "views/parts/paragraph.h"
@@ -62,7 +63,8 @@ std::vector<TimeColumn> time_columns(const Subject& subject) {
 }
 
 std::string time_words(double microseconds) {
-  return duration_text(std::ceil(microseconds * 100) / 1e5);
+  return timed::duration_text(microseconds < 1 ? std::ceil(microseconds * 100) / 100
+                                               : microseconds);
 }
 
 /// The line that bounds it, as it is written.

@@ -4,6 +4,7 @@
 
 #include "launch/notation.h"
 #include "subject/live_readings.h"
+#include "timing/summary.h"
 #include "views/kernel/kernel_captions.h"
 #include "views/parts/paragraph.h"
 
@@ -55,7 +56,7 @@ void add_live_chart(Page& page, const Subject& subject, const Box& area) {
     const Font font{17, runs ? Face::bold : Face::regular};
     const Colour ink = runs ? style.ink : style.muted;
     page.add(placed(join(block, 3, " × "), {area.min.x, y + 10}, anchor::left, font, ink));
-    page.add(placed(fmt::format("{} · {} GB/s", duration_text(milliseconds),
+    page.add(placed(fmt::format("{} · {} GB/s", timed::duration_text(1000 * milliseconds),
                                 grouped(static_cast<Count>(std::llround(bandwidth)))),
                     {area.max.x, y + 10}, anchor::right, font, ink));
     const float length =
