@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "app/commands/estimate_report.h"
 #include "base/numbers.h"
 #include "launch/notation.h"
+#include "timing/summary.h"
 
 namespace dim3viz {
 namespace {
@@ -83,7 +83,7 @@ void print_comparison(const Comparison& comparison, const ComparedTimes& times) 
     row("shared wavefronts", grouped(own.wavefronts), grouped(theirs.wavefronts));
     row("bank conflicts", grouped(own.conflicts), grouped(theirs.conflicts));
     if (times.own && times.other)
-      row("time", modelled_text(*times.own), modelled_text(*times.other));
+      row("time", timed::duration_text(*times.own), timed::duration_text(*times.other));
   }
   print_row("Result", comparison.summary);
   for (const Finding& finding : comparison.findings) print_finding(stdout, finding);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "views/kernel/kernel_captions.h"
+#include "timing/summary.h"
 
 namespace dim3viz {
 namespace {
@@ -17,8 +17,6 @@ Json json_of_part(const Estimate::Part& part) {
 }
 
 }  // namespace
-
-std::string modelled_text(double microseconds) { return duration_text(microseconds / 1000); }
 
 Json json_of_estimate(const Estimate& estimate, const std::string& gpu) {
   Json object = json_of_part(estimate.part(estimate.bound));
@@ -36,8 +34,9 @@ Json json_of_estimate(const Estimate& estimate, const std::string& gpu) {
 }
 
 void print_estimate(const Estimate& estimate, const std::string& gpu) {
-  print_row("Modelled", fmt::format("{}: {}, the time {}", gpu,
-                                    modelled_text(estimate.microseconds), basis_of(estimate)));
+  print_row("Modelled",
+            fmt::format("{}: {}, the time {}", gpu, timed::duration_text(estimate.microseconds),
+                        basis_of(estimate)));
   print_row("", bound_sentence(estimate));
   std::multimap<double, Limiter, std::greater<>> parts;
   for (std::size_t i = 0; i < limiter_count; ++i) {
@@ -47,7 +46,7 @@ void print_estimate(const Estimate& estimate, const std::string& gpu) {
   std::vector<std::string> alone;
   alone.reserve(parts.size());
   for (const auto& [time, limiter] : parts)
-    alone.push_back(fmt::format("{} {}", words_for(limiter), modelled_text(time)));
+    alone.push_back(fmt::format("{} {}", words_for(limiter), timed::duration_text(time)));
   if (alone.size() > 1) print_row("", fmt::format("Each by itself: {}", fmt::join(alone, ", ")));
 }
 

@@ -10,7 +10,4 @@ namespace dim3viz {
 Json json_of_estimate(const Estimate& estimate, const std::string& gpu);
 void print_estimate(const Estimate& estimate, const std::string& gpu);
 
-/// "12.3 µs"
-std::string modelled_text(double microseconds);
-
 }  // namespace dim3viz

@@ -47,12 +47,13 @@ __global__ void registers(In a, In b, float* c, int n) {
     for (int k = 0; k < 16; ++k)
       for (int i = 0; i < 4; ++i)
         for (int j = 0; j < 4; ++j)
-          sum[i][j] += as[4*y + i][k] * bs[k][4*x + j];
+          sum[i][j] += as[4 * y + i][k] * bs[k][4 * x + j];
     __syncthreads();
   }
   for (int i = 0; i < 4; ++i)
     for (int j = 0; j < 4; ++j)
-      c[(top + 4*y + i) * n + left + 4*x + j] = sum[i][j];
+      c[(top + 4 * y + i) * n + left + 4 * x + j] =
+          sum[i][j];
 }
 
 // A tile has 64 rows of 8 pieces, each of 16 bytes.
@@ -124,10 +125,12 @@ __device__ void product(In a, In b, float* c, int n) {
       unsigned ra[2][4], rb[2][4];
       int row = lane % 16, col = lane / 16;
       for (int i = 0; i < 2; ++i) {
-        load(ra[i], piece<SWIZZLE>(
-            as[s], top + 16 * i + row, k / 8 + col));
-        load_trans(rb[i], piece<SWIZZLE>(
-            bs[s], k + row, left / 8 + 2 * i + col));
+        load(ra[i],
+             piece<SWIZZLE>(as[s], top + 16 * i + row,
+                            k / 8 + col));
+        load_trans(rb[i],
+                   piece<SWIZZLE>(bs[s], k + row,
+                                  left / 8 + 2 * i + col));
       }
       for (int i = 0; i < 2; ++i)
         for (int j = 0; j < 4; ++j)

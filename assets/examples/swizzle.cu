@@ -6,9 +6,11 @@ __device__ void turn(const float* in, float* out, int n) {
   __shared__ float tile[32][32 + PADDING];
   int x = threadIdx.x, left = blockIdx.x * 32;
   int y = threadIdx.y, top = blockIdx.y * 32;
-  tile[y][x ^ (y & SWIZZLE)] = in[(top + y)*n + left + x];
+  tile[y][x ^ (y & SWIZZLE)] =
+      in[(top + y) * n + left + x];
   __syncthreads();
-  out[(left + y)*n + top + x] = tile[x][y ^ (x & SWIZZLE)];
+  out[(left + y) * n + top + x] =
+      tile[x][y ^ (x & SWIZZLE)];
 }
 
 __global__ void plain(const float* in, float* out, int n) {

@@ -95,7 +95,8 @@ void try_timeline(Browser& browser) {
   CHECK(browser.text("#read-out").starts_with("y[7] = 701"));
   browser.drag(browser.point_of("#time", {0.99, 0.5}), browser.point_of("#time", {0, 0.5}));
   CHECK(browser.text("#moment").starts_with("Step 0 of"));
-  const char* shows_result = "[...document.querySelectorAll('#figure text')].some(e => e.textContent === '701')";
+  const char* shows_result =
+      "[...document.querySelectorAll('#figure text')].some(e => e.textContent === '701')";
   CHECK(browser.evaluate(shows_result) == false);
   browser.click("#play");
   CHECK(browser.text("#play") == "Pause");
