@@ -201,6 +201,7 @@ Scene make_scene(const SceneOptions& options) {
   FieldValues values = overrides(options);
   const bool is_pair = names_a_pair(options);
   if (options.files.empty() || is_pair) imply_view(values);
+  if (options.has("tensor")) values.try_emplace("view", "tensor");
   const bool by_option = options.has("source") || options.has("example") || names_program(values);
   const bool names_code = needs_of(scene).run || has_program(scene) || by_option;
   // Options that only the kernel view reads open a program's launch in it.

@@ -110,8 +110,10 @@ class Translation {
   }
 
   ChildResult run_nvcc(std::vector<std::string> arguments) const {
-    arguments.insert(arguments.end(), {"-arch=" + virtual_architecture(options_),
-                                       options_.mode == Mode::written ? "-G" : "-lineinfo"});
+    // With -arch=compute_90a, nvcc would preprocess for plain compute_90.
+    arguments.insert(arguments.end(),
+                     {fmt::format("-gencode=arch={0},code={0}", virtual_architecture(options_)),
+                      options_.mode == Mode::written ? "-G" : "-lineinfo"});
     for (std::string& flag : words(DIM3VIZ_LANGUAGE_FLAGS)) arguments.push_back(std::move(flag));
     if (!standard_.empty()) arguments.push_back("-std=" + standard_);
     if (relocatable_) arguments.emplace_back("-rdc=true");

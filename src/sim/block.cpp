@@ -41,7 +41,7 @@ bool Block::run(Dim3 block) {
 void Block::start(Dim3 block) {
   index = block;
   serial = ++started_;
-  instructions = path_length = 0;
+  instructions = copied_chunks = path_length = 0;
   patience_ = first_patience;
   if (warps_.empty()) forget_windows();
   shared.assign(program.dynamic_shared_offset + launch.shared, {});

@@ -118,6 +118,7 @@ class alignas(64) Block {
   std::vector<std::byte> shared;
   std::vector<std::uint32_t> undefined_shared;  ///< Empty, or the `Origin` of each word.
   std::uint64_t instructions = 0;               ///< That this block's warps have run.
+  std::uint64_t copied_chunks = 0;              ///< By TMA.
   std::uint64_t path_length = 0;                ///< As in `Balance`.
   Barriers barriers;
   unsigned failed_waits = 0;  ///< At `mbarrier` objects, since any barrier changed.

@@ -7,6 +7,16 @@
 #include "sim/readings.h"
 
 namespace dim3viz::sim {
+namespace {
+
+/// No warp issues a chunk. But after 64 MiB each counts as an instruction, so that an endless loop
+/// of copies ends.
+void charge_for_chunk(Block& block) {
+  constexpr std::uint64_t free_chunks = 1U << 22U;
+  if (++block.copied_chunks > free_chunks) ++block.instructions;
+}
+
+}  // namespace
 
 void BulkCopy::aim(std::uint64_t barrier, std::uint32_t ranks) {
   const auto at = [&](std::uint64_t address) {
@@ -44,7 +54,7 @@ std::optional<Access> BulkCopy::write(Space space, std::uint64_t address,
                   addresses_, bit(lane_));
   if (request.lanes() == 0) return std::nullopt;
   request.finish(overwrite(request[lane_], bytes.data(), bytes.size()) ? bit(lane_) : 0);
-  ++warp_.block.instructions;  // So that an endless loop of them ends.
+  charge_for_chunk(warp_.block);
   return request.access();
 }
 
@@ -77,7 +87,7 @@ bool BulkCopy::reduce_global(std::uint64_t address, const Chunk& chunk, const St
     const std::uint64_t result = combine(step, old, value, 0, step.flush);
     request.finish(overwrite(request[lane_], &result, size) ? bit(lane_) : 0);
   }
-  ++warp_.block.instructions;
+  charge_for_chunk(warp_.block);
   return true;
 }
 

@@ -60,6 +60,7 @@ dim3viz() {
 scripts/run() { dim3viz "$@"; }
 build/dim3viz() { dim3viz "$@"; }
 build/dim3viz_bench() { [[ $("${program}_bench" "$1" --help) = *"_bench $1 "* ]]; }
+build/dim3viz_bench_timing() { [ -f "$checkout/$1" ]; }
 for script in "$checkout"/scripts/*; do
   [ "${script##*/}" = run ] || eval "scripts/${script##*/}() { :; }"
 done

@@ -5,7 +5,6 @@ namespace dim3viz {
 namespace {
 
 constexpr Tab tensor_tabs[] = {{"Tensor"}};
-constexpr std::string_view tensor_options[] = {"tensor"};
 
 template <TensorTopic... topics>
 bool is_about(const Scene& scene) {
@@ -120,7 +119,6 @@ const View tensor_view{
     .name = "tensor",
     .label = "Tensor",
     .tabs = tensor_tabs,
-    .implied_by = tensor_options,
     .fields = tensor_fields,
     .needs = tensor_needs,
     .traits = tensor_traits,

@@ -56,7 +56,7 @@ void add_fragment(Page& page, const FragmentTable& fragment, const Box& room) {
       holders[{at.x, at.y}] = holder;
       // All cells get the same kind of label.
       const bool roomy = table.cell(at).size().x > (mma.by_warpgroup() ? 56 : 46);
-      table.fill(table.cell(at), cell_colour(page, reg, holder == thread),
+      table.fill(table.cell(at), cell_colour(reg, holder == thread),
                  {roomy ? fmt::format("{} {}{}", holder, fragment.letter(), reg)
                         : std::to_string(holder)});
     }
@@ -124,7 +124,7 @@ void add_fragments(Page& page, const TensorCase& shown) {
   legend.add_title("Register");
   for (unsigned reg = 0; reg < std::min(std::max(mma.registers(Mma::a), mma.registers(Mma::c)), 8U);
        ++reg)
-    legend.add_swatch(cell_colour(page, reg), std::to_string(reg));
+    legend.add_swatch(cell_colour(reg), std::to_string(reg));
   legend.add_note("A cell is one register. Its first number is the lane.");
 
   page.line_up();

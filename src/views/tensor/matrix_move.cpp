@@ -64,8 +64,7 @@ Box add_moved_registers(Page& page, const MatrixMove& move, unsigned giver, cons
     for (unsigned column = 0; column < 8; column += span.x) {
       const unsigned holder = move.holder(lane % 8, column);
       table.fill(table.cell({at.x * 8 + column, at.y}, span),
-                 cell_colour(page, lane / 8, lane / span.y == giver / span.y),
-                 {std::to_string(holder)});
+                 cell_colour(lane / 8, lane / span.y == giver / span.y), {std::to_string(holder)});
     }
   }
   const Box row =
@@ -94,7 +93,7 @@ void add_matrix_move(Page& page, const TensorCase& shown) {
   Legend legend(page, 32);
   legend.add_title("Register");
   for (unsigned i = 0; i < move->matrices; ++i)
-    legend.add_swatch(cell_colour(page, i), std::to_string(i));
+    legend.add_swatch(cell_colour(i), std::to_string(i));
   legend.add_note("Each register is one matrix of 8 × 8 numbers.");
 
   page.line_up();
@@ -105,7 +104,7 @@ void add_matrix_move(Page& page, const TensorCase& shown) {
   rows.name(fmt::format("Rows in {}", move->array));
   for (unsigned lane = 0; lane < 8 * move->matrices; ++lane) {
     const bool roomy = rows.cell({}).size().x > 175;
-    rows.fill(rows.cell(MatrixMove::row_place(lane)), cell_colour(page, lane / 8, lane == giver),
+    rows.fill(rows.cell(MatrixMove::row_place(lane)), cell_colour(lane / 8, lane == giver),
               {fmt::format(fmt::runtime(roomy ? "lane {}: byte {}" : "{}: {}"), lane,
                            move->offsets.at(lane))});
   }

@@ -43,8 +43,8 @@ void add_pipeline(Page& page, const TensorCase& shown) {
       fmt::format("{}odelled, with {} cycles for a copy and {} for a tile's maths.",
                   shown.pass != nullptr ? "The order is traced. The times are m" : "M",
                   shown.settings.copy_cycles, shown.settings.maths_cycles));
-  const Colour copying = cell_colour(page, 0), using_it = cell_colour(page, 1),
-               waiting = cell_colour(page, 0, false), idle = page.style().rule;
+  const Colour copying = cell_colour(0), using_it = cell_colour(1), waiting = cell_colour(0, false),
+               idle = page.style().rule;
   Legend legend(page, 32);
   if (page.bare) legend.add_title("Modelled");
   legend.add_swatch(copying, "on its way");

@@ -57,8 +57,8 @@ void add_swizzle_heading(Page& page, const TensorCase& shown, const SharedTile& 
                           : "");
 }
 
-Colour bank_colour(const Page& page, const SharedTile& tile, const SharedTile::Piece& piece) {
-  return cell_colour(page, piece.address / chunk_bytes, piece.asked || tile.ways() == 0);
+Colour bank_colour(const SharedTile& tile, const SharedTile::Piece& piece) {
+  return cell_colour(piece.address / chunk_bytes, piece.asked || tile.ways() == 0);
 }
 
 void add_logical_tile(Page& page, const SharedTile& tile, const Box& room) {
@@ -72,7 +72,7 @@ void add_logical_tile(Page& page, const SharedTile& tile, const Box& room) {
   const bool roomy = table.cell({}).size().x > 20;
   for (const SharedTile::Piece& piece : tile.pieces) {
     if (!piece.place) continue;
-    table.fill(table.cell(*piece.place), bank_colour(page, tile, piece),
+    table.fill(table.cell(*piece.place), bank_colour(tile, piece),
                {roomy ? std::to_string(piece.address / bank_bytes % bank_count) : ""});
   }
   for (const SharedTile::Piece& piece : tile.pieces) {
@@ -97,7 +97,7 @@ void add_shared_lines(Page& page, const SharedTile& tile, const Box& room) {
   };
   const bool roomy = table.cell({}).size().x > 26;
   for (const SharedTile::Piece& piece : tile.pieces) {
-    table.fill(cell(piece), bank_colour(page, tile, piece),
+    table.fill(cell(piece), bank_colour(tile, piece),
                {piece.place && roomy ? fmt::format("{},{}", piece.place->y, piece.place->x) : ""});
   }
   for (const SharedTile::Piece& piece : tile.pieces) {

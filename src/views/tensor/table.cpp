@@ -6,10 +6,10 @@
 
 namespace dim3viz {
 
-Colour cell_colour(const Page& page, std::uint64_t which, bool strong) {
+Colour cell_colour(std::uint64_t which, bool strong) {
   const Colour colour =
       which % 8 < category_count ? categories().stops.at(which % 8) : hex(0x999999);
-  return strong ? colour : mix(colour, page.style().background, 0.62F);
+  return strong ? colour : mix(colour, Colour(1), 0.62F);
 }
 
 std::vector<Box> side_by_side(const Box& area, const std::vector<float>& shares, float gap) {
@@ -59,7 +59,7 @@ void Table::fill(const Box& cell, Colour colour, std::initializer_list<std::stri
 }
 
 void Table::outline(const Box& cell) const {
-  page_->add(Rect{.box = cell, .colour = page_->style().ink, .stroke = 2.5F});
+  page_->add(Rect{.box = cell, .colour = Colour(0), .stroke = 2.5F});
 }
 
 void Table::name(const std::string& text, float rise) const {

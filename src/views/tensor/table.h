@@ -7,7 +7,7 @@
 namespace dim3viz {
 
 /// Eight colours in turn. The pale ones are for what does not stand out.
-Colour cell_colour(const Page& page, std::uint64_t which, bool strong = true);
+Colour cell_colour(std::uint64_t which, bool strong = true);
 
 /// Columns of `area`, whose widths are in these proportions.
 std::vector<Box> side_by_side(const Box& area, const std::vector<float>& shares, float gap);

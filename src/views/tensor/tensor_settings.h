@@ -25,7 +25,7 @@ struct TensorSettings {
   std::size_t row_size = 2;  ///< A row has 32 bytes, times this power of two.
   unsigned chunk = 0;        ///< That is read of each row.
 
-  unsigned warps_down = 2, warps_across = 4, thread_rows = 4, thread_columns = 4;
+  unsigned warps_down = 4, warps_across = 2, thread_rows = 4, thread_columns = 4;
   unsigned side = 8, group = 1, wave = 16;                     ///< In blocks.
   unsigned stages = 2, copy_cycles = 600, maths_cycles = 250;  ///< For each tile.
 

@@ -31,8 +31,10 @@ class WriterMap {
     }
   }
 
-  /// The table has a cell for each element. Those from `first` to `last` stand out.
-  void draw(Page& page, const Table& table, std::uint64_t first, std::uint64_t last) && {
+  /// The table has a cell for each element. Those from `first` to `last` stand out. The others are
+  /// grey, unless they are `coloured`.
+  void draw(Page& page, const Table& table, std::uint64_t first, std::uint64_t last,
+            bool coloured) && {
     page.add(Rect{.box = table.box(), .colour = page.style().surface});
     const std::string widest =
         std::to_string(std::ranges::max(keys_, {}, [](std::uint64_t key) { return key + 1; }));
@@ -43,10 +45,9 @@ class WriterMap {
       const bool strong = key >= first && key <= last;
       const Box box = table.cell(at * step_, min(count * step_, patch_.size() - at * step_));
       table.fill(box,
-                 cell_colour(page,
-                             first == last ? key % category_count
-                             : strong      ? 1
-                                           : 7,
+                 cell_colour(coloured ? key % category_count
+                             : strong ? 1
+                                      : 7,
                              strong),
                  {strong || width(widest, {smallest_text, Face::bold}) + 4 < box.size().x
                       ? std::to_string(key)
@@ -119,7 +120,8 @@ void add_tile_hierarchy(Page& page, const TensorCase& shown) {
     const float spare =
         rooms[i].max.y - Table::of_squares(page, rooms[i], patch.size()).box().max.y;
     const Table table = Table::of_squares(page, rooms[i].moved({0, spare / 2}), patch.size());
-    WriterMap(*tiling, patch, keys.at(i)).draw(page, table, chosen.at(i), chosen.at(i));
+    WriterMap(*tiling, patch, keys.at(i))
+        .draw(page, table, chosen.at(i), chosen.at(i), i < 2 || is_dense);
     table.name(names.at(i), 16);
     const ElementBox& inner = i + 1 < patches.size() ? patches.at(i + 1) : tiling->thread;
     if (enlarged) {
@@ -148,8 +150,8 @@ void add_block_order(Page& page, const TensorCase& shown) {
       tiling->is_sample ? small_print_for(*tiling)
                         : "GPUs tend to start blocks in this order, but CUDA does not promise it.");
   Legend legend(page, 32);
-  legend.add_swatch(cell_colour(page, 1), "running together");
-  legend.add_swatch(cell_colour(page, 4), "strips that they read");
+  legend.add_swatch(cell_colour(1), "running together");
+  legend.add_swatch(cell_colour(4), "strips that they read");
   legend.add_note("Numbers: blocks, with x counted first.");
 
   page.line_up();
@@ -159,7 +161,7 @@ void add_block_order(Page& page, const TensorCase& shown) {
   const Table table = Table::of_squares(page, room, tiling->size);
   WriterMap(*tiling, {{0, 0}, tiling->size}, [](const TileWriters::Writer& w) {
     return w.block;
-  }).draw(page, table, wave.blocks.front(), wave.blocks.back());
+  }).draw(page, table, wave.blocks.front(), wave.blocks.back(), false);
   const Box& c = table.box();
   const Box a{{c.min.x - strip - gap, c.min.y}, {c.min.x - gap, c.max.y}},
       b{{c.min.x, c.min.y - strip - gap}, {c.max.x, c.min.y - gap}};
@@ -167,11 +169,11 @@ void add_block_order(Page& page, const TensorCase& shown) {
   table.fill(b, page.style().surface);
   for (const auto& [first, end] : wave.rows) {
     const Box rows = table.cell({0, first}, {1, end - first});
-    table.fill({{a.min.x, rows.min.y}, {a.max.x, rows.max.y}}, cell_colour(page, 4), {"A"});
+    table.fill({{a.min.x, rows.min.y}, {a.max.x, rows.max.y}}, cell_colour(4), {"A"});
   }
   for (const auto& [first, end] : wave.columns) {
     const Box columns = table.cell({first, 0}, {end - first, 1});
-    table.fill({{columns.min.x, b.min.y}, {columns.max.x, b.max.y}}, cell_colour(page, 4), {"B"});
+    table.fill({{columns.min.x, b.min.y}, {columns.max.x, b.max.y}}, cell_colour(4), {"B"});
   }
 }
 
