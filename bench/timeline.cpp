@@ -27,7 +27,7 @@ Activity made_up_trace(std::size_t events) {
   for (unsigned i = 1; i <= streams; ++i) activity.tracks.push_back({timed::Track::stream, i});
   activity.shapes = {{{.grid = {1024, 1, 1}, .block = {256, 1, 1}, .regs = 32}}};
 
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): each run times the same.
   std::lognormal_distribution<double> duration(3, 1.2);
   std::vector<Span> spans;
   std::array<double, streams> free_at{};

@@ -52,6 +52,7 @@ tidy_kernels() {
   touch build-lint/curand_mtgp32_kernel.h
   in_environment clang-tidy --quiet "$1" -- "${toolchain[@]}" \
     -x cuda -fgpu-rdc --cuda-host-only --cuda-path="$prefix/targets/x86_64-linux" -nocudalib \
-    -Wno-unknown-cuda-version -std=c++20 -I. -Isrc -Ibuild-lint -isystem "$prefix/include" \
+    -Wno-unknown-cuda-version -D_CG_CLUSTER_INTRINSICS_AVAILABLE \
+    -std=c++20 -I. -Isrc -Ibuild-lint -isystem "$prefix/include" \
     -isystem "$prefix/targets/x86_64-linux/include/cccl"
 }

@@ -13,6 +13,7 @@ __global__ void blur(const uchar4* in, uchar4* out,
       uchar4 p = in[j * width + i];
       r += p.x, g += p.y, b += p.z, ++n;
     }
+  if (n == 0) return;  // The radius is negative.
   out[y * width + x] =
       make_uchar4((r + n / 2) / n, (g + n / 2) / n,
                   (b + n / 2) / n, 255);

@@ -184,7 +184,7 @@ __global__ void blur(const unsigned char* in, unsigned char* out, int n, int rad
       ++count;
     }
   }
-  out[y * n + x] = sum / count;
+  out[y * n + x] = sum / count;  // NOLINT(clang-analyzer-core.DivideZero): it counts itself.
 }
 
 __global__ void mandelbrot(int* out, int n) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "base/numbers.h"
 #include "base/text.h"
 #include "profile/activity_builder.h"

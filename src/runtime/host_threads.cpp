@@ -31,8 +31,10 @@ struct Farewell {
 };
 
 thread_local unsigned clock_pauses = 0;
-thread_local std::chrono::steady_clock::time_point paused_at;
-thread_local std::chrono::steady_clock::duration time_paused{0};
+// NOLINTBEGIN(bugprone-throwing-static-initialization): they are constants.
+constinit thread_local std::chrono::steady_clock::time_point paused_at;
+constinit thread_local std::chrono::steady_clock::duration time_paused{0};
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <ranges>
+#include <set>
 #include "base/pattern.h"
 #include "base/text.h"
 #include "compile/puzzles.h"

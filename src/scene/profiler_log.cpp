@@ -93,9 +93,10 @@ std::optional<LogEntry> launch_heading(std::string_view line) {
   if (match) {
     entry.grid = parse_dim3((*match)[1]);
     entry.block = parse_block((*match)[2]);
-  } else if (!(match = date.first_in(tail))) {
-    return std::nullopt;
+  } else {
+    match = date.first_in(tail);
   }
+  if (!match) return std::nullopt;
   entry.function = trimmed(start.substr(0, skipped + match->start));
   if (const auto at = line.find(", CC ", end); at != std::string_view::npos)
     entry.capability = capability_in(line.substr(at + 5));

@@ -126,6 +126,7 @@ class Explainer {
     told_->low = min(low, told_->high);
     told_->points_written = points.size();
     std::vector<const Provenance::Write*> writes;
+    writes.reserve(last.size());
     for (const auto& [index, write] : last) writes.push_back(write);
     return writes;
   }

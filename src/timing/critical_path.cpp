@@ -86,7 +86,8 @@ class PathWalk {
     constexpr std::uint32_t most_looks = 4096;
     const std::uint32_t own = succession_.before(index);
     if (own != none && !activity_.measured()) return own;
-    for (std::uint32_t i = index; i-- > 0 && i != own && index - i < most_looks;) {
+    for (std::uint32_t i = index; i-- > 0;) {
+      if (i == own || index - i >= most_looks) break;
       const Span& other = spans_[i];
       if (other.kind != Span::call || !submits_[other.track] || other.end > spans_[index].start)
         continue;

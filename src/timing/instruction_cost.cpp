@@ -46,7 +46,7 @@ InstructionCost float_cost(const Opcode& opcode) {
               .cycles = 35,
               .branches_inside = true};
     // Without `ftz`, tiny numbers are scaled before and after.
-    const float more = opcode.is({"sin", "cos"}) ? 1 : opcode.has("ftz") ? 0 : 3;
+    const float more = opcode.is({"sin", "cos"}) ? 1.0F : opcode.has("ftz") ? 0.0F : 3.0F;
     return {.slots = 1 + more, .singles = more, .special = 1, .chain = 1 + more, .cycles = 15};
   }
   if (opcode.is({"neg", "abs"})) return merged_away;
@@ -63,9 +63,9 @@ InstructionCost integer_cost(const Opcode& opcode, bool by_constant) {
               .chain = 50,
               .cycles = 90,
               .branches_inside = true};
-    const float slots = by_constant && !wide                        ? 4
-                        : opcode.type.kind == ptx::Type::signed_int ? 11
-                                                                    : 7;
+    const float slots = by_constant && !wide                        ? 4.0F
+                        : opcode.type.kind == ptx::Type::signed_int ? 11.0F
+                                                                    : 7.0F;
     return {.slots = slots, .logic = 0.7F * slots, .chain = slots + 4};
   }
   if (opcode.is({"popc", "clz", "bfind", "brev"})) return on_special_unit;

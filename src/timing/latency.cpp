@@ -46,9 +46,7 @@ struct Readiness {
   bool from_memory = false;
 };
 
-const Readiness& later_of(const Readiness& a, const Readiness& b) {
-  return b.time > a.time ? b : a;
-}
+Readiness later_of(const Readiness& a, const Readiness& b) { return b.time > a.time ? b : a; }
 
 /// Goes through the segments that ran, in the order of the code. Within one, `ptxas` is taken to
 /// issue each instruction as soon as its sources are there.

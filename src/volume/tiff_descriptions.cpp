@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
+#include <set>
+
 #include "base/text.h"
 #include "volume/header_text.h"
 #include "volume/units.h"

@@ -37,6 +37,7 @@ void start_at_own(Take& take, std::vector<double>& places, const Scene& own, dou
 
 void label_steps(Take& take, const Scene& own, const Track& track) {
   std::vector<double> places;
+  places.reserve(take.scenes.size());
   for (const Scene& scene : take.scenes) places.push_back(track.position(scene));
   start_at_own(take, places, own, track.position(own));
   if (constexpr std::size_t most_marks = 40; track.marks.size() <= most_marks) {
@@ -51,6 +52,7 @@ void label_steps(Take& take, const Scene& own, const Track& track) {
 
 void label_times(Take& take, const Scene& own) {
   std::vector<double> places;
+  places.reserve(take.scenes.size());
   for (const Scene& scene : take.scenes) places.push_back(scene.time);
   start_at_own(take, places, own, own.time);
   for (const double place : places) take.labels.push_back(fmt::format("{:.0f}%", 100 * place));
@@ -58,6 +60,7 @@ void label_times(Take& take, const Scene& own) {
 
 void label_values(Take& take, const Scene& own, const Sweep& sweep) {
   std::vector<double> places;
+  places.reserve(take.scenes.size());
   for (const Scene& scene : take.scenes) {
     places.push_back(sweep.value_in(scene).value_or(0));
     take.labels.push_back(sweep.name() + " = " + value_label(places.back()));

@@ -117,6 +117,7 @@ std::size_t cells_in(const HoverGrid& grid) { return grid.columns.size() * grid.
 /// Small grids keep all their cells, and the large ones share what is left.
 void share_cells(std::vector<HoverGrid>& grids, std::size_t most) {
   std::vector<HoverGrid*> by_size;
+  by_size.reserve(grids.size());
   for (HoverGrid& grid : grids) by_size.push_back(&grid);
   std::ranges::stable_sort(by_size, {}, [](const HoverGrid* grid) { return cells_in(*grid); });
   std::size_t others = by_size.size();

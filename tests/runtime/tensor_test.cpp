@@ -54,17 +54,17 @@ TEST_CASE("mistakes with clusters, TMA and wgmma are found, and their fixed twin
 }
 
 TEST_CASE("a traced kernel gets the features of sm_90a, and a tensor map that is described") {
-  const auto traced = [](const Words& more) {
-    return run_headless(Words{"trace", tensor_programs() / "mistakes.cu", "-arch=sm_90a", "--grid",
-                              "2", "--block", "128", "--arg", "map=64x8x1:iota:int:box=32x4x1",
-                              "--arg", "wrong=true"} +
-                        more);
+  const auto traced = [](const std::string& more) {
+    return run_headless(Words{"trace", tensor_programs() / "mistakes.cu"} +
+                        words("-arch=sm_90a --grid 2 --block 128 --kernel " + more))
+        .out;
   };
-  CHECK(mentions(traced({"--kernel", "unwaited_product"}).out, "uses the result of the wgmma"));
-  CHECK(
-      mentions(traced({"--kernel", "unwaited_box"}).out, "before anyone has waited for that copy"));
-  CHECK(mentions(traced({"--kernel", "ended_peer", "--cluster", "2"}).out, "may have ended"));
-  CHECK(mentions(traced({"--kernel", "ended_peer", "--cluster", "4"}).out, "cluster-size"));
+  CHECK(mentions(traced("unwaited_box --arg map=64x8x1:iota:int:box=32x4x1 --arg wrong=true"),
+                 "before anyone has waited for that copy"));
+  // nvcc does not describe a map that is not used, and so these kernels' parameters have no names.
+  CHECK(mentions(traced("unwaited_product --arg param_2=1"), "starts a wgmma, and never waits"));
+  CHECK(mentions(traced("ended_peer --cluster 2 --arg param_2=1"), "may have ended"));
+  CHECK(mentions(traced("ended_peer --cluster 4"), "cluster-size"));
 }
 
 }  // namespace

@@ -46,9 +46,9 @@ TEST_CASE("reuse is the same wherever the blocks are cut between workers") {
 
 TEST_CASE("the busiest place's share of atomics is found from a few blocks") {
   const auto share = [](const auto& place_of) {
-    std::vector<Contender> contenders;
-    for (std::uint32_t i = 0; i < 8 * 64; ++i)
-      contenders.push_back({place_of(i / 64, i), i / 64, 1});
+    std::vector<Contender> contenders(512);
+    for (std::uint32_t i = 0; i < contenders.size(); ++i)
+      contenders[i] = {place_of(i / 64, i), i / 64, 1};
     return hottest_share(contenders, 1000);
   };
   CHECK(share([](auto, auto) { return 7U; }) == 1);

@@ -40,7 +40,7 @@ Browser::Browser() {
 
 Browser::~Browser() {
   // Chromium ends when its pipe does.
-  process_.close(reproc::stream::in);
+  std::ignore = process_.close(reproc::stream::in);
   process_.stop({{reproc::stop::wait, 20s}, {reproc::stop::kill, 20s}});
 }
 

@@ -1,5 +1,7 @@
 #include <doctest/doctest.h>
 
+#include <cstring>
+
 #include "base/text.h"
 #include "compile/lines_off.h"
 #include "export/saved_scene.h"
@@ -55,7 +57,7 @@ TEST_CASE("lines that are off stay with their text through any edit") {
   }
 }
 
-const std::string tiled_source =
+constexpr const char* tiled_source =
     "#define TILE 4\n"
     "__global__ void fill(int* out, int n) {\n"
     "  int i = blockIdx.x * TILE + threadIdx.x;\n"
@@ -80,7 +82,7 @@ TEST_CASE("a scratch edit runs, is compared and is undone, and only saving chang
   const std::string path = scratch.write("fill.cu", as_saved);
   Workspace workspace(examine(scene_for_file(welcome_scene(), path)), [] {});
   const ScratchFile file = scratch_files(workspace.subject()).at(0);
-  const std::string edited = "#define TILE 8" + tiled_source.substr(tiled_source.find('\n'));
+  const std::string edited = "#define TILE 8" + std::string(std::strchr(tiled_source, '\n'));
 
   assign(workspace.scene(), field_named("off"), "5");
   edit_source(workspace.scene(), file, edited);
@@ -107,8 +109,9 @@ TEST_CASE("a scratch edit runs, is compared and is undone, and only saving chang
 
 TEST_CASE("an edit can mend a file that does not compile") {
   const Scratch scratch;
-  Scene scene = scene_for_file(welcome_scene(),
-                               scratch.write("fill.cu", tiled_source + "__global__ void f( {"));
+  Scene scene =
+      scene_for_file(welcome_scene(),
+                     scratch.write("fill.cu", std::string(tiled_source) + "__global__ void f( {"));
   edit_source(scene, scratch_files(scene.kernel.source).at(0), tiled_source);
   const Subject subject = examine(scene);
   CHECK(final_values(subject, "out").at(5) == 2);

@@ -68,7 +68,9 @@ std::vector<LineSpan> functions_around(std::string_view source, const std::set<u
     if (first == 0) first = token->line;
     has_parameters |= *token == ")";
     if (*token == "{" && (depth > 0 || has_parameters)) ++depth;
-    if (depth > 0 && *token == "}" && --depth == 0) {
+    const bool closes = depth > 0 && *token == "}";
+    if (closes) --depth;
+    if (closes && depth == 0) {
       for (; next != lines.end() && *next < first; ++next) spans.push_back({*next, *next});
       if (next != lines.end() && *next <= token->line) spans.push_back({first, token->line});
       next = lines.upper_bound(token->line);

@@ -20,7 +20,7 @@ struct RowMaker {
     const float letter = advance(' ', font), hang = 2 * letter;
     const float indent =
         std::min(std::max(room / 3, room - width(line.code.text, font) - 1),
-                 letter * static_cast<float>(line.code.indent) / (halves_indents ? 2 : 1));
+                 letter * static_cast<float>(line.code.indent) / (halves_indents ? 2.0F : 1.0F));
     const std::vector<CodePiece> pieces = wrap_code(line.code, font, room - indent, hang);
     for (const CodePiece& piece : pieces) {
       const bool is_first = &piece == pieces.data();

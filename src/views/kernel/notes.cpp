@@ -176,7 +176,8 @@ std::vector<Note> notes_of(const Subject& subject, const Instant& instant,
 float note_height(const Note& note, float most) {
   const float lines = std::min(static_cast<float>(std::max(note.lines.size(), note.most_lines) + 1),
                                std::floor((most - note.gap - 2 * note_padding.y) / note_pitch));
-  return lines < (note.gap > 0 ? 1 : 2) ? 0 : lines * note_pitch + note.gap + 2 * note_padding.y;
+  return lines < (note.gap > 0 ? 1.0F : 2.0F) ? 0
+                                              : lines * note_pitch + note.gap + 2 * note_padding.y;
 }
 
 void add_note(Page& page, const Note& note, const Box& box) {
@@ -189,7 +190,7 @@ void add_note(Page& page, const Note& note, const Box& box) {
     pen.y += note_pitch;
   };
   const float most = box.size().x - 2 * note_padding.x;
-  write(note.lead, Face::bold, most - (note.gap > 0 ? 64 : 0));
+  write(note.lead, Face::bold, most - (note.gap > 0 ? 64.0F : 0.0F));
   pen.y += note.gap;
   const auto room = static_cast<std::size_t>(
       std::lround((box.size().y - note.gap - 2 * note_padding.y) / note_pitch) - 1);

@@ -50,7 +50,7 @@ float title_height(const Panel& panel) { return panel.alarm.empty() ? 24 : 42; }
 
 PanelPlace empty_place(const Panel& panel) {
   PanelPlace place{.size = panel.size, .shown = panel.shown, .transposed = panel.transposed};
-  place.inset.y = (panel.title_below ? 0 : title_height(panel)) + (panel.has_axes ? 18 : 2);
+  place.inset.y = (panel.title_below ? 0 : title_height(panel)) + (panel.has_axes ? 18.0F : 2.0F);
   if (panel.has_axes && rank(panel.size) > 1)
     place.inset.x =
         width(std::to_string(panel.shown.first.y + panel.shown.count.y - 1), {smallest_text}) + 8;

@@ -11,8 +11,9 @@ void add_header(Page& page, const Panel& panel, const PanelPlace& place) {
   const Style& style = page.style();
   const Font bold{18, Face::bold}, plain{15};
   const glm::vec2 start =
-      panel.title_below ? glm::vec2(place.inset.x, place.outer.y - (panel.alarm.empty() ? 23 : 41))
-                        : glm::vec2(0);
+      panel.title_below
+          ? glm::vec2(place.inset.x, place.outer.y - (panel.alarm.empty() ? 23.0F : 41.0F))
+          : glm::vec2(0);
   const float most = place.outer.x - start.x;
   const std::string title = shortened(panel.title, bold, most);
   const float used = width(title, bold) + 8;

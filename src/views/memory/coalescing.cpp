@@ -95,7 +95,7 @@ std::vector<Piece> pieces_of(const LaneIndices& indices, unsigned bytes) {
   return pieces;
 }
 
-struct Layout {
+struct StructLayout {
   std::string title, code;
   std::vector<Request> requests;
   std::vector<Piece> pieces;
@@ -104,10 +104,10 @@ struct Layout {
 /// Far enough apart that no two arrays share a line.
 constexpr std::uint64_t array_spacing = 1U << 20U;
 
-Layout lay_out(const MemorySettings& memory, bool interleaved) {
+StructLayout lay_out(const MemorySettings& memory, bool interleaved) {
   const ElementType& type = memory.element();
-  Layout layout{interleaved ? "Array of structs" : "Struct of arrays",
-                interleaved ? "p[lane].a" : "p.a[lane]"};
+  StructLayout layout{interleaved ? "Array of structs" : "Struct of arrays",
+                      interleaved ? "p[lane].a" : "p.a[lane]"};
   for (unsigned field = 0; field < std::min(memory.fields_read, memory.fields); ++field) {
     const unsigned shade = field % 2 * 4 + field / 2;  // Neighbours differ most.
     const std::uint64_t base = interleaved ? 0 : field * array_spacing;
@@ -124,8 +124,8 @@ Layout lay_out(const MemorySettings& memory, bool interleaved) {
   return layout;
 }
 
-void add_layout(Page& page, const Layout& layout, Box area, bool by_array, std::size_t most_lines,
-                float tallest) {
+void add_layout(Page& page, const StructLayout& layout, Box area, bool by_array,
+                std::size_t most_lines, float tallest) {
   const Fetched traffic(layout.requests);
   const float most = area.size().x;
   const std::string cost =
@@ -224,9 +224,9 @@ void add_structs(Page& page, const Scene& scene) {
                   std::min(memory.fields_read, memory.fields), counted(memory.fields, "field")));
   add_keys(page, "Rows: 128-byte lines. Labels: field and lane.");
 
-  const Layout structs = lay_out(memory, true), arrays = lay_out(memory, false);
+  const StructLayout structs = lay_out(memory, true), arrays = lay_out(memory, false);
   page.line_up();
-  const auto rows = [&](const Layout& layout) {
+  const auto rows = [&](const StructLayout& layout) {
     const auto lines = static_cast<double>(touched(layout.requests, line_bytes).size());
     return static_cast<float>(page.most(layout.title, lines));
   };

@@ -55,7 +55,7 @@ void add_fragment(Page& page, const FragmentTable& fragment, const Box& room) {
       if (at.x >= size.x) continue;
       holders[{at.x, at.y}] = holder;
       // All cells get the same kind of label.
-      const bool roomy = table.cell(at).size().x > (mma.by_warpgroup() ? 56 : 46);
+      const bool roomy = table.cell(at).size().x > (mma.by_warpgroup() ? 56.0F : 46.0F);
       table.fill(table.cell(at), cell_colour(reg, holder == thread),
                  {roomy ? fmt::format("{} {}{}", holder, fragment.letter(), reg)
                         : std::to_string(holder)});

@@ -91,7 +91,7 @@ void add_pipeline(Page& page, const TensorCase& shown) {
                   2});
     page.add(Path{{mark + glm::vec2(5, 5), mark + glm::vec2(0, 12)}, page.style().ink, 2});
   }
-  const auto step = static_cast<unsigned>(round_step(cycles / (area.size().x / 110)));
+  const auto step = static_cast<unsigned>(round_step(110.0 * cycles / area.size().x));
   for (unsigned cycle = 0; cycle < cycles; cycle += step)
     table.label_column(cycle, cycle == 0 ? "Cycle 0" : grouped(cycle));
 }

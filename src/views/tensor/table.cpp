@@ -58,9 +58,7 @@ void Table::fill(const Box& cell, Colour colour, std::initializer_list<std::stri
   }
 }
 
-void Table::outline(const Box& cell) const {
-  page_->add(Rect{.box = cell, .colour = Colour(0), .stroke = 2.5F});
-}
+void Table::outline(const Box& cell) const { page_->add_highlight(cell, 2, cell.grown(3)); }
 
 void Table::name(const std::string& text, float rise) const {
   const Font font{page_->narrow() ? 15.0F : 18.0F, Face::bold};

@@ -81,8 +81,7 @@ std::string small_print_for(const TileWriters& tiling) {
 void add_tile_hierarchy(Page& page, const TensorCase& shown) {
   const std::optional<TileWriters> tiling = tiling_of(shown);
   if (!tiling) return shown.add_excuse(page, "writes no buffer");
-  if (tiling->thread.empty())
-    return shown.add_excuse(page, "writes nothing in the selected thread");
+  if (tiling->thread.empty()) return shown.add_excuse(page, "writes nothing in the selected block");
   const auto [block, thread] = tiling->followed;
   const unsigned warp = thread / warp_size;
   const std::array patches{ElementBox{{0, 0}, tiling->size}, tiling->blocks.at(block),

@@ -64,6 +64,14 @@ std::optional<TileWriters> tiling_of(const TensorCase& shown) {
                    linear<unsigned>(followed.thread, options.launch.block)},
       .is_sample = !options.sample.empty(),
       .writer_at = [=, &uses](glm::uvec2 at) { return writer_of(uses.at(at.y * width + at.x)); }};
+  // A producer writes nothing, so the block's next thread that does is shown.
+  unsigned next = ~0U;
+  uses.for_each([&](std::uint64_t, const Use& use) {
+    const auto writer = writer_of(use);
+    if (writer && writer->block == tiling.followed.block)
+      next = std::min(next, writer->thread - tiling.followed.thread);
+  });
+  tiling.followed.thread += next;
   uses.for_each([&](std::uint64_t index, const Use& use) {
     const auto writer = writer_of(use);
     if (!writer) return;

@@ -111,7 +111,7 @@ void add_card(Page& page, const Sight& sight, const Explanation& explanation, bo
                                           : std::vector<Button>();
   const float most =
       page.remaining().size().x - 2 * card_padding.x - (buttons.empty() ? 0 : button_width + 4);
-  const float room = (page.narrow() ? 5 : 4) * Font{smallest_text + 1}.line_height();
+  const float room = (page.narrow() ? 5.0F : 4.0F) * Font{smallest_text + 1}.line_height();
   float size = page.narrow() || !steady ? 16 : 20;
   while (size > smallest_text && card_words(page, explanation, most, size, true).height() > room)
     --size;

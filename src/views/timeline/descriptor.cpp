@@ -8,6 +8,8 @@ constexpr std::string_view timeline_options[] = {"timeline",    "range",   "span
                                                  "chunks",      "streams", "copy-time",
                                                  "kernel-time", "pinned",  "mistake"};
 
+Needs timeline_needs(const Scene& scene) { return {.chronicles = has_program(scene)}; }
+
 Traits timeline_traits(const Scene& scene) {
   return {.launch = false,
           .animated = timeline_figure(scene) == TimelineFigure::rows,
@@ -23,7 +25,7 @@ const View timeline_view{
     .tabs = timeline_tabs,
     .implied_by = timeline_options,
     .fields = timeline_fields,
-    .needs = [](const Scene& scene) { return Needs{.chronicles = has_program(scene)}; },
+    .needs = timeline_needs,
     .traits = timeline_traits,
     .draw = draw_timeline,
 };

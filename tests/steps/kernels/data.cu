@@ -62,7 +62,7 @@ __global__ void inside(const float* in, float* out, int nx, int ny, int nz) {
   out[i] = (in[i - 1] + in[i + nx * ny]) / 2;
 }
 
-__global__ void unguarded(const float* in, float* out, int nx, int ny, int nz) {
+__global__ void unguarded(const float* in, float* out, int nx, int ny, [[maybe_unused]] int nz) {
   PLACE(x, y, z);
   int i = (z * ny + y) * nx + x;
   if (x < nx && y < ny) out[i] = in[i];

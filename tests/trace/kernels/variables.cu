@@ -82,7 +82,7 @@ __global__ void scopes(int* out, int n) {
 __global__ void forgetful(float* out) {
   float sum;
   for (int j = 0; j < 2; ++j) {
-    sum += j;
+    sum += j;  // NOLINT(clang-analyzer-core.uninitialized.Assign): on purpose.
   }
   out[threadIdx.x] = sum;
 }

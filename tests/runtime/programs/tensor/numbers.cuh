@@ -25,20 +25,16 @@
   X("cvt.pack.sat.s4.s32.b32 %0, %1, %4, %2;")
 
 #define BOTH_WIDTHS(X, name) X(name##2(a, b)) X(name##4(a, b))
-#define INTRINSICS(X)                                                                        \
-  BOTH_WIDTHS(X, __vadd)                                                                     \
-  BOTH_WIDTHS(X, __vaddss)                                                                   \
-  BOTH_WIDTHS(X, __vsubus)                                                                   \
-  BOTH_WIDTHS(X, __vabsdiffs)                                                                \
-  BOTH_WIDTHS(X, __vabsdiffu)                                                                \
-  BOTH_WIDTHS(X, __vavgs)                                                                    \
-  BOTH_WIDTHS(X, __vhaddu) BOTH_WIDTHS(X, __vcmpgts) BOTH_WIDTHS(X, __vsetleu)               \
-      BOTH_WIDTHS(X, __vmaxs) BOTH_WIDTHS(X, __vminu) BOTH_WIDTHS(X, __vsads)                \
-          BOTH_WIDTHS(X, __vsadu) X(__vnegss2(a)) X(__vabsss4(a)) X(__vimax3_s16x2(a, b, c)) \
-              X(__viaddmax_s32_relu(a, b, c)) X(__viaddmin_u16x2(a, b, c))                   \
-                  X(__vimin3_s16x2_relu(a, b, c)) X(__dp4a(a, b, c))                         \
-                      X(__dp2a_hi(int(a), int(b), int(c)))                                   \
-                          X(__float_as_uint(float(__nv_fp8_e4m3(__uint_as_float(a)))))
+// clang-format off
+#define INTRINSICS(X) \
+  BOTH_WIDTHS(X, __vadd) BOTH_WIDTHS(X, __vaddss) BOTH_WIDTHS(X, __vsubus) \
+  BOTH_WIDTHS(X, __vabsdiffs) BOTH_WIDTHS(X, __vabsdiffu) BOTH_WIDTHS(X, __vavgs) \
+  BOTH_WIDTHS(X, __vhaddu) BOTH_WIDTHS(X, __vcmpgts) BOTH_WIDTHS(X, __vsetleu) \
+  BOTH_WIDTHS(X, __vmaxs) BOTH_WIDTHS(X, __vminu) BOTH_WIDTHS(X, __vsads) BOTH_WIDTHS(X, __vsadu) \
+  X(__vnegss2(a)) X(__vabsss4(a)) X(__vimax3_s16x2(a, b, c)) X(__viaddmax_s32_relu(a, b, c)) \
+  X(__viaddmin_u16x2(a, b, c)) X(__vimin3_s16x2_relu(a, b, c)) X(__dp4a(a, b, c)) \
+  X(__dp2a_hi(int(a), int(b), int(c))) X(__float_as_uint(float(__nv_fp8_e4m3(__uint_as_float(a)))))
+// clang-format on
 
 constexpr int number_count = 1024;
 
