@@ -45,7 +45,7 @@ build() {
   [ ! -f "$stamp" ] || configured=$(cat "$stamp")
   if [ "$configured" != "$place $strict $all_gpus" ]; then
     if [[ $configured != "$place "* ]]; then
-      echo "dim3viz: the first build takes about five minutes on two cores" >&2
+      echo "dim3viz: the first build takes about six minutes on two cores" >&2
       fresh=(--fresh)
     fi
     in_environment cmake -S "$root" --preset default "${fresh[@]}" --log-level=WARNING \

@@ -43,7 +43,7 @@ void add_swizzle_heading(Page& page, const TensorCase& shown, const SharedTile& 
   }
   const sim::Access& access = *tile.request;
   const auto array = shown.record->arrays.of_region(access.regions[sim::first_of(access.lanes)]);
-  const std::string name = array ? shown.record->arrays[*array].name : "shared memory";
+  const std::string name = array ? shown.record->arrays[*array].name + "[]" : "shared memory";
   shown.add_heading(
       page,
       fmt::format("Line {}: {}", shown.number_of(access.line),
