@@ -17,7 +17,7 @@ struct CellSheet {
   glm::vec2 corner{0}, pitch{0};
   float text_size = 0;
 
-  unsigned rows() const { return (count + columns - 1) / columns; }
+  unsigned rows() const { return ceil_div(count, std::max(columns, 1U)); }
 
   Box box_of(unsigned index) const {
     const glm::vec2 start =

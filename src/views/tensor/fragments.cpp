@@ -129,6 +129,7 @@ void add_fragments(Page& page, const TensorCase& shown) {
 
   page.line_up();
   std::vector<float> shares;
+  shares.reserve(fragments.size());
   for (const FragmentTable& each : fragments)
     shares.push_back(mma.in_registers(each.of) ? static_cast<float>(each.size().x) : 4);
   const Box area{page.remaining().min + glm::vec2(28, 54), page.remaining().max};
