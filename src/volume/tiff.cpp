@@ -30,6 +30,7 @@ void read_pages(const fs::path& path, const std::string& subject, const PageStac
   volume.bytes.reserve(slice_bytes * volume.size.z);
   // Pages can only be read in the order of the file.
   std::vector<std::pair<std::uint64_t, std::uint64_t>> wanted;
+  wanted.reserve(slices);
   for (std::uint64_t z = 0; z < slices; ++z)
     wanted.emplace_back(stack.page_of(first + z * step), z);
   std::ranges::sort(wanted);
@@ -76,6 +77,7 @@ Volume read_tiff(const fs::path& path, Progress& progress, std::uint64_t frame) 
   std::vector<std::uint64_t> ends;
   Volume all;
   all.frames = 0;
+  ends.reserve(series.size());
   for (const PageStack& stack : series) ends.push_back(all.frames += stack.plan().frames);
   require_frame(all, frame);
   const auto chosen =
