@@ -17,7 +17,7 @@ struct CellSheet {
   glm::vec2 corner{0}, pitch{0};
   float text_size = 0;
 
-  unsigned rows() const { return ceil_div(count, std::max(columns, 1U)); }
+  unsigned rows() const { return ceil_div(count, columns); }
 
   Box box_of(unsigned index) const {
     const glm::vec2 start =
@@ -51,6 +51,7 @@ CellSheet best_sheet(unsigned first, unsigned count, const Box& area, std::size_
 }
 
 void add_rulers(Page& page, const CellSheet& sheet, Dim3 block) {
+  if (sheet.columns == 0) return;
   const auto label = [&](const std::string& text, glm::vec2 at, glm::vec2 anchor) {
     page.add(placed(text, at, anchor, {smallest_text}, page.style().muted));
   };
